@@ -18,8 +18,9 @@ from statistics import median
 
 from measure import CSPKIT, DATA, print_table, timed
 
-from cspkit.backends.base import Budget, Query, Settings
+from cspkit.backends.base import Query, Settings
 from cspkit.backends.native.backend import Native
+from cspkit.budget import Budget
 from cspkit.model.model import freeze
 from cspkit.puzzles import queens
 from cspkit.solving.parallel.by_variables import ByVariables

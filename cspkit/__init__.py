@@ -6,7 +6,7 @@ The names in `__all__` are the public interface, with the modules that the manua
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 from cspkit.engine import COMPILED
 from cspkit.errors import CspError, InputError, LimitReached, ModelError, Unsupported, WrongAnswer
 from cspkit.model.arrays import Array, all_of, any_of, element

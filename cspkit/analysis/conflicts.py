@@ -12,7 +12,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-from cspkit.backends.base import Budget
+from cspkit.budget import Budget
 from cspkit.errors import LimitReached
 from cspkit.model.domains import Codes
 from cspkit.model.evaluate import evaluate, scope

@@ -8,7 +8,7 @@ from typing import Any, Unpack
 
 from cspkit.analysis.conflicts import Shrinking, Trials
 from cspkit.analysis.explanation import Explanation
-from cspkit.backends.base import Budget
+from cspkit.budget import Budget
 from cspkit.errors import LimitReached, ModelError
 from cspkit.model.domains import plain
 from cspkit.model.expressions import Comparison

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from cspkit.analysis.conflicts import Trials
 from cspkit.analysis.repairs import Repair, fewest_to_drop
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 from cspkit.model import display
 from cspkit.model.expressions import Variable
 from cspkit.model.problem import Constraint

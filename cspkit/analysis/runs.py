@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 from cspkit.errors import LimitReached, Unsupported, WrongAnswer
 from cspkit.model.domains import Codes
 from cspkit.model.problem import Problem

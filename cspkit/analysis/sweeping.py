@@ -10,7 +10,7 @@ from typing import Any
 
 from cspkit.analysis.comparison import Comparison
 from cspkit.analysis.sweep import Run, Sweep
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 from cspkit.errors import ModelError
 from cspkit.files import FilePath
 from cspkit.formats.load import read_statement

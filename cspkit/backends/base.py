@@ -5,15 +5,15 @@ variable ids and value codes (see `model/domains.py`). It must define `solutions
 questions have answers here in terms of that one, which it replaces where it can do better.
 """
 
-import time
-from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Collection, Generator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, ClassVar
 
 import numpy as np
 
+from cspkit.budget import Budget
 from cspkit.errors import LimitReached, Unsupported
 from cspkit.model.domains import Codes
 from cspkit.model.problem import Problem
@@ -22,56 +22,6 @@ from cspkit.model.solution import Solution
 Answers = Generator[Codes, None, None]
 
 FREE = np.iinfo(np.int64).min  # in a batch of givens, a variable that is not given
-
-
-@dataclass
-class Stats:
-    """The work that one call took."""
-
-    backend: str = ""
-    nodes: int = 0
-    failures: int = 0
-    checks: int = 0  # tests of one constraint on values, or else runs of a propagator
-    restarts: int = 0
-    solutions: int = 0
-    details: dict[str, Any] = field(default_factory=dict)  # what only this backend can tell
-    seconds: float = 0.0  # the whole call
-    build_seconds: float = 0.0  # the part of it spent preparing the model
-
-
-class Budget:
-    """One call's clock and tally. Long loops call `check` every few milliseconds."""
-
-    def __init__(
-        self, time_limit: float | None = None, progress: Callable[[Stats], None] | None = None
-    ) -> None:
-        self.stats, self.progress = Stats(), progress
-        self.started = self._reported = time.perf_counter()
-        self.deadline = float("inf") if time_limit is None else self.started + time_limit
-
-    def remaining(self) -> float:
-        return self.deadline - time.perf_counter()
-
-    @contextmanager
-    def building(self, backend: str) -> Iterator[None]:
-        """Count the block as a backend's preparation, and put its name to a refusal."""
-        self.stats.backend, started = backend, time.perf_counter()
-        try:
-            yield
-        except Unsupported as refusal:
-            raise Unsupported(f"the {backend} backend {refusal}") from None
-        finally:
-            self.stats.build_seconds += time.perf_counter() - started
-
-    def check(self) -> None:
-        """Raise `LimitReached` once time is up. Being Python, it also lets Ctrl-C in."""
-        now = time.perf_counter()
-        self.stats.seconds = now - self.started
-        if now >= self.deadline:
-            raise LimitReached(count=self.stats.solutions)
-        if self.progress is not None and now - self._reported >= 0.1:
-            self._reported = now
-            self.progress(self.stats)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import warnings
 
-from cspkit.backends.base import Budget
+from cspkit.budget import Budget
 from cspkit.engine import COMPILED
 from cspkit.engine.clock import Clock
 

@@ -11,8 +11,9 @@ from typing import Any
 import constraint as python_constraint
 import numpy as np
 
-from cspkit.backends.base import Answers, Backend, Budget, Query, Settings
+from cspkit.backends.base import Answers, Backend, Query, Settings
 from cspkit.backends.conjuncts import conjuncts
+from cspkit.budget import Budget
 from cspkit.errors import Unsupported
 from cspkit.model import expressions as nodes
 from cspkit.model.constraints.different import AllDifferent, AllEqual

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 from cspkit.cli.output import (
     Exit,
     count_summary,

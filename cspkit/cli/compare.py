@@ -9,8 +9,8 @@ import click
 from cspkit.analysis.compare import compare as compare_backends
 from cspkit.analysis.comparison import Comparison
 from cspkit.analysis.sweep import ENDINGS, Sweep
-from cspkit.backends.base import Stats
 from cspkit.backends.registry import BACKENDS
+from cspkit.budget import Stats
 from cspkit.cli import options, sweeps
 from cspkit.cli.output import Exit, destination, exit_status, json_line, progress, reading
 from cspkit.formats.load import read_statement

@@ -8,7 +8,7 @@ import click
 
 from cspkit.analysis.explain import explain as explain_model
 from cspkit.analysis.explanation import Explanation
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 from cspkit.cli import options
 from cspkit.cli.output import Exit, destination, exit_status, json_line, progress, reading
 from cspkit.formats.load import read_statement

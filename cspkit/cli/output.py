@@ -12,7 +12,7 @@ from typing import Any, TextIO, cast
 
 import numpy as np
 
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 from cspkit.cli.spinner import SPINNER, Screen
 from cspkit.files import replacing
 from cspkit.model.display import counted

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 from cspkit.cli import options
 from cspkit.cli.answers import Subject, answer
 from cspkit.cli.output import Exit

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 from cspkit.cli import options
 from cspkit.cli.output import Exit, destination, progress, reading, say
 from cspkit.cli.sudoku_report import Report, json_lines, show_unsolved

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 from cspkit.cli.output import (
     Exit,
     count_summary,

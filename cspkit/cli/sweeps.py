@@ -10,7 +10,7 @@ import click
 
 from cspkit.analysis.sweep import MEASURES, format_of, plotter
 from cspkit.analysis.sweeping import MAX_RUNS
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 from cspkit.cli import options
 from cspkit.files import replacing
 from cspkit.model.display import counted

@@ -8,7 +8,7 @@ from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 from cspkit.errors import InputError, LimitReached
 from cspkit.files import FilePath
 from cspkit.model.constraints.different import AllDifferent

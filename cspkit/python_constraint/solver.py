@@ -6,7 +6,7 @@ from typing import Any, Unpack
 
 import constraint as library
 
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 from cspkit.errors import LimitReached, Unsupported
 from cspkit.python_constraint.translate import Translation
 from cspkit.solving.options import Keywords, Options

@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from cspkit.backends.base import Backend, Budget
+from cspkit.backends.base import Backend
 from cspkit.backends.registry import backend_named
+from cspkit.budget import Budget
 from cspkit.errors import ModelError, Unsupported
 from cspkit.model.problem import Problem
 from cspkit.solving.options import Options

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any, TypedDict
 
-from cspkit.backends.base import Backend, Settings, Stats
+from cspkit.backends.base import Backend, Settings
 from cspkit.backends.registry import BACKENDS, backend_named
+from cspkit.budget import Stats
 from cspkit.errors import ModelError
 
 MOST_PROCESSES = 1024

@@ -5,7 +5,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from cspkit.backends.base import Inference, Stats
+from cspkit.backends.base import Inference
+from cspkit.budget import Stats
 from cspkit.errors import ModelError
 from cspkit.model import display
 from cspkit.model.arrays import Array

@@ -6,7 +6,8 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from typing import Any, Unpack
 
-from cspkit.backends.base import Backend, Budget, Inference, Query, Stats
+from cspkit.backends.base import Backend, Inference, Query
+from cspkit.budget import Budget, Stats
 from cspkit.errors import LimitReached
 from cspkit.files import FilePath
 from cspkit.model.domains import Codes

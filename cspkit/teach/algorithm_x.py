@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import Any
 
-from cspkit.backends.base import Stats
 from cspkit.backends.textbook.backtracking import Search
 from cspkit.backends.textbook.events import Event, Steps, event, listing
+from cspkit.budget import Stats
 from cspkit.model.display import counted
 
 

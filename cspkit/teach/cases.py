@@ -6,8 +6,8 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
-from cspkit.backends.base import Budget
 from cspkit.backends.textbook.network import Arc, Network
+from cspkit.budget import Budget
 from cspkit.model.expressions import RELATIONS, Variable
 from cspkit.model.model import Model, freeze
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from cspkit.analysis.placing import Points, arrange, spread
-from cspkit.backends.base import Budget
 from cspkit.backends.textbook.network import Network, Relation
+from cspkit.budget import Budget
 from cspkit.errors import Unsupported
 from cspkit.model.expressions import Variable
 from cspkit.model.problem import Problem

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from cspkit.backends.base import Budget, Query, Settings, Stats
+from cspkit.backends.base import Query, Settings
 from cspkit.backends.textbook.backend import ALGORITHMS, Textbook
 from cspkit.backends.textbook.backtracking import run
 from cspkit.backends.textbook.events import Conflict, Event, Solved, WipeOut
 from cspkit.backends.textbook.heuristics import name_of
 from cspkit.backends.textbook.state import State
+from cspkit.budget import Budget, Stats
 from cspkit.errors import LimitReached, ModelError
 from cspkit.model.display import counted
 from cspkit.model.exact_cover import ExactCover, is_as_made

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from cspkit.backends.base import Budget, Query, Settings
+from cspkit.backends.base import Query, Settings
 from cspkit.backends.local.backend import Local
 from cspkit.backends.textbook.events import Event, Move, Place, Solved
+from cspkit.budget import Budget
 from cspkit.errors import LimitReached
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.evaluate import as_function, scope

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from cspkit.backends.base import Budget, Stats
 from cspkit.backends.textbook.events import Event
+from cspkit.budget import Budget, Stats
 from cspkit.errors import LimitReached, ModelError, Unsupported
 from cspkit.files import FilePath, write_file
 from cspkit.model.display import counted

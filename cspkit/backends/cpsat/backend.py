@@ -6,9 +6,10 @@ from contextlib import closing
 import numpy as np
 from ortools.sat.python.cp_model import CpModel, Domain
 
-from cspkit.backends.base import Answers, Backend, Budget, Query, Settings
+from cspkit.backends.base import Answers, Backend, Query, Settings
 from cspkit.backends.cpsat.lower import lower
 from cspkit.backends.cpsat.run import Row, Search
+from cspkit.budget import Budget
 from cspkit.model.domains import Codes
 from cspkit.model.problem import Problem
 

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 from ortools.sat.python.cp_model import CpModel, Domain
 
-from cspkit.backends.base import Budget
 from cspkit.backends.flat import form
 from cspkit.backends.flat.builder import Builder
 from cspkit.backends.flat.flatten import Flattener, Style
 from cspkit.backends.flat.tabulate import as_tuples, combinations
 from cspkit.backends.flat.terms import Affine
+from cspkit.budget import Budget
 from cspkit.errors import Unsupported
 from cspkit.model.constraints.ordering import Circuit, Inverse
 from cspkit.model.constraints.regular import Regular

@@ -13,7 +13,7 @@ from typing import Any
 
 from ortools.sat.python import cp_model
 
-from cspkit.backends.base import Budget
+from cspkit.budget import Budget
 from cspkit.errors import LimitReached, Unsupported
 
 Row = tuple[int, ...]  # the codes of the model's variables

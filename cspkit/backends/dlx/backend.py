@@ -5,8 +5,9 @@ from contextlib import closing
 from dataclasses import replace
 from numbers import Real
 
-from cspkit.backends.base import Answers, Backend, Budget, Query, Settings
+from cspkit.backends.base import Answers, Backend, Query, Settings
 from cspkit.backends.dlx.tallies import is_exact_cover
+from cspkit.budget import Budget
 from cspkit.errors import ModelError
 from cspkit.model.problem import Problem
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cspkit.backends.base import Budget
+from cspkit.budget import Budget
 from cspkit.engine.cover.problem import Cover, Integers
 from cspkit.errors import Unsupported
 from cspkit.model.domains import LARGEST

@@ -16,13 +16,13 @@ from functools import partial
 from itertools import product
 from typing import Any, TypeGuard
 
-from cspkit.backends.base import Budget
 from cspkit.backends.dlx.sheet import Sheet
 from cspkit.backends.dlx.tallies import Tally, as_tally
 from cspkit.backends.flat import form
 from cspkit.backends.flat.flatten import Style, flatten
 from cspkit.backends.flat.tabulate import as_tuples, combinations
 from cspkit.backends.flat.values import contains
+from cspkit.budget import Budget
 from cspkit.errors import Unsupported
 from cspkit.model.expressions import RELATIONS
 from cspkit.model.problem import Constraint, Problem

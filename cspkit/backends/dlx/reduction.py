@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cspkit.backends.base import Budget, Query
+from cspkit.backends.base import Query
 from cspkit.backends.dlx.costs import levy
 from cspkit.backends.dlx.encode import Encoder
 from cspkit.backends.flat.form import Values
 from cspkit.backends.flat.values import contains
+from cspkit.budget import Budget
 from cspkit.engine.cover.problem import Cover, Integers
 from cspkit.model.domains import LARGEST, Codes
 from cspkit.model.problem import Problem

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from cspkit.backends.base import Answers, Budget, Query
+from cspkit.backends.base import Answers, Query
 from cspkit.backends.dlx.reduction import Givens, Reduction
 from cspkit.backends.flat.form import Values
 from cspkit.backends.flat.values import contains
 from cspkit.backends.metering import metered
+from cspkit.budget import Budget
 from cspkit.engine.clock import Clock
 from cspkit.engine.cover.matrices import Links, Masks
 from cspkit.engine.cover.memo import Memo

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cspkit.backends.base import Budget
 from cspkit.backends.flat.form import Values
+from cspkit.budget import Budget
 from cspkit.engine.cover.problem import Cover, Integers
 from cspkit.errors import Unsupported
 from cspkit.model.domains import size_of

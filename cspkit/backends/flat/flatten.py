@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
-from cspkit.backends.base import Budget
 from cspkit.backends.flat import shapes, symbols
 from cspkit.backends.flat.builder import Builder, overflow
 from cspkit.backends.flat.differences import bound_differences
@@ -18,6 +17,7 @@ from cspkit.backends.flat.tabulate import Tabulator, combinations
 from cspkit.backends.flat.terms import Affine, Symbol, Term
 from cspkit.backends.flat.translate import Translator, decomposed, numbers_in, on_integers
 from cspkit.backends.flat.values import compact
+from cspkit.budget import Budget
 from cspkit.errors import Unsupported
 from cspkit.model import expressions as nodes
 from cspkit.model.arrays import PackedArray

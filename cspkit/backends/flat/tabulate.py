@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from cspkit.backends.base import Budget
 from cspkit.backends.flat.form import Test, Tuples, Values
+from cspkit.budget import Budget
 from cspkit.model import expressions as nodes
 from cspkit.model.constraints.base import Predicate
 from cspkit.model.constraints.counting import Maximum, Minimum

@@ -7,12 +7,12 @@ them in, which is how division by zero makes just that condition false.
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from cspkit.backends.base import Budget
 from cspkit.backends.flat import arithmetic, shapes, symbols
 from cspkit.backends.flat.builder import Builder
 from cspkit.backends.flat.form import Global
 from cspkit.backends.flat.opaque import post_test
 from cspkit.backends.flat.terms import Affine, Symbol, Term
+from cspkit.budget import Budget
 from cspkit.errors import Unsupported
 from cspkit.model import expressions as nodes
 from cspkit.model.arrays import all_of

@@ -7,7 +7,8 @@ from contextlib import closing
 
 import numpy as np
 
-from cspkit.backends.base import Answers, Backend, Budget, Query, Settings
+from cspkit.backends.base import Answers, Backend, Query, Settings
+from cspkit.budget import Budget
 from cspkit.errors import Unsupported
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.domains import LARGEST, Codes

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from cspkit.backends.base import Budget
 from cspkit.backends.local.distance import gap
 from cspkit.backends.local.rules import Lowered, Scoped
 from cspkit.backends.local.sums import separable
+from cspkit.budget import Budget
 from cspkit.engine.local.conflicts import Total
 from cspkit.model.evaluate import as_function, scope
 from cspkit.model.expressions import UNDEFINED

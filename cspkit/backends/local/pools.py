@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from cspkit.backends.base import Budget, Query
+from cspkit.backends.base import Query
 from cspkit.backends.local.rules import Lowered
+from cspkit.budget import Budget
 from cspkit.engine.local.layout import Integers, Pools
 from cspkit.model.domains import Domain
 from cspkit.model.problem import Problem

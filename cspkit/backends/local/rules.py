@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cspkit.backends.base import Budget
 from cspkit.backends.conjuncts import conjuncts
 from cspkit.backends.local.distance import distance_from
 from cspkit.backends.local.sums import REACH, code_span, separable, weighted
+from cspkit.budget import Budget
 from cspkit.engine.clock import Clock
 from cspkit.engine.local.conflicts import Called, Distinct, Rule
 from cspkit.engine.local.layout import Integers

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
-from cspkit.backends.base import Answers, Budget, Query
+from cspkit.backends.base import Answers, Query
 from cspkit.backends.local.goal import Goal
 from cspkit.backends.local.log import MoveLog
 from cspkit.backends.local.pools import fixed_codes, pools_of
 from cspkit.backends.local.rules import Lowered, Scoped
 from cspkit.backends.metering import metered
+from cspkit.budget import Budget
 from cspkit.engine.local.conflicts import State
 from cspkit.engine.local.greedy import Greedy
 from cspkit.engine.local.layout import Pools, watches_of

@@ -7,7 +7,7 @@ variable with few values is tabulated.
 import math
 from typing import Any, NamedTuple
 
-from cspkit.backends.base import Budget
+from cspkit.budget import Budget
 from cspkit.engine.local.conflicts import Total
 from cspkit.engine.local.layout import Terms
 from cspkit.model.constraints.counting import Count

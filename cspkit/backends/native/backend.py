@@ -1,7 +1,8 @@
 """`native`: one engine, driven freely by default and as the textbook does on request."""
 
-from cspkit.backends.base import Answers, Backend, Budget, Inference, Query, Settings
+from cspkit.backends.base import Answers, Backend, Inference, Query, Settings
 from cspkit.backends.native.free_search import FreeSearch
+from cspkit.budget import Budget
 from cspkit.model.domains import Codes
 from cspkit.model.problem import Problem
 

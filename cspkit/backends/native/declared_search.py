@@ -8,13 +8,14 @@ from functools import cached_property
 from itertools import combinations, filterfalse
 from typing import Any
 
-from cspkit.backends.base import Answers, Backend, Budget, Inference, Query, Settings
+from cspkit.backends.base import Answers, Backend, Inference, Query, Settings
 from cspkit.backends.flat import form
 from cspkit.backends.flat.flatten import Style, flatten
 from cspkit.backends.metering import metered
 from cspkit.backends.native import advice
 from cspkit.backends.native.lowering import WHOLE
 from cspkit.backends.native.prepared import Prepared
+from cspkit.budget import Budget
 from cspkit.engine.backtracking import Backtracking
 from cspkit.engine.checks import Checks
 from cspkit.errors import ModelError

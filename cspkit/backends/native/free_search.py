@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cspkit.backends.base import FREE, Answers, Backend, Budget, Query, Settings
+from cspkit.backends.base import FREE, Answers, Backend, Query, Settings
 from cspkit.backends.flat import form
 from cspkit.backends.flat.flatten import Style, flatten
 from cspkit.backends.metering import metered
@@ -14,6 +14,7 @@ from cspkit.backends.native.components import components
 from cspkit.backends.native.crossings import advise
 from cspkit.backends.native.lowering import WHOLE
 from cspkit.backends.native.prepared import Prepared
+from cspkit.budget import Budget
 from cspkit.engine.brancher import Brancher
 from cspkit.engine.search import Search
 from cspkit.errors import LimitReached

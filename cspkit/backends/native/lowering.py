@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from cspkit.backends.base import Budget
 from cspkit.backends.flat import form
 from cspkit.backends.flat.tabulate import as_tuples, combinations
 from cspkit.backends.flat.values import contains
 from cspkit.backends.native import distinct
 from cspkit.backends.native.tables import post_tuples
 from cspkit.backends.native.wiring import Wiring
+from cspkit.budget import Budget
 from cspkit.engine.clock import Clock
 from cspkit.engine.network import Network
 from cspkit.engine.propagators.arithmetic import Greatest, Magnitude, Times

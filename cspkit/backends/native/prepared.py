@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from cspkit.backends.base import Budget, Inference, Query
+from cspkit.backends.base import Inference, Query
 from cspkit.backends.flat.form import Flat, Primitive
 from cspkit.backends.metering import metered
 from cspkit.backends.native.lowering import Lowering
+from cspkit.budget import Budget
 from cspkit.engine.clock import Clock
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cspkit.backends.base import Answers, Backend, Budget, Inference, Query, Settings
+from cspkit.backends.base import Answers, Backend, Inference, Query, Settings
 from cspkit.backends.textbook import consistency, heuristics, students
 from cspkit.backends.textbook.backjumping import backjump
 from cspkit.backends.textbook.backtracking import Search, Strategy, backtrack, run
@@ -14,6 +14,7 @@ from cspkit.backends.textbook.events import Conflict, Event, Solved, Steps, Wipe
 from cspkit.backends.textbook.min_conflicts import MAX_STEPS, min_conflicts
 from cspkit.backends.textbook.network import Arc, Network
 from cspkit.backends.textbook.state import State
+from cspkit.budget import Budget
 from cspkit.errors import ModelError
 from cspkit.model.expressions import Variable
 from cspkit.model.problem import Constraint, Problem

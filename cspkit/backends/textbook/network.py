@@ -14,7 +14,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
-from cspkit.backends.base import Budget
+from cspkit.budget import Budget
 from cspkit.errors import ModelError, Unsupported
 from cspkit.model.constraints.counting import Cardinality
 from cspkit.model.constraints.different import AllDifferent, AllDifferentExcept, AllEqual

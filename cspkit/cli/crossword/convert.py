@@ -2,7 +2,7 @@
 
 import click
 
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 from cspkit.cli.crossword.printing import Printer, printing
 from cspkit.cli.output import Exit, reading
 from cspkit.puzzles.crossword.sheets.store import read_puzzles

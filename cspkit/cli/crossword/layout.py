@@ -2,7 +2,7 @@
 
 import click
 
-from cspkit.backends.base import Budget
+from cspkit.budget import Budget
 from cspkit.cli.crossword.printing import Printer, printing, size_option, word_list
 from cspkit.cli.output import Exit, exit_status, progress, say
 from cspkit.model.display import counted

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 from cspkit.cli import options
 from cspkit.cli.crossword.printing import spare
 from cspkit.cli.crossword.sources import chosen_words, word_options

@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 from cspkit.cli import options
 from cspkit.cli.output import json_line, progress, say
 from cspkit.errors import InputError

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 from cspkit.cli import options
 from cspkit.cli.crossword.printing import Printer, fold_accents
 from cspkit.cli.output import Exit, effort, exit_status, progress, reading, say

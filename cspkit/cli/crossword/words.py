@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 from cspkit.cli import options
 from cspkit.cli.crossword.printing import fold_accents
 from cspkit.cli.crossword.sources import read_source

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.model import Model
 from cspkit.puzzles.crossword.filling import Fill, fill, names

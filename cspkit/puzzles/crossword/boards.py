@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from cspkit.backends.base import Budget
+from cspkit.budget import Budget
 from cspkit.errors import InputError
 from cspkit.model.arrays import Array, any_of
 from cspkit.model.constraints.tables import Table

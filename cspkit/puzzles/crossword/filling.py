@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
-from cspkit.backends.base import Budget, Stats
+from cspkit.budget import Budget, Stats
 from cspkit.puzzles.crossword.candidates import Candidates
 from cspkit.puzzles.crossword.english import default_words
 from cspkit.puzzles.crossword.grids import GridLike, as_grid

@@ -14,8 +14,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from cspkit.backends.base import Budget
 from cspkit.backends.metering import metered
+from cspkit.budget import Budget
 from cspkit.engine.clock import Clock
 from cspkit.errors import InputError, LimitReached
 from cspkit.puzzles.crossword.puzzle import ACROSS, DOWN, MAX_SIDE, Puzzle, Unplaced

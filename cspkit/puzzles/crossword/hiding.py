@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from cspkit.backends.base import Budget
+from cspkit.budget import Budget
 from cspkit.errors import InputError, LimitReached
 from cspkit.puzzles.crossword.english import offensive_words
 from cspkit.puzzles.crossword.hidden import COMPASS, WordSearch, reading

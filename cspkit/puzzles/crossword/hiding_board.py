@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
-from cspkit.backends.base import Budget
+from cspkit.budget import Budget
 from cspkit.puzzles.crossword.hidden import COMPASS, Hidden
 from cspkit.puzzles.crossword.letters import graphemes, normalise
 from cspkit.puzzles.crossword.puzzle import Cell

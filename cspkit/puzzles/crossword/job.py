@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cspkit.backends.base import Budget, Stats
+from cspkit.budget import Budget, Stats
 from cspkit.errors import InputError, LimitReached
 from cspkit.puzzles.crossword.puzzle import Cell, Entry, Puzzle
 from cspkit.puzzles.crossword.slots import Declared, Lexicon, Square, run_of, spelled

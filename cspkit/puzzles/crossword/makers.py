@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from cspkit.backends.base import Budget, Stats
+from cspkit.budget import Budget, Stats
 from cspkit.solving.options import Options
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import tee
 from typing import Any
 
-from cspkit.backends.base import Budget
+from cspkit.budget import Budget
 from cspkit.errors import InputError
 from cspkit.puzzles.crossword.filling import Fill, Filler
 from cspkit.puzzles.crossword.grids import GridLike, as_grid

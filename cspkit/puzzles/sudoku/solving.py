@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from cspkit.backends.base import FREE, Stats
+from cspkit.backends.base import FREE
+from cspkit.budget import Stats
 from cspkit.errors import LimitReached, Unsupported
 from cspkit.files import FilePath
 from cspkit.model.domains import Codes

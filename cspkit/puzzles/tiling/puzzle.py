@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Unpack
 
-from cspkit.backends.base import Budget, Stats
+from cspkit.budget import Budget, Stats
 from cspkit.errors import InputError, LimitReached, ModelError
 from cspkit.files import FilePath
 from cspkit.model.exact_cover import ExactCover

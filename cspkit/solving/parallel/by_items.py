@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cspkit.backends.base import Budget, Query
+from cspkit.backends.base import Query
 from cspkit.backends.dlx.backend import Dlx
+from cspkit.budget import Budget
 from cspkit.solving.parallel.parts import Children, by_first_true
 
 MOST_CHILDREN = 100

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from cspkit.backends.base import Budget, Query
+from cspkit.backends.base import Query
 from cspkit.backends.metering import metered
 from cspkit.backends.native.backend import Native
 from cspkit.backends.native.components import components
+from cspkit.budget import Budget
 from cspkit.solving.parallel.parts import Children, narrowed
 
 WIDEST = 4096  # values; dividing a larger domain would take too long a list of forbidden ones

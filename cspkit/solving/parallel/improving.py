@@ -10,8 +10,9 @@ from collections import deque
 from concurrent.futures import Future
 from typing import Any
 
-from cspkit.backends.base import Answers, Budget, Query
+from cspkit.backends.base import Answers, Query
 from cspkit.backends.native.free_search import FreeSearch
+from cspkit.budget import Budget
 from cspkit.model.domains import Codes
 from cspkit.solving.parallel.crew import Crew
 from cspkit.solving.parallel.ledger import Ledger

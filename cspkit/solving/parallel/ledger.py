@@ -1,6 +1,6 @@
 """The account of a divided search, as it appears in the call's `Stats`."""
 
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 
 
 class Ledger:

@@ -17,7 +17,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from cspkit.backends.base import Budget, Query, Stats
+from cspkit.backends.base import Query
+from cspkit.budget import Budget, Stats
 from cspkit.errors import LimitReached
 from cspkit.model.domains import Codes
 from cspkit.solving.parallel.crew import Crew

@@ -11,9 +11,10 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from cspkit.backends.base import Query, Stats
+from cspkit.backends.base import Query
 from cspkit.backends.metering import metered
 from cspkit.backends.native.free_search import FreeSearch
+from cspkit.budget import Stats
 from cspkit.engine.store import ABOVE, AT_MOST
 from cspkit.model.domains import Codes
 from cspkit.solving.parallel.crew import stop_if_dismissed

@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from cspkit.backends.base import Answers, Backend, Budget, Query
+from cspkit.backends.base import Answers, Backend, Query
+from cspkit.budget import Budget
 from cspkit.errors import LimitReached, ModelError
 from cspkit.files import FilePath
 from cspkit.model.domains import Codes

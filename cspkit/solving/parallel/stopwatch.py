@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable
 
-from cspkit.backends.base import Budget, Stats
+from cspkit.budget import Budget, Stats
 
 REPORTING = 0.15  # seconds that a report may take to come back
 WARMING = (0.25, 2.0)  # the least and most seconds that an optimisation spends on one worker

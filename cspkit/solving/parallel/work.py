@@ -9,7 +9,8 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from cspkit.backends.base import Answers, Backend, Budget, Query, Stats
+from cspkit.backends.base import Answers, Backend, Query
+from cspkit.budget import Budget, Stats
 from cspkit.errors import LimitReached
 from cspkit.model.domains import Codes
 from cspkit.solving.parallel.crew import stop_if_dismissed

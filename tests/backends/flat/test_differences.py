@@ -4,8 +4,8 @@ from itertools import product
 import pytest
 
 import cspkit as csp
-from cspkit.backends.base import Budget
 from cspkit.backends.flat.flatten import Style, flatten
+from cspkit.budget import Budget
 from cspkit.model.model import freeze
 
 

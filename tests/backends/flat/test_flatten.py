@@ -3,9 +3,9 @@
 from itertools import combinations
 
 import cspkit as csp
-from cspkit.backends.base import Budget
 from cspkit.backends.flat.flatten import Style, flatten
 from cspkit.backends.flat.form import Distinct, Linear, Tuples
+from cspkit.budget import Budget
 from cspkit.model.model import freeze
 
 

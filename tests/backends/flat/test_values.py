@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 
 import cspkit as csp
-from cspkit.backends.base import Budget
 from cspkit.backends.flat.flatten import Style, flatten
+from cspkit.budget import Budget
 from cspkit.model.model import freeze
 
 FAR = (-(10**7), 0, 3, 10**8)

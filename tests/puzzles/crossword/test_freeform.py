@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 import cspkit as csp
-from cspkit.backends.base import Budget
+from cspkit.budget import Budget
 from cspkit.puzzles.crossword import layout, read_words, to_record
 from cspkit.puzzles.crossword.freeform import lay_out
 from cspkit.puzzles.crossword.wordlist import table_of

@@ -6,9 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import cspkit as csp
-from cspkit.backends.base import Budget, Query, Settings
+from cspkit.backends.base import Query, Settings
 from cspkit.backends.dlx.backend import Dlx
 from cspkit.backends.native.backend import Native
+from cspkit.budget import Budget
 from cspkit.model.model import freeze
 from cspkit.solving.parallel import slices, stopwatch
 

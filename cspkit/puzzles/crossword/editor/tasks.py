@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from cspkit.backends.base import Stats
+from cspkit.budget import Stats
 from cspkit.puzzles.crossword.puzzle import Cell, Slot
 
 

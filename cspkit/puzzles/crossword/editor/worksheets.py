@@ -5,7 +5,7 @@ import warnings
 from dataclasses import replace
 from typing import Any
 
-from cspkit.backends.base import Budget
+from cspkit.budget import Budget
 from cspkit.errors import InputError
 from cspkit.puzzles.crossword.freeform import lay_out
 from cspkit.puzzles.crossword.puzzle import Puzzle
