@@ -48,6 +48,7 @@ class Query:
     on: Sequence[int] | None = None  # solutions that agree on these variables count as one
     seed: int | None = None
     beat: Codes | None = None  # a solution in hand: `improvements` may skip those no better
+    threads: int = 1  # for `first` and `improvements`, on a backend that is `threaded`
 
     @classmethod
     def exactly(cls, codes: Codes, seed: int | None = None) -> "Query":
@@ -67,6 +68,13 @@ class Backend:
     """A prepared problem. Its objective is None unless the question is to optimise."""
 
     name: ClassVar[str]
+
+    # What it can do. Other code asks these, and never tests the name.
+    complete: ClassVar[bool] = True  # given time, can it list, count and prove there is no more?
+    shows_inference: ClassVar[bool] = False  # does it answer `propagate`?
+    threaded: ClassVar[bool] = False  # does it use `Query.threads` cores by itself?
+    races: ClassVar[bool] = False  # does another seed take it another way to a first solution?
+    splits: ClassVar[bool] = False  # can its search be divided among workers?
     textbook_settings: ClassVar[bool] = False  # does it take `inference`, `select` and `order`?
     keywords: ClassVar[Collection[str]] = ()  # its own, which reach it in `Settings.tuning`
 

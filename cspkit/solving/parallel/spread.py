@@ -31,8 +31,15 @@ class Spread(Backend):
         self.backend, self.workers, self.executor = backend, workers, executor
         self.checkpoint = checkpoint
 
+    @property
+    def _uses_threads(self) -> bool:
+        """An executor's workers may be elsewhere, so they say nothing of the cores here."""
+        return self.backend.threaded and self.executor is None
+
     def first(self, query: Query, budget: Budget) -> Codes | None:
         """A race of seeds. Dividing would spoil the restarts, on which a first solution relies."""
+        if self._uses_threads:
+            return self.backend.first(replace(query, threads=self.workers), budget)
         if self.backend.name not in RACING or self.settings.explicit:
             return self.backend.first(query, budget)
         work = Work(self.backend, None)
@@ -63,6 +70,8 @@ class Spread(Backend):
         from cspkit.backends.native.backend import Native
         from cspkit.solving.parallel.improving import Improving
 
+        if self._uses_threads:
+            return self.backend.improvements(replace(query, threads=self.workers), budget)
         if isinstance(self.backend, Native) and not self.settings.explicit:
             search = self.backend.free_search(budget)
             return Improving(search, query, self.workers, self.executor, budget).solutions()
