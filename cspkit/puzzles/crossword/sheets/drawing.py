@@ -15,6 +15,7 @@ from cspkit.puzzles.crossword.sheets.text import printable
 INK, PAPER, TINT, FADED = "#1a1a1a", "#ffffff", "#e8edf3", "#fbe3dd"
 GREY = "#c4c9d1"
 THIN, THICK = 0.028, 0.11
+NUMBER = 0.28  # the size of an entry's number
 CLUE_SIZES = (0.19, 0.17, 0.155, 0.14, 0.125, 0.11, 0.095)
 
 Point = tuple[float, float]  # x, y
@@ -170,7 +171,8 @@ def _crossword(
                     letters.append(_letter(letter, (row, col), measure, size, drop))
             elif (row, col) not in puzzle.outside:
                 yield _box(col, row, TINT if arrow else INK)
-    yield from (Ring((col + 0.5, row + 0.5)) for row, col in sorted(puzzle.circles))
+    numbers = {} if arrow else puzzle.numbers
+    yield from (_circle(cell, numbers.get(cell)) for cell in sorted(puzzle.circles))
     for row, col, direction in sorted(puzzle.bars):
         end = (col, row + 1) if direction == ACROSS else (col + 1, row)
         yield Path([(col, row), end], width=THICK)
@@ -178,10 +180,19 @@ def _crossword(
         yield from _clue_cells(puzzle, measure, smallest, listed)
     else:
         listed += puzzle.entries
-        yield from (
-            _number(number, col, row, 0.28) for (row, col), number in puzzle.numbers.items()
-        )
+        yield from (_number(number, col, row, NUMBER) for (row, col), number in numbers.items())
     yield from letters
+
+
+def _circle(cell: Cell, number: int | None) -> Shape:
+    """A ring, or in a cell with a number, as much of one as keeps clear of it."""
+    ring = Ring((cell[1] + 0.5, cell[0] + 0.5))
+    if number is None:
+        return ring
+    right, bottom = 0.1 + 0.56 * NUMBER * len(str(number)), 0.1 + 0.8 * NUMBER
+    angles = (math.radians(degrees) for degrees in range(-135, 225, 5))  # from the number's corner
+    points = [(0.5 + ring.radius * math.cos(a), 0.5 + ring.radius * math.sin(a)) for a in angles]
+    return Path([(cell[1] + x, cell[0] + y) for x, y in points if x > right or y > bottom])
 
 
 def _enclosed(puzzle: Puzzle) -> list[Cell]:

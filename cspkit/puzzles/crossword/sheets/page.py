@@ -16,14 +16,14 @@ from cspkit.puzzles.crossword.sheets.text import printable, with_lengths
 from cspkit.puzzles.crossword.sheets.wording import Section, clue_sections, instructions, title_of
 
 
-def as_html(sheet: Sheet, answers: bool) -> str:
+def as_html(sheet: Sheet, answers: bool, fill_in: bool | None = None) -> str:
     assert isinstance(sheet, Puzzle | WordSearch)
     drawing, cell, crossword = draw(sheet, False), cell_size(sheet), isinstance(sheet, Puzzle)
     answers = answers and all(map(all, sheet.grid))
     game = _crossword(sheet, answers) if isinstance(sheet, Puzzle) else _word_search(sheet)
     game |= {"width": sheet.width, "height": sheet.height, "mirrored": right_to_left(sheet)}
     picture = elements(drawing.shapes, cell)
-    lists = "\n".join(map(_section, clue_sections(sheet, drawing.listed)))
+    lists = "\n".join(map(_section, clue_sections(sheet, drawing.listed, fill_in)))
     game["id"] = hashlib.sha256((picture + lists).encode()).hexdigest()[:16]
     names = ["Check", "Reveal letter", "Reveal word"] if crossword else ["Reveal word"]
     buttons = "".join(
@@ -50,7 +50,7 @@ def as_html(sheet: Sheet, answers: bool) -> str:
 <header>
 <h1 dir="auto">{_text(title_of(sheet))}</h1>
 <p class="credits" dir="auto">{_text(credits)}</p>
-<p class="notes" dir="auto">{_text(instructions(sheet))}</p>
+<p class="notes" dir="auto">{_text(instructions(sheet, fill_in))}</p>
 <nav>{buttons}<span id="status" role="status"></span></nav>
 </header>
 <p id="current" dir="auto"></p>

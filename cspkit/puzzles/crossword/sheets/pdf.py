@@ -39,6 +39,7 @@ def as_pdf(
     paper: tuple[float, float],
     font: FilePath | None,
     losses: list[str],
+    fill_in: bool | None = None,
 ) -> bytes:
     logging.getLogger("fontTools").setLevel(logging.ERROR)  # it remarks on tables that it drops
     document = Document(paper, font)
@@ -46,7 +47,7 @@ def as_pdf(
     for is_key in (False, True)[: 1 + answers]:
         for number, sheet in enumerate(sheets, 1):
             title = title_of(sheet) + (f" {number}" if len(sheets) > 1 else "")
-            if document.add_sheet(sheet, title, is_key) < 11 and not is_key:
+            if document.add_sheet(sheet, title, is_key, fill_in) < 11 and not is_key:
                 losses.append("the cells are under 4 mm wide; an .svg can be printed larger")
     return bytes(document.pdf.output())
 
@@ -65,12 +66,14 @@ class Document:
         self.families: dict[File, str] = {}
         self.measure = cache(self._measure)
 
-    def add_sheet(self, sheet: Sheet, title: str, is_key: bool) -> float:
+    def add_sheet(self, sheet: Sheet, title: str, is_key: bool, fill_in: bool | None) -> float:
         """Set a puzzle or its key, on one page if it can be, and give the size of its cells."""
         self.pdf.add_page()
-        top = self.heading(sheet, title, is_key)
+        top = self.heading(sheet, title, "" if is_key else instructions(sheet, fill_in), is_key)
         drawing = draw(sheet, is_key, self.measure, SMALLEST_TYPE * sheet.width / self.width)
-        sections = answer_sections(sheet) if is_key else clue_sections(sheet, drawing.listed)
+        sections = (
+            answer_sections(sheet) if is_key else clue_sections(sheet, drawing.listed, fill_in)
+        )
         cell, size = self.proportions(sheet, sections, self.bottom - top, is_key)
         self.shapes(drawing.shapes, MARGIN + (self.width - cell * sheet.width) / 2, top, cell)
         top += cell * sheet.height + GAP
@@ -98,7 +101,7 @@ class Document:
                 return cell, size
         return whole, 10
 
-    def heading(self, sheet: Sheet, title: str, is_key: bool) -> float:
+    def heading(self, sheet: Sheet, title: str, notes: str, is_key: bool) -> float:
         """Set what goes above the grid, and give the height at which it ends."""
         y = MARGIN - 8
         if not is_key:
@@ -110,7 +113,7 @@ class Document:
             y += 12
         credits = " · ".join(filter(None, [sheet.author, sheet.copyright]))
         paragraphs = [(title + ": answers" * is_key, 20 if len(title) < 45 else 13), (credits, 9)]
-        paragraphs += [(part, 10) for part in instructions(sheet).splitlines() if not is_key]
+        paragraphs += [(part, 10) for part in notes.splitlines()]
         for text, size in paragraphs:
             for line in wrap(text, self.width / size / (1.1 if size > 11 else 1), self.measure):
                 if y > self.bottom - 20:

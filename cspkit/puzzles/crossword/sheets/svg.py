@@ -27,12 +27,12 @@ def cell_size(sheet: Sheet) -> int:
     return ARROW_CELL if getattr(sheet, "clue_cells", None) else CELL
 
 
-def as_svg(sheet: Sheet, answers: bool) -> str:
+def as_svg(sheet: Sheet, answers: bool, fill_in: bool | None = None) -> str:
     cell, drawing = cell_size(sheet), draw(sheet, answers)
     width = max(sheet.width * cell, 480)
     parts, y = [], 0.0
     credits = " · ".join(filter(None, [sheet.author, sheet.copyright]))
-    for text, size in ((sheet.title, 24), (credits, 13), (instructions(sheet), 14)):
+    for text, size in ((sheet.title, 24), (credits, 13), (instructions(sheet, fill_in), 14)):
         for line in wrap(text, width / size, estimate):
             y += 1.35 * size
             parts.append(_text(line, 0, y - 0.35 * size, size, bold=size > 20))
@@ -40,7 +40,7 @@ def as_svg(sheet: Sheet, answers: bool) -> str:
     left = (width - sheet.width * cell) / 2
     parts.append(f'<g transform="translate({left:g} {y:g})">{elements(drawing.shapes, cell)}</g>')
     y += sheet.height * cell + 14
-    columns = flow(clue_sections(sheet, drawing.listed), width, 14, estimate)
+    columns = flow(clue_sections(sheet, drawing.listed, fill_in), width, 14, estimate)
     for x, line_y, text, bold in columns.pages[0]:
         parts.append(_text(text, x, y + line_y, 14, bold))
     full_width, full_height = width + 2 * MARGIN, round(y + columns.height + 2 * MARGIN)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from cspkit.puzzles.crossword.hidden import COMPASS, WordSearch, reading
 from cspkit.puzzles.crossword.letters import normalise
-from cspkit.puzzles.crossword.puzzle import Entry, Puzzle, Sheet, spellings
+from cspkit.puzzles.crossword.puzzle import BLOCKS, Entry, Puzzle, Sheet, spellings
 from cspkit.puzzles.crossword.sheets.drawing import right_to_left
 from cspkit.puzzles.crossword.sheets.text import with_lengths
 
@@ -23,12 +23,20 @@ def title_of(sheet: Sheet) -> str:
     return sheet.title or ("Crossword" if isinstance(sheet, Puzzle) else "Word search")
 
 
-def is_fill_in(sheet: Sheet) -> bool:
-    """With no clues at all, the solver is given the words to fit in."""
-    return isinstance(sheet, Puzzle) and not sheet.clues and not sheet.unfinished
+def is_fill_in(sheet: Sheet, asked: bool | None) -> bool:
+    """Is the solver given the words to fit in, in place of clues?
+
+    That shows every answer, so unless it is asked for, it is only for a layout of bare words.
+    """
+    if not isinstance(sheet, Puzzle) or sheet.unfinished:
+        return False
+    if asked is not None:
+        return asked
+    blocks = sum(cell in BLOCKS for row in sheet.grid for cell in row)
+    return not sheet.clues and 0 < len(sheet.outside) == blocks
 
 
-def instructions(sheet: Sheet) -> str:
+def instructions(sheet: Sheet, fill_in: bool | None) -> str:
     if sheet.notes:
         return sheet.notes
     if isinstance(sheet, WordSearch):
@@ -38,19 +46,21 @@ def instructions(sheet: Sheet) -> str:
             return "Find each word in the grid."
         listed = " or ".join(filter(None, [", ".join(ways[:-1]), ways[-1]]))
         return f"Find each word in the grid. Words run {listed}."
-    return "Fit each word into the grid." if is_fill_in(sheet) else ""
+    return "Fit each word into the grid." if is_fill_in(sheet, fill_in) else ""
 
 
-def clue_sections(sheet: Sheet, listed: list[Entry]) -> list[Section]:
+def clue_sections(sheet: Sheet, listed: list[Entry], fill_in: bool | None) -> list[Section]:
     """For the solver. `listed` are the entries whose clues are not in the grid."""
     if isinstance(sheet, WordSearch):
         return _alphabetical(sheet)
     assert isinstance(sheet, Puzzle)
-    if is_fill_in(sheet):
+    if is_fill_in(sheet, fill_in):
         by_length: dict[str, list[Item]] = {}
         for entry in sorted(sheet.entries, key=lambda entry: (len(entry.letters), entry.word)):
             by_length.setdefault(f"{len(entry.letters)} letters", []).append(Item("", entry.word))
         return list(by_length.items())
+    if not sheet.clues:
+        return []
     wanted = {entry for entry in listed if entry.clue or not sheet.clue_cells}
     return _by_direction(sheet, {e: clue for e, clue in with_lengths(sheet).items() if e in wanted})
 
