@@ -23,7 +23,12 @@ from cspkit.puzzles.crossword.sheets.ipuz import ARROWS, PHRASES, SIDES, VERSION
 from cspkit.puzzles.crossword.sheets.record import CREDITS
 from cspkit.puzzles.crossword.shortlist import MAX_WORDS
 
-_TAG = re.compile(r"</?(b|i|s|u|em|strong|big|small|sup|sub|span|p|div|a|img)\b[^<>]*>", re.I)
+# Many programs escape nothing, so only what is well formed is markup: <a.lee@example.com> is not.
+_TAG = re.compile(
+    r"</?(b|i|s|u|em|strong|big|small|sup|sub|span|p|div|a|img)(\s++[\w-]++\s*+=[^<>]*+)?\s*+/?>",
+    re.IGNORECASE,
+)
+_ENTITY = re.compile(r"&#?\w{1,32};")
 
 
 def from_ipuz(record: dict[str, Any], losses: list[str]) -> Puzzle | WordSearch:
@@ -50,7 +55,11 @@ def _plain(value: Any, losses: list[str]) -> str:
     text, tags = _TAG.subn("", text)
     if tags:
         losses.append("italics, links and other markup in the text are not kept")
-    return html.unescape(text).strip().encode().decode()  # JSON can spell half a character
+    return _as_typed(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text)).strip()
+
+
+def _as_typed(value: Any) -> str:
+    return "" if value is None else str(value).encode().decode()  # JSON can spell half a character
 
 
 def _extension(record: dict[str, Any], name: str) -> Any:
@@ -61,7 +70,10 @@ def _extension(record: dict[str, Any], name: str) -> Any:
 
 
 def _texts(record: dict[str, Any], losses: list[str]) -> dict[str, Any]:
-    credits = {name: _plain(record.get(name), losses) for name in CREDITS}
+    # The copyright is not HTML, though other programs, which sign as `origin`, may think so.
+    marked_up = [name for name in CREDITS if name != "copyright" or record.get("origin")]
+    credits = {"copyright": _as_typed(record.get("copyright"))}
+    credits |= {name: _plain(record.get(name), losses) for name in marked_up}
     credits["notes"] = "\n".join(
         filter(None, [_plain(record.get("intro"), losses), credits["notes"]])
     )
@@ -73,7 +85,7 @@ def _texts(record: dict[str, Any], losses: list[str]) -> dict[str, Any]:
     ]:
         losses.append(f"these fields are not kept: {', '.join(lost)}")
     phrases = _extension(record, PHRASES).get("phrases", ())
-    return {**credits, "phrases": [_plain(phrase, losses) for phrase in phrases]}
+    return {**credits, "phrases": list(map(_as_typed, phrases))}
 
 
 def _rows(record: dict[str, Any], name: str) -> list[list[Any]]:

@@ -217,6 +217,27 @@ def test_an_ipuz_copyright_is_not_html(tmp_path):
     assert (record["copyright"], record["title"]) == ("A & B", "A &lt;title&gt; &amp; more")
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("ending", ["json", "ipuz", "puz"])
+@pytest.mark.parametrize(
+    "text", ["2026 Ann Lee <a.lee@example.com>", "<b>R&D</b> &amp; &copy;<br>", 'Two\n"lines" \\ ’']
+)
+def test_text_survives_in_every_field(text, ending, tmp_path):
+    credits = dict.fromkeys(["title", "author", "copyright", "notes"], text)
+    puzzle = Puzzle([["1/2", "R&D", "&", "<B>"]], {(0, 0, "across"): text}, **credits)
+    sheets = [puzzle, replace(SEARCH, phrases={"A <B> C"}, **credits)]
+    for sheet in sheets[: 1 if ending == "puz" else 2]:
+        sheet.save(tmp_path / f"p.{ending}")
+        assert read_puzzle(tmp_path / f"p.{ending}") == sheet
+
+
+@pytest.mark.filterwarnings("error")
+def test_ipuz_text_that_another_program_did_not_escape(read_ipuz):
+    author = "Ann <a.lee@example.com>, <i-spy>, Q&notes, a<b and b>c"
+    puzzle = read_ipuz(author=author, origin="Another program", copyright="&copy; Ann")
+    assert (puzzle.author, puzzle.copyright) == (author, "© Ann")
+
+
 def test_puz_as_other_programs_write_it(tmp_path):
     file = puz.Puzzle()
     file.width, file.height, file.solution, file.fill = 3, 1, "AT:", "--:"
