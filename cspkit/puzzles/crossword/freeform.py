@@ -283,7 +283,7 @@ def _puzzle(words: list[Word], placements: Placements, unplaced: list[Unplaced])
     height, width = _size(placements, [len(word.letters) for word in words])
     grid, clues = [["#"] * width for _ in range(height)], {}
     for number, (row, col, down) in placements.items():
-        clues[row, col, DOWN if down else ACROSS] = words[number].clue
+        clues[row, col, DOWN if down else ACROSS] = words[number].clue or words[number].numeral
         for at, letter in enumerate(words[number].letters):
             grid[row + at * down][col + at * (1 - down)] = letter
     outside = {(row, col) for row in range(height) for col in range(width) if grid[row][col] == "#"}

@@ -1,14 +1,14 @@
-"""What in a word list is not a word, and which column is which.
+"""What in a word list is not a word: titles, a header, a total.
 
-A header row, if there is one, names the columns; otherwise the word is first, and a column of
-numbers is the score. A line that is only likely to be a title, or to be a word, gets a warning.
+A line that is only likely to be a title, or to be a word, gets a warning.
 """
 
 import re
-import warnings
 from typing import NamedTuple
 
 from cspkit.puzzles.crossword.letters import normalise
+from cspkit.puzzles.crossword.roles import columns_of
+from cspkit.puzzles.crossword.rows import NUMBER, OPENING, Row, remark
 
 HEADINGS = {
     "word": """WORD WORDS ANSWER ANSWERS ENTRY ENTRIES TERM TERMS SOLUTION VOCABULARY VOCAB KEYWORD
@@ -22,10 +22,13 @@ HEADINGS = {
 LANGUAGES = """ENGLISH FRENCH GERMAN SPANISH ITALIAN PORTUGUESE DUTCH LATIN GREEK RUSSIAN WELSH
     ARABIC CHINESE JAPANESE FRANCAIS ANGLAIS DEUTSCH ENGLISCH ESPANOL INGLES ITALIANO INGLESE"""
 ROLES = {name: role for role, names in HEADINGS.items() for name in names.split()}
-NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
-OPENING = 200  # rows that are looked at
 
-Row = tuple[int, list[str]]  # a line's number and its fields
+# These are ordinary words too, so one alone does not make a header.
+_COMMON = """NAME ITEM TEXT FRONT BACK COLUMN FIELD LIST PHRASE EXPRESSION EXPLANATION NOTE NOTES
+    COMMENT EXAMPLE PROMPT SYNONYM CONCEPT SPELLING SPELLINGS VOKABEL VOKABELN UBERSETZUNG TERME
+    VOCABULAIRE TERMINO VOCABULARIO TRADUCCION"""
+_LIKELY = {*ROLES, *LANGUAGES.split(), *_COMMON.split()}
+_ADVICE = "delete the line, or start it with #"
 
 
 class Shape(NamedTuple):
@@ -34,12 +37,8 @@ class Shape(NamedTuple):
     header: list[str] | None = None
 
 
-def shape_of(opening: list[Row], source: str) -> Shape:
-    return _with_header(opening, source) or _without_header(opening, source)
-
-
-def remark(source: str, line: int, message: str) -> None:
-    warnings.warn(f"{source}, line {line}: {message}", stacklevel=2)
+def shape_of(opening: list[Row], source: str, clue_first: bool | None) -> Shape:
+    return _with_header(opening, source) or _without_header(opening, source, clue_first)
 
 
 def is_a_run_of_words(fields: list[str]) -> bool:
@@ -66,19 +65,22 @@ def _with_header(opening: list[Row], source: str) -> Shape | None:
     return None
 
 
-def _without_header(opening: list[Row], source: str) -> Shape:
-    start = _title_rows(opening)
+def _without_header(opening: list[Row], source: str, clue_first: bool | None) -> Shape:
+    start, header = _title_rows(opening), None
     for line, fields in opening[:start]:
         remark(source, line, f"took {fields[0]!r} for a title, and left it out")
-    if len(opening) > start + 1 and _names_languages(opening[start][1]):
-        line, fields = opening[start]
-        remark(source, line, f"took {' and '.join(fields)} for headings, and left them out")
-        start += 1
     rows = opening[start:]
-    columns = _columns([fields for _, fields in rows], source)
-    if 3 < len(rows) < OPENING - start:
+    if len(rows) > 1 and _are_headings(rows[0][1], [fields for _, fields in rows[1:]]):
+        (line, header), *rows = rows
+        named = " and ".join(filter(None, header))
+        remark(source, line, f"took {named} for headings, and left them out")
+    columns = columns_of(rows, source, clue_first, list(map(_role, header or ())))
+    if rows and not header and may_be_a_heading([fields for _, fields in rows]):
+        word = "".join(rows[0][1][columns["word"] :][:1])
+        remark(source, rows[0][0], f"took {word!r} for a word; if it is a heading, {_ADVICE}")
+    if len(rows) > 3 and len(opening) < OPENING:
         _question_odd_rows(rows, columns["word"], source)
-    return Shape(start, columns)
+    return Shape(len(opening) - len(rows), columns)
 
 
 def _title_rows(opening: list[Row]) -> int:
@@ -98,40 +100,57 @@ def _title_rows(opening: list[Row]) -> int:
     return 0
 
 
-def _names_languages(fields: list[str]) -> bool:
-    names = {normalise(field, fold_accents=True) for field in fields}
-    return len(names) == len(fields) == 2 and names <= set(LANGUAGES.split())
+def _are_headings(fields: list[str], below: list[list[str]]) -> bool:
+    """Is this first row a header, though it does not name both the words and another column?"""
+    if len(fields) < 2 or any(NUMBER.fullmatch(x) or len(x.split()) > 2 for x in fields):
+        return False
+    names = [normalise(field, fold_accents=True) for field in fields]
+    if names[0] in ("WORD", "WORDS") or any(name in ROLES for name in names[1:]):
+        return True
+    if ROLES.get(names[0]) == "clue" and _stands_out(fields[1], [row[-1] for row in below]):
+        return True
+    over_numbers = any(
+        all(at < len(row) and NUMBER.fullmatch(row[at]) for row in below)
+        for at, field in enumerate(fields)
+        if field and len(below) > 1
+    )
+    return over_numbers or all(map(_sounds_like_a_heading, filter(None, fields)))
+
+
+def _sounds_like_a_heading(field: str) -> bool:
+    """Such as "French", "Clue text" or "word_list"."""
+    parts = re.findall(r"[^\W\d_]+", field)
+    return len(parts) < 4 and any(normalise(part, fold_accents=True) in _LIKELY for part in parts)
+
+
+def may_be_a_heading(rows: list[list[str]]) -> bool:
+    """Is the first row unlike all the others in some way?"""
+    first, *below = rows
+    if len(below) < 2 or any(map(NUMBER.fullmatch, first)):
+        return False
+    if len(first) == 1 and all(len(fields) > 1 for fields in below) and not first[0].islower():
+        return True
+    for at, text in enumerate(first):
+        column = [fields[at] for fields in below if at < len(fields) and fields[at]]
+        if not text or len(column) < 2:
+            continue
+        spaced = [" " in other for other in column]
+        ordered = [other.casefold() for other in column]
+        if (
+            _stands_out(text, column)
+            or (_sounds_like_a_heading(text) and (at == 0 or text.istitle()))
+            or (len(column) > 3 and " " not in text and all(spaced))
+            or (len(column) > 3 and at == 0 and re.search("[ _]", text) and not any(spaced))
+            or (len(column) > 7 and text.casefold() > ordered[0] and ordered == sorted(ordered))
+        ):
+            return True
+    return False
 
 
 def _stands_out(text: str, others: list[str]) -> bool:
     """Is it in another letter case than all the others?"""
-    return any(not case(text) and all(map(case, others)) for case in (str.islower, str.isupper))
-
-
-def _columns(rows: list[list[str]], source: str) -> dict[str, int]:
-    columns: dict[str, int] = {}
-    for at in range(max(map(len, rows), default=1)):
-        cells = [fields[at] for fields in rows if at < len(fields) and fields[at]]
-        numbers = sum(bool(NUMBER.fullmatch(cell.rstrip("."))) for cell in cells)
-        if 2 * numbers > len(cells):
-            if "word" in columns:  # numbers before the word only count the rows
-                columns.setdefault("score", at)
-        elif cells:
-            columns.setdefault("clue" if "word" in columns else "word", at)
-    columns = {"word": 0} | columns
-
-    def phrases(role: str, spaces: int) -> float:
-        """The share of the column's cells that have so many spaces."""
-        at = columns[role]
-        cells = [fields[at] for fields in rows if at < len(fields)]
-        return sum(cell.count(" ") >= spaces for cell in cells) / max(len(cells), 1)
-
-    if "clue" in columns and phrases("word", 1) > 0.6 and phrases("clue", 1) < 0.3:
-        columns["word"], columns["clue"] = columns["clue"], columns["word"]
-    elif "clue" not in columns and phrases("word", 3) > 0.5:
-        message = "took each whole line for an answer; put a tab between a word and its clue"
-        warnings.warn(f"{source}: {message}", stacklevel=2)
-    return columns
+    cases = (str.islower, str.isupper, lambda text: text[:1].islower())
+    return any(not case(text) and all(map(case, others)) for case in cases)
 
 
 def _question_odd_rows(rows: list[Row], column: int, source: str) -> None:
@@ -139,13 +158,10 @@ def _question_odd_rows(rows: list[Row], column: int, source: str) -> None:
     words = [(line, "".join(fields[column : column + 1])) for line, fields in rows]
     texts = [text for _, text in words]
     bare = [line for line, fields in rows if len(fields) == 1]
-    advice = "delete the line, or start it with #"
-    if _stands_out(texts[0], texts[1:]) or (bare == [rows[0][0]] and not texts[0].islower()):
-        remark(source, rows[0][0], f"took {texts[0]!r} for a word; if it is a heading, {advice}")
     last = rows[-1][0]
     if texts[-1].upper() == "TOTAL" and len(rows[-1][1]) == 1:
         if _stands_out(texts[-1], texts[:-1]) or bare == [last]:
-            remark(source, last, f"took {texts[-1]!r} for a word; if it is not one, {advice}")
+            remark(source, last, f"took {texts[-1]!r} for a word; if it is not one, {_ADVICE}")
     wordy = [(line, text) for line, text in words if text.count(" ") > 2]
     for line, text in wordy if 4 * len(wordy) <= len(words) else ():
         remark(source, line, f"took all of {text:.60} for the answer; set a clue off as elsewhere")

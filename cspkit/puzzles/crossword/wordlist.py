@@ -1,5 +1,6 @@
 """`WordList`: a list of words as users make, merge, filter and search it."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from typing import Any
@@ -11,11 +12,14 @@ from cspkit.errors import InputError
 from cspkit.puzzles.crossword.letters import as_phrase, graphemes, normalise
 from cspkit.puzzles.crossword.words import Word, WordTable
 
+MOST_NAMED = 10  # repeated words that each get a warning
+
 
 class WordList:
     """Distinct words in the order given: strings, `Word`s, (word, clue or score) pairs, or a dict.
 
-    A repeated word keeps its first place, its first clue and its highest score.
+    A repeated word keeps its first place, its first clue and its highest score. A warning names any
+    other clue that it had.
     """
 
     def __init__(self, words: Iterable[Any] = (), *, fold_accents: bool = False) -> None:
@@ -80,6 +84,8 @@ def table_of(words: Iterable[Any], fold_accents: bool = False) -> WordTable:
     clues: dict[str, str] = {}
     uses: dict[str, int] = {}
     phrases: dict[str, str] = {}
+    numerals: dict[str, str] = {}
+    dropped: list[tuple[str, str, str]] = []
     for item in words.items() if isinstance(words, Mapping) else words:
         word = _as_word(item)
         text = normalise(word.text, fold_accents)
@@ -87,11 +93,24 @@ def table_of(words: Iterable[Any], fold_accents: bool = False) -> WordTable:
             raise InputError(f"{word.text!r} has no letters")
         scores[text] = max(word.score, scores.get(text, word.score))
         uses[text] = max(word.uses, uses.get(text, 0))
-        if word.clue:
-            clues.setdefault(text, word.clue)
+        if word.clue and clues.setdefault(text, word.clue) != word.clue:
+            dropped.append((text, clues[text], word.clue))
+        if word.numeral and numerals.setdefault(text, word.numeral) != word.numeral:
+            dropped.append((text, numerals[text], word.numeral))
         if phrase := as_phrase(word.phrase or word.text, fold_accents):
             phrases.setdefault(text, phrase)
-    return WordTable(list(scores), list(scores.values()), clues, list(uses.values()), phrases)
+    _warn_of_repeats(dropped)
+    return WordTable(list(scores), [*scores.values()], clues, [*uses.values()], phrases, numerals)
+
+
+def _warn_of_repeats(dropped: list[tuple[str, str, str]]) -> None:
+    for text, first, other in dropped[:MOST_NAMED]:
+        warnings.warn(
+            f"{text} is listed with {first!r:.60} and with {other!r:.60}; its clue is the first",
+            stacklevel=4,
+        )
+    if more := len(dropped[MOST_NAMED:]):
+        warnings.warn(f"{more:,} more lines repeat a word with another clue", stacklevel=4)
 
 
 def _fitting(rows: NDArray[Any], wanted: list[str], alphabet: list[str]) -> NDArray[np.bool_]:

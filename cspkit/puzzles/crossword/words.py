@@ -24,6 +24,7 @@ class Word:
     clue: str = ""
     uses: int = 0  # how many earlier puzzles had it, if it comes from a word bank
     phrase: str = field(default="", compare=False)  # as in ICE CREAM, if it was given so
+    numeral: str = field(default="", compare=False)  # a number beside it that may be its clue
 
     @property
     def letters(self) -> list[str]:
@@ -40,9 +41,11 @@ class WordTable:
         clues: Mapping[str, str] | None = None,
         uses: Sequence[int] | Numbers | None = None,
         phrases: Mapping[str, str] | None = None,
+        numerals: Mapping[str, str] | None = None,
     ) -> None:
         """The texts must be normalised and distinct."""
         self.texts, self.clues, self.phrases = texts, clues or {}, phrases or {}
+        self.numerals = numerals or {}
         self.scores = np.asarray(scores, dtype=np.int64)
         self.uses = np.zeros_like(self.scores) if uses is None else np.asarray(uses, np.int64)
 
@@ -61,7 +64,8 @@ class WordTable:
             uses.update({words.texts[n]: int(words.uses[n]) for n in np.flatnonzero(words.uses)})
         counts = [uses[text] for text in scores] if uses else None
         clues, phrases = {**self.clues, **other.clues}, {**self.phrases, **other.phrases}
-        return WordTable(list(scores), list(scores.values()), clues, counts, phrases)
+        numerals = {**self.numerals, **other.numerals}
+        return WordTable(list(scores), list(scores.values()), clues, counts, phrases, numerals)
 
     def number(self, text: str) -> int | None:
         """A normalised word's place in the list, if it is there."""
@@ -77,7 +81,8 @@ class WordTable:
     def word(self, number: int) -> Word:
         text = self.texts[number]
         clue, phrase = self.clues.get(text, ""), self.phrases.get(text, "")
-        return Word(text, int(self.scores[number]), clue, int(self.uses[number]), phrase)
+        score, uses = int(self.scores[number]), int(self.uses[number])
+        return Word(text, score, clue, uses, phrase, self.numerals.get(text, ""))
 
     def only(
         self, min_score: int | None = None, clued: bool = False, without: Iterable[str] = ()
@@ -91,7 +96,8 @@ class WordTable:
             return self
         texts = [self.texts[number] for number in np.flatnonzero(keep).tolist()]
         clues = {text: self.clues[text] for text in texts if text in self.clues}
-        return WordTable(texts, self.scores[keep], clues, self.uses[keep], self.phrases)
+        scores, uses = self.scores[keep], self.uses[keep]
+        return WordTable(texts, scores, clues, uses, self.phrases, self.numerals)
 
     @property
     def alphabet(self) -> list[str]:

@@ -3,10 +3,12 @@ import re
 
 import pytest
 
-from cspkit import InputError
-from cspkit.puzzles.crossword import Word, WordList, default_words, read_words
+from cspkit import InputError, LimitReached
+from cspkit.budget import Budget
+from cspkit.puzzles.crossword import Word, WordList, default_words, layout, read_words
 from cspkit.puzzles.crossword.english import offensive_words
 from cspkit.puzzles.crossword.letters import as_phrase, graphemes, normalise
+from cspkit.puzzles.crossword.wordfile import words_in
 from cspkit.puzzles.crossword.wordlist import table_of
 
 
@@ -51,7 +53,8 @@ def test_normalising(typed, plain, folded):
         "sun, Our star, seen by day\nice cream, Cold treat",
         "sun;Our star, seen by day\nice cream;Cold treat\n",
         'Week 3\n\nNo.,Clue,Answer\n1,"Our star, seen by day",sun\n2,Cold treat,ice cream\n',
-        "Our star, seen by day\tsun\nCold treat\tice-cream\n",
+        '"sun","Our star, seen by day"\n"ice cream","Cold treat"\n',
+        'sun;"Our star, seen by day"\nice cream;"Cold treat"\n',
         "1. Sun: Our star, seen by day\n2. Ice cream: Cold treat\n",
         "# mine\nsun - Our star, seen by day\nice-cream - Cold treat\n",
         "sun          Our star, seen by day\nice cream    Cold treat\n",
@@ -73,7 +76,7 @@ def test_lists_with_clues_as_people_save_them(read, text):
         "CAT;60\nDOG;25\n",
         "cat,60.0\ndog,25",
         "Score\tWord\n60\tcat\n25\tdog",
-        "CAT;9\nDOG;25\ncat;60",
+        "CAT;9\nDOG;25\nCAT;60",
     ],
 )
 def test_scores(read, text):
@@ -104,6 +107,19 @@ FARM = ["CAT", "DOG", "HEN", "OX"]
         ("Animals:\n" + PLAIN, FARM, "line 1: took 'Animals:' for a title"),
         ("Unit 4: farms\n" + CLUED + "pig\n", [*FARM, "PIG"], "line 1: took 'Unit 4: farms' for a"),
         ("English,Español\n" + CLUED, FARM, "line 1: took English and Español for headings"),
+        ("Word,Remarks\n" + CLUED, FARM, "line 1: took Word and Remarks for headings"),
+        ("Beast,Definition\n" + CLUED, FARM, "line 1: took Beast and Definition for headings"),
+        ("front,back\n" + CLUED, FARM, "line 1: took front and back for headings"),
+        ("my_word,clue text\n" + CLUED, FARM, "line 1: took my_word and clue text for headings"),
+        ("tier;wert\ncat;1\ndog;2\nhen;3\nox;4", FARM, "line 1: took tier and wert for headings"),
+        ("Hint,Beast\nPet,cat\nBarker,dog\nLayer,hen\nPuller,ox", FARM, "line 1: took Hint and"),
+        ("Vokabeln\n" + PLAIN.title(), ["VOKABELN", *FARM], "line 1: .* if it is a heading"),
+        (
+            "Sana,Vihje\nCat,A pet\nDog,It barks\nHen,It lays\nOx,It pulls",
+            ["SANA", *FARM],
+            "line 1",
+        ),
+        (CLUED + "cat,Mouser\n", FARM, "CAT is listed with 'Pet' and with 'Mouser'"),
         (CLUED + "Total,4\n", FARM, "line 5: took this for a total"),
         (PLAIN + "Total: 4 words\n", FARM, "line 5: took this for a total"),
         ("cat;1\ndog;2\nhen;3\nox;4\nTotal;10\n", FARM, "line 5: took this for a total"),
@@ -127,6 +143,7 @@ def test_a_doubtful_line_is_reported(read, text, words, remark):
     [
         PLAIN + "total\n",
         CLUED + "total,The sum\n",
+        CLUED + "total,The sum\nCat,Pet\n",
         "cat;1\ndog;2\nhen;3\nox;4\ntotal;50\n",
         "total\n" + CLUED,
         "total\n\n" + PLAIN,
@@ -159,6 +176,82 @@ def test_ascii_is_normalised_as_any_other_text_is():
 def test_a_spreadsheet_is_told_to_become_csv():
     with pytest.raises(InputError, match="CSV UTF-8"):
         read_words("list.xlsx")
+
+
+@pytest.mark.parametrize("end", ["\n", ";50\n"])
+def test_a_heading_above_a_long_list_is_reported(read, end):
+    words = "".join(f"W{number}X{end}" for number in range(3000))
+    with pytest.warns(UserWarning, match="line 1: took 'Sanat'"):
+        assert read("Sanat\n" + words)[-1].text == "W2999X"
+
+
+@pytest.mark.parametrize(
+    ("text", "clues"),
+    [
+        ("Hastings\t1066\nWaterloo\t1815", ["1066", "1815"]),
+        ("HASTINGS;1066\nWATERLOO;1815", ["1066", "1815"]),
+        ("1066,Hastings\n1815,Waterloo", ["1066", "1815"]),
+        ("Battle,Year\nHastings,1066\nWaterloo,1815", ["1066", "1815"]),
+        ("1,Hastings,1066\n2,Waterloo,1815", ["1066", "1815"]),
+        ("Hastings\t1066\nWaterloo\t1815\nCannae\t216 BC", ["1066", "1815", "216 BC"]),
+        ("cat\t4\nrat\t4\nant\t6", ["4", "4", "6"]),
+        ("douze;12\nonze;11", ["11", "12"]),
+        ("mile\t1,609\nlight\t3e8", ["1,609", "3e8"]),
+        ("CAT;60\nRAT;25", ["", ""]),
+        ("word,score\ncat,60\nrat,25", ["", ""]),
+        ("1,cat\n2,rat", ["", ""]),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*took")
+def test_numbers_are_clues_on_a_sheet(read, text, clues):
+    assert sorted(entry.clue for entry in layout(read(text)).entries) == clues
+
+
+FRENCH = "le chat\tcat\nle chien\tdog"
+RIDDLES = "Our star, seen by day\tsun\nIt is cold\tice-cream"
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "column"), [(FRENCH, "LECHAT", "first"), (RIDDLES, "SUN", "second")]
+)
+def test_a_doubtful_order_of_columns_is_reported(read, text, first, column):
+    with pytest.warns(UserWarning, match=f"line 1: took the {column} column for the words"):
+        assert read(text)[0].text == first
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_order_of_columns_can_be_given():
+    assert next(words_in(FRENCH, "list", clue_first=True)) == Word("cat", clue="le chat")
+    assert next(words_in(RIDDLES, "list", clue_first=False)).clue == "sun"
+    assert next(words_in("word\tclue\n" + FRENCH, "list", clue_first=True)).clue == "cat"
+
+
+@pytest.mark.parametrize(
+    ("text", "clue"),
+    [
+        ('eureka\t"I have it!"\nsun\tStar', '"I have it!"'),
+        ('be\t"To be, or not"', '"To be, or not"'),
+        ('eureka\t"I have it!"\nalas\t"Woe, woe"', '"I have it!"'),
+        ('eureka,"I have it!"\nsun,Star', '"I have it!"'),
+        ('eureka - "I have it!"', '"I have it!"'),
+        ('eureka\t"""I have it!"""\nsun\tStar', '"I have it!"'),
+        ('eureka\t"I have\nit!"\nsun\tStar', "I have it!"),
+        ('"eureka"\t"I have it!"\n"sun"\t"Star"', "I have it!"),
+    ],
+)
+def test_quotes_are_kept_unless_a_spreadsheet_added_them(read, text, clue):
+    assert read(text)[0].clue == clue
+
+
+def test_quotes_that_excel_puts_round_commas_are_dropped_with_a_warning(read):
+    with pytest.warns(UserWarning, match="line 1: dropped the quotes"):
+        assert read('sun\t"Star, ours"\nox\tPuller\ncat\t"Pet, often"')[0].clue == "Star, ours"
+
+
+@pytest.mark.parametrize("end", ["\n", ";50\n", "\tA clue\n", ',"A clue, quoted"\n'])
+def test_reading_a_long_list_stops_at_the_time_limit(read, end):
+    with Budget(0).in_force(), pytest.raises(LimitReached):
+        read("".join(f"W{number}X{end}" for number in range(5000)))
 
 
 def test_a_clue_may_start_with_a_quotation(read):
