@@ -1,6 +1,8 @@
 """A word bank: words, scores, clues and how often each word was used, in one SQLite file.
 
-Every change is one transaction, and a new file appears only when its first change is whole.
+Every change is one transaction, the first included, so several programs may share a bank. Only
+SQLite opens the file: on Unix, closing any other handle on it would drop this process's locks
+("How To Corrupt An SQLite Database File", 2.2). The SQL needs nothing newer than SQLite 3.8.2.
 """
 
 import re
@@ -10,8 +12,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cspkit.budget import keep_time
 from cspkit.errors import InputError
-from cspkit.files import FilePath, replacing
+from cspkit.files import FilePath
 from cspkit.puzzles.crossword.english import RARE, default_words
 from cspkit.puzzles.crossword.letters import graphemes, normalise
 from cspkit.puzzles.crossword.puzzle import Puzzle
@@ -21,6 +24,7 @@ from cspkit.puzzles.crossword.words import DEFAULT_SCORE, Word, WordTable
 
 APPLICATION_ID = 0x43535057  # "CSPW"
 VERSION = 1
+PATIENCE = 30  # seconds to wait while another program changes the bank
 
 SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
@@ -46,8 +50,11 @@ def is_bank(path: FilePath) -> bool:
     """Is this an SQLite file, and so not a word list?"""
     if path == "-" or not Path(path).is_file():
         return False
-    with open(path, "rb") as stream:
-        return stream.read(16) == b"SQLite format 3\0"
+    try:
+        with closing(sqlite3.connect(Path(path).resolve(), timeout=0)) as database:
+            return bool(database.execute("PRAGMA page_count").fetchone()[0])
+    except sqlite3.Error as error:  # one that is locked or damaged is a bank all the same
+        return not any(sign in str(error) for sign in ("not a database", "unable to open"))
 
 
 class WordBank:
@@ -67,22 +74,23 @@ class WordBank:
         A list's scores replace the bank's, unless it has none. Its clues come before older ones.
         """
         definitions = {} if wordnet is None else wordnet_clues(wordnet, offensive)
+        tables = list(map(table_of, lists))  # before the lock, for which others may be waiting
         with self._transaction(write=True, create=True) as bank:
             if definitions:
                 _add_definitions(bank, definitions)
-            for words in lists:
+            for words in tables:
                 _add_words(bank, words)
 
     def words(self, *, short_clues: bool = False) -> WordList:
         """Every word, with its first clue; or with the shorter of its first two."""
         with self._transaction() as bank:
-            rows = bank.execute("SELECT word, score, uses FROM words").fetchall()
+            rows = list(_in_time(bank.execute("SELECT word, score, uses FROM words")))
             query = "SELECT word, clue, min(rank) FROM clues GROUP BY word"
             if short_clues:  # only WordNet's: a clue of the user's own is as they want it
                 query = """SELECT word, clue,
                     min(CASE WHEN rank < 0 THEN rank ELSE length(clue) END)
                     FROM clues WHERE rank < 2 GROUP BY word"""
-            clues = {word: clue for word, clue, _ in bank.execute(query)}
+            clues = {word: clue for word, clue, _ in _in_time(bank.execute(query))}
         texts, scores, uses = ([row[column] for row in rows] for column in range(3))
         return WordList(WordTable(texts, scores, clues, uses))
 
@@ -125,22 +133,27 @@ class WordBank:
     def _transaction(
         self, write: bool = False, create: bool = False
     ) -> Iterator[sqlite3.Connection]:
+        missing = InputError("there is no such word bank; import words to make it", self.path)
+        foreign = InputError("is not a word bank; name one, or a new file", self.path)
+        if not create and not self.path.exists():
+            raise missing
+        if self.path.exists() and not self.path.is_file():
+            raise foreign
         try:
-            if is_bank(self.path):
-                with _opened(self.path, write) as bank:
+            with _opened(self.path, write) as bank:
+                if self.path.stat().st_size:  # which cannot change, now that there is a lock
                     self._check_version(bank)
-                    yield bank
-            elif self.path.exists() and self.path.stat().st_size:
-                raise InputError("is not a word bank; name one, or a new file", self.path)
-            elif create:
-                with replacing(self.path) as scratch, _opened(scratch, write) as bank:
+                elif create:
                     for statement in SCHEMA:
                         bank.execute(statement)
-                    yield bank
-            else:
-                raise InputError("there is no such word bank; import words to make it", self.path)
+                else:
+                    raise missing
+                yield bank
         except sqlite3.Error as error:
-            raise InputError(f"the word bank cannot be used: {error}", self.path) from None
+            if "not a database" in str(error):
+                raise foreign from None
+            remedy = "; try again when the other program has finished" * ("locked" in str(error))
+            raise InputError(f"the word bank cannot be used: {error}{remedy}", self.path) from None
 
     def _check_version(self, bank: sqlite3.Connection) -> None:
         if bank.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
@@ -152,10 +165,19 @@ class WordBank:
 
 @contextmanager
 def _opened(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
-    """A connection that commits if the block succeeds, and otherwise rolls back."""
-    with closing(sqlite3.connect(path.resolve(), isolation_level=None)) as bank, bank:
+    """A connection with a lock. It commits if the block succeeds, and otherwise rolls back."""
+    with closing(sqlite3.connect(path.resolve(), PATIENCE, isolation_level=None)) as bank, bank:
         bank.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        bank.execute("PRAGMA user_version").fetchone()  # a reader's lock comes with its first read
         yield bank
+
+
+def _in_time(cursor: sqlite3.Cursor) -> Iterator[Any]:
+    """Its rows. A small bank is always read whole, as a short list is."""
+    while rows := cursor.fetchmany(4096):
+        yield from rows
+        if len(rows) == 4096:
+            keep_time()
 
 
 def _add_definitions(bank: sqlite3.Connection, definitions: dict[str, list[str]]) -> None:
@@ -171,14 +193,11 @@ def _add_definitions(bank: sqlite3.Connection, definitions: dict[str, list[str]]
     )
 
 
-def _add_words(bank: sqlite3.Connection, given: Iterable[Any]) -> None:
-    words = table_of(given)
-    scored = (words.scores != DEFAULT_SCORE).any()
-    bank.executemany(
-        "INSERT INTO words (word, score) VALUES (?, ?) ON CONFLICT DO "
-        + ("UPDATE SET score = excluded.score" if scored else "NOTHING"),
-        (pair for pair in zip(words.texts, words.scores.tolist(), strict=True)),
-    )
+def _add_words(bank: sqlite3.Connection, words: WordTable) -> None:
+    rows = list(zip(words.scores.tolist(), words.texts, strict=True))
+    if (words.scores != DEFAULT_SCORE).any():
+        bank.executemany("UPDATE words SET score = ? WHERE word = ?", rows)
+    bank.executemany("INSERT OR IGNORE INTO words (score, word) VALUES (?, ?)", rows)
     rank = min(0, bank.execute("SELECT min(rank) FROM clues").fetchone()[0] or 0) - 1
     bank.executemany(
         "INSERT OR REPLACE INTO clues VALUES (?, ?, ?)",

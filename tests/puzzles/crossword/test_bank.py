@@ -1,10 +1,13 @@
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
 
 from cspkit import InputError
 from cspkit.puzzles.crossword import Puzzle, Word, WordBank
+from cspkit.puzzles.crossword import bank as banks
 
 NOUNS = """\
   1 The licence is indented.
@@ -106,3 +109,66 @@ def test_the_format_is_checked(bank, pragma, message):
         database.execute(f"PRAGMA {pragma} = 7")
     with pytest.raises(InputError, match=message):
         bank.add(["dog"])
+
+
+IMPORT = """
+import sys
+from cspkit.puzzles.crossword import WordBank, bank
+bank.PATIENCE = float(sys.argv[2])
+print(flush=True)
+for path in sys.stdin:
+    WordBank(path.strip()).add([sys.argv[1]])
+    print("done", flush=True)
+"""
+
+
+def importer(word, patience=30):
+    """A process that is ready to import the word into each bank that it is told of."""
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    command = [sys.executable, "-c", IMPORT, word, str(patience)]
+    process = subprocess.Popen(command, text=True, bufsize=1, **pipes)
+    process.stdout.readline()
+    return process
+
+
+def test_two_first_imports_at_once_are_both_kept(tmp_path):
+    with importer("cat") as one, importer("dog") as other:
+        for number in range(20):
+            bank = WordBank(tmp_path / f"{number}.db")
+            for process in one, other:
+                print(bank.path, file=process.stdin)
+            assert one.stdout.readline() == other.stdout.readline() == "done\n"
+            assert [word.text for word in bank.words()] == ["CAT", "DOG"]
+
+
+def test_looking_at_a_bank_does_not_drop_the_lock_of_an_import(bank, monkeypatch):
+    def meanwhile(clue, word):
+        assert bank.look_up("cat") and banks.is_bank(bank.path)
+        with importer("hen", patience=0) as other:
+            assert "try again" in other.communicate(f"{bank.path}\n")[1]
+        return clue
+
+    bank.add(["cat"])
+    monkeypatch.setattr(banks, "_without_answer", meanwhile)
+    bank.add({"dog": "Barker"})
+    assert bank.clues("dog") == ["Barker"]
+
+
+def test_a_first_import_that_fails_leaves_no_bank(bank, monkeypatch):
+    monkeypatch.setattr(banks, "_without_answer", None)
+    with pytest.raises(TypeError):
+        bank.add({"dog": "Barker"})
+    with pytest.raises(InputError, match="no such word bank"):
+        bank.words()
+    bank.add(["cat"])
+    assert bank.totals().words == 1
+
+
+@pytest.mark.parametrize("text", ["", "a", "cat\n" * 2000])
+def test_a_word_list_is_not_a_bank(bank, text):
+    bank.path.write_text(text)
+    assert not banks.is_bank(bank.path)
+    if text:
+        with pytest.raises(InputError, match="not a word bank"):
+            bank.add(["dog"])
+    assert bank.path.read_text() == text
