@@ -3,15 +3,16 @@
 `tools/fuzz.py` mutates the samples, and `test_parsers.py` replays the inputs that once broke this.
 """
 
+import io
 import tempfile
 import warnings
+import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
-from unittest import mock
 
 import click
 
@@ -70,20 +71,6 @@ def _print_sudokus(path):
 def _print_sheets(path):
     forms = text.as_text, svg.as_svg, lambda sheet, _: ipuz.as_ipuz(sheet, [])
     return [form(sheet, True).encode() for sheet in read_puzzles(path) for form in forms]
-
-
-def _whatever_the_checksums(use):
-    """Or nearly every mutation of a .puz file would be turned away at the door."""
-
-    def anything(*_):
-        return mock.ANY
-
-    def lenient(path):
-        sums = dict.fromkeys(("global_cksum", "header_cksum", "magic_cksum"), anything)
-        with mock.patch.multiple("puz.Puzzle", **sums), mock.patch("puz.data_cksum", anything):
-            return use(path)
-
-    return lenient
 
 
 def _open_draft(path):
@@ -185,6 +172,14 @@ def _sheets():
     return RICH, ARROW, SEARCH
 
 
+def _jpz():
+    from tests.puzzles.crossword.sheets.samples import JPZ
+
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(zipfile.ZipInfo("puzzle.xml"), JPZ)
+    return JPZ, packed.getvalue()
+
+
 DLX = "| a title\na 2:3|b c | s t\na s:red |7\nb c t\nb s:red\nb t:1 |-2\n", "a b\na\nb\n"
 GRAPH = "c a triangle and a tail\np edge 4 4\nn 1 2\ne 1 2\ne 2 3\ne 1 3 9\ne 3 4\n"
 NONOGRAMS = (
@@ -231,11 +226,12 @@ PARSERS = {
     "ipuz": Parser("ipuz", _print_sheets, lambda: [ipuz.as_ipuz(s, []) for s in _sheets()]),
     "puz": Parser(
         "puz",
-        _whatever_the_checksums(_print_sheets),
+        _print_sheets,
         lambda: [puz.as_puz(sheet, []) for sheet in _sheets()[:2]],
     ),
+    "jpz": Parser("jpz", _print_sheets, _jpz),
     "draft": Parser("ipuz", _open_draft, _drafts("ipuz", "json")),
-    "puz-draft": Parser("puz", _whatever_the_checksums(_open_draft), _drafts("puz")),
+    "puz-draft": Parser("puz", _open_draft, _drafts("puz")),
     "wordnet": Parser("txt", _read_wordnet, lambda: [WORDNET]),
     "pattern": Parser("txt", _match, lambda: ["c?t", "*é", "i._*m", "শি?"]),
     "checkpoint": Parser("json", _resume, _checkpoints),

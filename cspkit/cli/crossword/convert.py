@@ -15,8 +15,8 @@ from cspkit.puzzles.crossword.sheets.store import read_puzzles
 def convert(file: str, target: str | None, printer: Printer) -> int:
     """Show or print a puzzle, or save it in another format.
 
-    FILE is .puz, .ipuz or .json. TARGET is the same as -o. A warning names whatever the new
-    format cannot hold.
+    FILE is .puz, .jpz, .ipuz or .json. TARGET is the same as -o. A warning names whatever the
+    new format cannot hold.
     """
     if target is not None:
         printer.add_output(target)

@@ -20,8 +20,8 @@ def fill(grid: str, printer: Printer, **given: Any) -> Exit:
     """Fill a grid with words, preferring high scores.
 
     GRID is a file in which # is a block, . is a cell to fill and a letter is kept; or a .puz,
-    .ipuz or .json puzzle; or a folder of these, from which each puzzle draws one. The time limit
-    is 60 seconds a puzzle unless one is given.
+    .jpz, .ipuz or .json puzzle; or a folder of these, from which each puzzle draws one. The time
+    limit is 60 seconds a puzzle unless one is given.
     """
     grids = list(read_grids(grid, given["fold_accents"]).values())
     return make_puzzles(partial(fill_any, grids), printer, drawn=len(grids) > 1, **given)

@@ -14,13 +14,13 @@ from pathlib import Path
 from cspkit.errors import InputError
 from cspkit.files import FilePath, read_text, source_name
 from cspkit.puzzles.crossword.letters import graphemes, normalise
-from cspkit.puzzles.crossword.puzzle import BLOCKS, Puzzle
+from cspkit.puzzles.crossword.puzzle import Puzzle
 from cspkit.puzzles.crossword.sheets.store import read_puzzle
 
 MAX_CHARACTERS = 1_000_000
 
 SYMBOLS = dict.fromkeys("#*█■⬛", "#") | dict.fromkeys("._-?□⬜–—", "") | {"%": "%", "": ""}
-PUZZLE_ENDINGS = (".puz", ".ipuz", ".json", ".jsonl")
+PUZZLE_ENDINGS = (".puz", ".jpz", ".ipuz", ".json", ".jsonl")
 TEXT_ENDINGS = (".txt", ".csv", ".grid", "")  # in a folder, where a .tsv is more likely an index
 
 GridLike = Puzzle | str | Sequence[str] | Sequence[Sequence[str]]
@@ -28,7 +28,7 @@ Row = tuple[int, list[str]]  # a line's number and its cells
 
 
 def read_grid(path: FilePath, *, fold_accents: bool = False) -> Puzzle:
-    """The grid in a text file, or in a .puz, .ipuz or .json puzzle."""
+    """The grid in a text file, or in a .puz, .jpz, .ipuz or .json puzzle."""
     if Path(path).suffix.lower() not in PUZZLE_ENDINGS:
         return parse_grid(read_text(path, MAX_CHARACTERS), source_name(path), fold_accents)
     puzzle = read_puzzle(path)
@@ -100,7 +100,9 @@ def parse_grid(text: str, source: str | None = None, fold_accents: bool = False)
 
 
 def _rows(text: str) -> list[Row]:
-    text = re.split(r"\n\s*\n(?:Across|Down)\n", text)[0]  # the clue lists of our own output
+    text = re.split(r"\n\s*\n(?:(?:Across|Down)\n|.+\n(?= {2,3}\d{1,2} \S\S))", text)[
+        0
+    ]  # the clue lists of our own output
     numbered = enumerate(text.splitlines(), 1)
     lines = [
         (n, line)
@@ -176,10 +178,12 @@ def _without_title(rows: list[Row], source: str | None) -> list[Row]:
 
 
 def _in_capitals(puzzle: Puzzle, fold_accents: bool) -> Puzzle:
-    grid = tuple(
-        tuple(c if c in ("", *BLOCKS) else normalise(c, fold_accents) for c in row)
-        for row in puzzle.grid
-    )
+    def spelled(cell: str) -> str:
+        """A rebus such as 1/2 or R&D keeps its marks."""
+        letters = graphemes("" if SYMBOLS.get(cell) == "" else "".join(cell.split()))
+        return "".join(normalise(letter, fold_accents) or letter for letter in letters)
+
+    grid = tuple(tuple(map(spelled, row)) for row in puzzle.grid)
     return puzzle if grid == puzzle.grid else replace(puzzle, grid=grid)
 
 

@@ -1,7 +1,7 @@
 """A word search as a value: a grid of letters, and where each word is hidden in it."""
 
-from collections.abc import Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field
 
 from cspkit.errors import InputError
 from cspkit.puzzles.crossword.letters import graphemes
@@ -44,6 +44,7 @@ class WordSearch(Sheet):
     copyright: str = ""
     notes: str = ""
     phrases: Set[str] = frozenset()
+    labels: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._settle()

@@ -12,6 +12,7 @@ from functools import cached_property
 
 from cspkit.errors import InputError
 from cspkit.files import FilePath
+from cspkit.puzzles.crossword.labels import checked_labels
 from cspkit.puzzles.crossword.letters import as_phrase, normalise
 
 ACROSS, DOWN = "across", "down"
@@ -85,6 +86,7 @@ class Sheet:
     copyright: str
     notes: str
     phrases: Set[str]  # answers as they are written outside the grid, such as ICE CREAM
+    labels: Mapping[str, str]  # in place of Name, Across and the other fixed words
 
     @property
     def height(self) -> int:
@@ -101,11 +103,12 @@ class Sheet:
         answers: bool | None = None,
         paper: str = "a4",
         font: FilePath | None = None,
+        fill_in: bool | None = None,
     ) -> None:
         """Write the kind of file that the name's ending says. See `crossword.save`."""
         from cspkit.puzzles.crossword.sheets.store import save
 
-        save([self], path, answers=answers, paper=paper, font=font)
+        save([self], path, answers=answers, paper=paper, font=font, fill_in=fill_in)
 
     def __str__(self) -> str:
         from cspkit.puzzles.crossword.sheets.text import as_text
@@ -118,10 +121,11 @@ class Sheet:
         return as_svg(self, answers=True)
 
     def _settle(self) -> None:
-        """Check that the grid is a rectangle of text, and freeze it and the phrases."""
+        """Check that the grid is a rectangle of text, and freeze it, the phrases and the labels."""
         grid = tuple(map(tuple, self.grid))
         object.__setattr__(self, "grid", grid)
         object.__setattr__(self, "phrases", frozenset(filter(None, map(as_phrase, self.phrases))))
+        object.__setattr__(self, "labels", Frozen(checked_labels(self.labels)))
         if not grid or not grid[0]:
             raise InputError("the grid has no cells")
         if max(self.height, self.width) > MAX_SIDE:
@@ -148,6 +152,7 @@ class Puzzle(Sheet):
     outside: Set[Cell] = frozenset()  # blocks that are left blank, as around a freeform puzzle
     bars: Set[Slot] = frozenset()  # a bar before the cell: on its left if across, above if down
     phrases: Set[str] = frozenset()
+    labels: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._settle()

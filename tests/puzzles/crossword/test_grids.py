@@ -83,3 +83,9 @@ def test_real_grids_have_their_listed_number_of_entries(data):
     listed = [line.split("\t") for line in (folder / "INDEX.tsv").read_text().splitlines()[1:]]
     found = {name: len(grid.entries) for name, grid in read_grids(folder).items()}
     assert found == {str(folder / f"{row[0]}.txt"): int(row[2]) for row in listed}
+
+
+def test_our_own_text_is_a_grid_whatever_its_labels(tmp_path):
+    puzzle = Puzzle(["CAT", "A#O", "BOP"], labels={"across": "Mots horizontaux"})
+    puzzle.save(tmp_path / "p.txt")
+    assert read_grid(tmp_path / "p.txt").grid == puzzle.grid

@@ -1,7 +1,7 @@
 """Writing ipuz (ipuz.org): crosswords and word searches as JSON, whose titles and clues are HTML.
 
-An arrow puzzle's clue cells and the spaces in phrases go in extension fields, which other programs
-pass over. So any program that knows plain crosswords can open the file.
+An arrow puzzle's clue cells, the spaces in phrases and a sheet's labels go in extension fields,
+which other programs pass over. So any program that knows plain crosswords can open the file.
 """
 
 import html
@@ -19,8 +19,8 @@ from cspkit.puzzles.crossword.puzzle import (
 )
 from cspkit.puzzles.crossword.sheets.record import CREDITS
 
-ARROWS, PHRASES = "cspkit:arrows", "cspkit:phrases"
-VERSION = 1  # of those two
+ARROWS, PHRASES, LABELS = "cspkit:arrows", "cspkit:phrases", "cspkit:labels"
+VERSION = 1  # of those three
 SIDES = {"L": (0, 0, ACROSS), "T": (0, 0, DOWN), "R": (0, 1, ACROSS), "B": (1, 0, DOWN)}
 
 
@@ -47,6 +47,8 @@ def as_ipuz(sheet: Sheet, losses: list[str]) -> str:
         record |= _crossword_fields(sheet, losses)
     if sheet.phrases:
         record[PHRASES] = {"version": VERSION, "phrases": sorted(sheet.phrases)}
+    if sheet.labels:
+        record[LABELS] = {"version": VERSION, "labels": sheet.labels}
     fields = (
         f' "{name}": {json.dumps(value, ensure_ascii=False)}' for name, value in record.items()
     )

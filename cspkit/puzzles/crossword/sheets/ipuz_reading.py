@@ -15,11 +15,16 @@ from cspkit.puzzles.crossword.letters import graphemes, normalise
 from cspkit.puzzles.crossword.puzzle import (
     MAX_SIDE,
     Cell,
-    Entry,
     Puzzle,
-    Slot,
 )
-from cspkit.puzzles.crossword.sheets.ipuz import ARROWS, PHRASES, SIDES, VERSION
+from cspkit.puzzles.crossword.sheets.importing import (
+    Clue,
+    Finder,
+    Part,
+    with_clues,
+    without_placeholders,
+)
+from cspkit.puzzles.crossword.sheets.ipuz import ARROWS, LABELS, PHRASES, SIDES, VERSION
 from cspkit.puzzles.crossword.sheets.record import CREDITS
 from cspkit.puzzles.crossword.shortlist import MAX_WORDS
 
@@ -85,7 +90,8 @@ def _texts(record: dict[str, Any], losses: list[str]) -> dict[str, Any]:
     ]:
         losses.append(f"these fields are not kept: {', '.join(lost)}")
     phrases = _extension(record, PHRASES).get("phrases", ())
-    return {**credits, "phrases": list(map(_as_typed, phrases))}
+    labels = {x: _as_typed(y) for x, y in _extension(record, LABELS).get("labels", {}).items()}
+    return {**credits, "phrases": list(map(_as_typed, phrases)), "labels": labels}
 
 
 def _rows(record: dict[str, Any], name: str) -> list[list[Any]]:
@@ -105,7 +111,7 @@ def _rows(record: dict[str, Any], name: str) -> list[list[Any]]:
 
 def _letter(value: Any, empty: str, losses: list[str]) -> str:
     if isinstance(value, dict):
-        answers = [answer for name, answer in value.items() if name != "style"]
+        answers = [answer for name, answer in value.items() if name not in ("style", "cell")]
         if any(answer != answers[0] for answer in answers):
             losses.append("where a cell has an answer for each direction, only the first is kept")
         value = answers[0] if answers else None
@@ -125,92 +131,107 @@ def _style(record: dict[str, Any], cell: Any) -> Any:
     return (record.get("styles", {}).get(style) if isinstance(style, str) else style) or {}
 
 
+def _barred(style: dict[str, Any]) -> list[tuple[int, int, str]]:
+    """The sides are meant to be written as RB, but "R, B" and "right bottom" are met too."""
+    named = re.findall(r"TOP|RIGHT|BOTTOM|LEFT|[A-Z]", str(style.get("barred") or "").upper())
+    if not {side[0] for side in named} <= SIDES.keys():
+        raise InputError(f"`barred` is {style['barred']!r:.40}; it takes the sides T, R, B and L")
+    return [SIDES[side[0]] for side in named]
+
+
 def _crossword(record: dict[str, Any], losses: list[str]) -> Puzzle:
     block, empty = str(record.get("block", "#")), str(record.get("empty", 0))
     solution = _rows(record, "solution") if record.get("solution") else None
     grid = _rows(record, "puzzle")
     marks: dict[str, set[Any]] = {name: set() for name in ("circles", "givens", "outside", "bars")}
-    labels: dict[str, Cell] = {}
+    labels: dict[Cell, str] = {}
+    # A diagramless puzzle may keep its blocks and labels in the solution, out of a solver's sight.
+    answers = {_letter(answer, empty, []) for answers in solution or () for answer in answers}
+    hidden = "diagramless" in str(record["kind"]) and bool(answers - {"", block})
     for row, col in itertools.product(range(len(grid)), range(len(grid[0]) if grid else 0)):
         cell = grid[row][col] if isinstance(grid[row][col], dict) else {"cell": grid[row][col]}
         label, given = cell.get("cell", empty), _letter(cell.get("value"), empty, losses)
-        letter = _letter(solution[row][col], empty, losses) if solution else ""
-        style = _style(record, solution[row][col] if solution else None) | _style(record, cell)
+        answer = solution[row][col] if solution else None
+        letter = _letter(answer, empty, losses)
+        if isinstance(answer, dict) and (str(label) in (empty, "") or (hidden and label is None)):
+            label = answer.get("cell", label)
+        style = _style(record, answer) | _style(record, cell)
         for name in sorted(style.keys() - {"barred"}):
             if (name, style[name]) != ("shapebg", "circle") and style[name]:
                 losses.append(f"the cell style `{name}` is not kept")
-        if label is None or block in (str(label), letter):
+        if (not letter if hidden else label is None) or block in (str(label), letter):
             grid[row][col] = "#"
             marks["outside"] |= {(row, col)} if label is None else set()
             continue
         grid[row][col] = letter or given
         marks["givens"] |= {(row, col)} if given else set()
-        if str(label) not in (empty, ""):
-            labels[str(label)] = (row, col)
+        if _label(label) not in (empty, ""):
+            labels[row, col] = _label(label)
         if style.get("shapebg") == "circle":
             marks["circles"].add((row, col))
-        for down, across, direction in (SIDES[side] for side in style.get("barred", "").upper()):
+        for down, across, direction in _barred(style):
             if row + down < len(grid) and col + across < len(grid[0]):
                 marks["bars"].add((row + down, col + across, direction))
     arrows = _extension(record, ARROWS)
     for row, col in arrows.get("double", ()):
         grid[row][col] = "%" if grid[row][col] == "#" else grid[row][col]
     clue_cells = {(r, c, way): (row, col) for r, c, way, row, col in arrows.get("clue_cells", ())}
+    grid = without_placeholders(grid)
     puzzle = Puzzle(grid, {}, clue_cells, **marks, **_texts(record, losses))  # type: ignore[arg-type]
-    if labels and labels != {str(number): cell for cell, number in puzzle.numbers.items()}:
-        losses.append("the grid's own numbering is replaced by the standard one")
-    return _with_clues(puzzle, record.get("clues") or {}, labels, losses)
+    clues = _counted_from_zero(list(_clues(record.get("clues") or {}, losses)), puzzle)
+    return with_clues(puzzle, clues, labels, losses)
 
 
-def _with_clues(
-    puzzle: Puzzle, lists: dict[str, Any], labels: dict[str, Cell], losses: list[str]
-) -> Puzzle:
-    """A clue with no entry of its own goes in the notes, so that no text is lost."""
-    entries = {entry.slot: entry for entry in puzzle.entries}
-    labels = labels or {str(number): cell for cell, number in puzzle.numbers.items()}
-
-    def entry_of(number: Any, heading: str) -> Entry | None:
-        direction = heading.partition(":")[0].lower()
-        return entries.get((*labels.get(str(number), (-1, -1)), direction))
-
-    clues: dict[Slot, str] = {}
-    pointers: dict[Slot, str] = {}
-    strays = []
-    for heading, clue in _clues(lists):
-        number, text = clue.get("number", ""), _plain(clue.get("clue"), losses)
-        entry = entry_of(number, heading)
-        for name in ("hints", "image", "explanation"):
-            losses += [f"a clue's `{name}` is not kept"] * bool(clue.get(name))
-        if entry is None or entry.slot in clues:
-            label = _plain(f"{heading.rpartition(':')[2]} {number}", losses)
-            strays.append(f"{label}: {text}")
-            continue
-        parts = (
-            entry_of(x["number"], x.get("direction", heading)) for x in clue.get("continued", ())
-        )
-        if rest := [part for part in parts if part]:
-            text = f"(With {', '.join(f'{part.number} {part.direction}' for part in rest)}) {text}"
-            losses.append("linked clues are kept as wording: `With ...` and `See ...`")
-        for part in rest:
-            pointers.setdefault(part.slot, f"See {entry.number} {entry.direction}")
-        if re.search(r"\d\D+\d", lengths := str(clue.get("enumeration", "")).strip("()")):
-            text += f" ({re.sub('[, ]+', ',', lengths)})"
-        clues[entry.slot] = text
-    if strays:
-        losses.append(f"{len(strays)} clues match no across or down entry; they are in the notes")
-    clues = pointers | {slot: text for slot, text in clues.items() if text}
-    return replace(puzzle, clues=clues, notes="\n".join(filter(None, [puzzle.notes, *strays])))
-
-
-def _clues(lists: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+def _clues(lists: dict[str, Any], losses: list[str]) -> Iterator[Clue]:
     for heading, clues in lists.items():
         for clue in clues:
             if isinstance(clue, list):
                 clue = dict(zip(("number", "clue", "enumeration"), clue, strict=False))
-            elif isinstance(clue, dict) and clue.get("numbers"):  # as version 1 links clues
-                first, *rest = ({"number": number} for number in clue["numbers"])
-                clue = {**first, "continued": rest, **clue}
-            yield heading, {"clue": clue} if isinstance(clue, str) else clue
+            clue = {"clue": clue} if isinstance(clue, str) else clue
+            for name in ("hints", "image", "explanation"):
+                losses += [f"a clue's `{name}` is not kept"] * bool(clue.get(name))
+            numbers = clue.get("numbers") or clue.get("number", clue.get("label"))
+            parts = [Part(_label(x)) for x in (numbers if isinstance(numbers, list) else [numbers])]
+            cells = list(clue.get("cells") or ())
+            listed = set(map(tuple, cells))  # which may or may not include those it continues in
+            for more in clue.get("continued") or ():
+                parts.append(Part(_label(more.get("number")), _way(more.get("direction", ""))))
+                if cells and not listed.issuperset(map(tuple, more.get("cells", ()))):
+                    cells += more["cells"]
+            yield Clue(
+                _plain(clue.get("clue"), losses),
+                _plain(heading.rpartition(":")[2], losses),
+                _way(heading),
+                list(dict.fromkeys(parts)) or [Part("")],
+                [(int(row), int(col)) for col, row in cells],
+                _as_typed(clue.get("enumeration")),
+            )
+
+
+def _way(heading: str) -> str:
+    return heading.partition(":")[0].strip().lower()
+
+
+def _label(value: Any) -> str:
+    return re.sub(r"^0+(?=\d)", "", _as_typed(value).strip())
+
+
+def _counted_from_zero(clues: list[Clue], puzzle: Puzzle) -> list[Clue]:
+    """Programs count cells from 1 or from 0, and some put the row first: take what fits best."""
+    finder = Finder(puzzle, {}, [])
+
+    def counted(clue: Clue, origin: int, order: int) -> Clue:
+        pairs = (cell[::order] for cell in clue.cells)
+        return replace(clue, cells=[(row - origin, col - origin) for row, col in pairs])
+
+    def fit(choice: list[Clue]) -> int:
+        found = ((clue, finder.along(clue.cells)) for clue in choice)
+        return sum(
+            1 + (entries[0].direction == clue.direction) for clue, entries in found if entries
+        )
+
+    ways = itertools.product((1, -1), (1, 0))
+    return max(([counted(x, origin, order) for x in clues] for order, origin in ways), key=fit)
 
 
 def _word_search(record: dict[str, Any], losses: list[str]) -> WordSearch:

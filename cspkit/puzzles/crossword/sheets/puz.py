@@ -1,11 +1,13 @@
 """Across Lite's .puz, through puzpy. A square is one byte, so anything more goes in as a rebus."""
 
+import struct
 from dataclasses import replace
 
 import puz
 
 from cspkit.errors import InputError
 from cspkit.puzzles.crossword.puzzle import BLOCKS, Entry, Puzzle, Sheet
+from cspkit.puzzles.crossword.sheets.importing import without_placeholders
 
 MOST_REBUSES = 255  # different ones: a square names its rebus in one byte
 UNKNOWN = "-"
@@ -52,6 +54,8 @@ def as_puz(sheet: Sheet, losses: list[str]) -> bytes:
         losses.append(f".puz is meant for A to Z, so other programs may not show {foreign}")
     if sheet.phrases:
         losses.append(".puz cannot hold the spaces and hyphens in answers")
+    if sheet.labels:
+        losses.append(".puz cannot hold the labels")
     if sheet.clue_cells:
         losses.append(".puz cannot hold clue cells and arrows; the clues are numbered instead")
     if sheet.outside:
@@ -88,14 +92,40 @@ def _add_rebuses(file: puz.Puzzle, cells: list[str], losses: list[str]) -> None:
 
 def from_puz(data: bytes, losses: list[str]) -> Puzzle:
     if puz.ACROSSDOWN not in data:
-        raise InputError("is not a .puz file; if it is ipuz or JSON, give it that ending")
+        raise InputError("is not a .puz or .jpz file; if it is ipuz or JSON, give it that ending")
     try:
-        return _read(puz.load(data), losses)
+        return _read(loaded(data), losses)
     except InputError:
         raise
     except (puz.PuzzleFormatError, ValueError, LookupError) as error:
         reason = getattr(error, "message", "a field cannot be read")
         raise InputError(f"is damaged ({reason}); get a fresh copy") from None
+
+
+def loaded(data: bytes) -> puz.Puzzle:
+    """The file's fields, whatever its checksums, which several programs leave stale or zero."""
+    file = puz.Puzzle()
+    try:
+        file.load(data)
+    except puz.PuzzleFormatError as error:  # puzpy looks at the sums once it has read everything
+        if "checksum" not in error.message:
+            raise
+        if _is_cut_short(file, data):
+            raise puz.PuzzleFormatError("its end is missing") from None
+    return file
+
+
+def _is_cut_short(file: puz.Puzzle, data: bytes) -> bool:
+    cells = file.width * file.height
+    texts = data[len(file.preamble) + struct.calcsize(puz.HEADER_FORMAT) + 2 * cells :]
+    rebus = file.extensions.get(puz.Extensions.Rebus, bytes(cells))
+    marks = file.extensions.get(puz.Extensions.Markup, bytes(cells))
+    table = file.extensions.get(puz.Extensions.RebusSolutions, b"")
+    return (
+        texts.count(0) < 3 + len(file.clues)  # the title, author, copyright and clues end in one
+        or min(len(rebus), len(marks)) < cells
+        or table.count(b";") < len(set(rebus) - {0})
+    )
 
 
 def _read(file: puz.Puzzle, losses: list[str]) -> Puzzle:
@@ -106,7 +136,7 @@ def _read(file: puz.Puzzle, losses: list[str]) -> Puzzle:
         losses.append("the puzzle is diagramless, but its blocks will be shown")
     rebus = file.rebus()
     cells = [
-        "#" if square in ".:" else "" if hidden or square == UNKNOWN else square
+        "#" if square in ".:" else "" if hidden or square in (UNKNOWN, *"? \0") else square
         for square in file.solution
     ]
     for at in () if hidden else rebus.get_rebus_squares():
@@ -118,8 +148,9 @@ def _read(file: puz.Puzzle, losses: list[str]) -> Puzzle:
             divmod(at, file.width) for at, m in enumerate(marks) if m & mark and cells[at] != "#"
         }
 
+    rows = [cells[row * file.width : (row + 1) * file.width] for row in range(file.height)]
     puzzle = Puzzle(
-        [cells[row * file.width : (row + 1) * file.width] for row in range(file.height)],
+        without_placeholders(rows),
         title=_text(file.title),
         author=_text(file.author),
         copyright=_text(file.copyright),

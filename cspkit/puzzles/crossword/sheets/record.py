@@ -33,6 +33,7 @@ def to_record(sheet: Sheet) -> dict[str, Any]:
     optional = {name: getattr(sheet, name) for name in CREDITS}
     optional["reasons"] = {each.word: each.reason for each in sheet.unplaced}
     optional["phrases"] = sorted(sheet.phrases)
+    optional["labels"] = dict(sheet.labels)
     if isinstance(sheet, Puzzle):
         optional |= {name: sorted(map(list, getattr(sheet, name))) for name in MARKS}
         blocks = sum(
@@ -85,6 +86,7 @@ def _shared(record: dict[str, Any]) -> dict[str, Any]:
         "grid": [[_text(cell) for cell in row] for row in record["grid"]],
         "unplaced": [Unplaced(word, _text(reasons.get(word))) for word in words],
         "phrases": list(map(_text, record.get("phrases", []))),
+        "labels": {name: _text(text) for name, text in record.get("labels", {}).items()},
         **{name: _text(record.get(name)) for name in CREDITS},
     }
 

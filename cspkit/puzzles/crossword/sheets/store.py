@@ -37,12 +37,14 @@ def save(
     answers: bool | None = None,
     paper: str = "a4",
     font: FilePath | None = None,
+    fill_in: bool | None = None,
 ) -> list[Path]:
     """Write puzzles, and return the files written. A warning says what a format cannot hold.
 
     PDF, text and JSON hold any number. In other formats several become NAME-1, NAME-2 and so on.
     `answers` is for text and SVG (the letters), PDF (the key) and HTML (Check and Reveal); left
-    out, it is true for all but SVG. `paper` and `font` are for PDF.
+    out, it is true for all but SVG. `paper` and `font` are for PDF. `fill_in` lists the words to
+    fit in, in place of clues; left out, it is true only for a layout with no clues.
     """
     sheets = [puzzles] if isinstance(puzzles, Sheet) else list(puzzles)
     kind, target = format_of(path), Path(path)
@@ -52,7 +54,7 @@ def save(
         raise InputError("there is no puzzle to write", path)
     losses: list[str] = []
     try:
-        contents = rendered(sheets, kind, losses, answers, paper, font)
+        contents = rendered(sheets, kind, losses, answers, paper, font, fill_in)
     except InputError as error:
         raise InputError(error.message, error.source or path) from None
     digits = len(str(len(contents)))
@@ -71,6 +73,7 @@ def rendered(
     answers: bool | None = None,
     paper: str = "a4",
     font: FilePath | None = None,
+    fill_in: bool | None = None,
 ) -> list[str | bytes]:
     """The contents of each file that `save` would write. What is not kept is added to `losses`."""
     answers = kind != "svg" if answers is None else answers
@@ -78,30 +81,32 @@ def rendered(
     if kind == "pdf":
         from cspkit.puzzles.crossword.sheets.pdf import as_pdf
 
-        contents = [as_pdf(sheets, answers, PAPERS[paper.lower()], font, losses)]
+        contents = [as_pdf(sheets, answers, PAPERS[paper.lower()], font, losses, fill_in)]
     elif kind == "txt":
         contents = ["\n\n".join(as_text(sheet, answers) for sheet in sheets) + "\n"]
     elif kind == "json":
         contents = ["".join(as_json(sheet) + "\n" for sheet in sheets)]
     else:
-        contents = [_one(sheet, kind, answers, losses) for sheet in sheets]
-    if kind in ("pdf", "html", "svg"):
+        contents = [_one(sheet, kind, answers, fill_in, losses) for sheet in sheets]
+    if kind in ("pdf", "html", "svg") and not fill_in:
         losses += [loss for sheet in sheets for loss in missing_clues(sheet)]
     return contents
 
 
-def _one(sheet: Sheet, kind: str, answers: bool, losses: list[str]) -> str | bytes:
+def _one(
+    sheet: Sheet, kind: str, answers: bool, fill_in: bool | None, losses: list[str]
+) -> str | bytes:
     from cspkit.puzzles.crossword.sheets import ipuz, page, puz, svg
 
     if kind == "svg":
-        return svg.as_svg(sheet, answers)
+        return svg.as_svg(sheet, answers, fill_in)
     if kind == "html":
-        return page.as_html(sheet, answers)
+        return page.as_html(sheet, answers, fill_in)
     return puz.as_puz(sheet, losses) if kind == "puz" else ipuz.as_ipuz(sheet, losses)
 
 
 def read_puzzle(path: FilePath) -> Puzzle | WordSearch:
-    """The one puzzle in a .puz, .ipuz or .json file. A warning says what could not be kept."""
+    """The one puzzle in a .puz, .jpz, .ipuz or .json file. A warning says what is not kept."""
     puzzles = read_puzzles(path)
     if len(puzzles) > 1:
         raise InputError(f"holds {len(puzzles)} puzzles; use read_puzzles", source_name(path))
@@ -116,7 +121,7 @@ def read_puzzles(path: FilePath) -> list[Puzzle | WordSearch]:
             raise InputError("cannot be read back; to change a puzzle later, save it as .ipuz too")
         if ending in (".csv", ".tsv"):
             raise InputError("is not a puzzle; `crossword layout` makes one from a word list")
-        binary = ending == ".puz"
+        binary = ending in (".puz", ".jpz", ".xml")
         puzzles = parsed(read_bytes(path) if binary else read_text(path, MAX_FILE), losses)
     except InputError as error:
         raise InputError(error.message, source_name(path), error.line) from None
@@ -125,12 +130,13 @@ def read_puzzles(path: FilePath) -> list[Puzzle | WordSearch]:
 
 
 def parsed(content: str | bytes, losses: list[str]) -> list[Puzzle | WordSearch]:
-    """The puzzles in the bytes of a .puz file, or in the text of an .ipuz or .json one."""
+    """The puzzles in the bytes of a .puz or .jpz file, or the text of an .ipuz or .json one."""
     from cspkit.puzzles.crossword.sheets.ipuz_reading import from_ipuz
+    from cspkit.puzzles.crossword.sheets.jpz import from_jpz, is_jpz
     from cspkit.puzzles.crossword.sheets.puz import from_puz
 
     if isinstance(content, bytes):
-        return [from_puz(content, losses)]
+        return [from_jpz(content, losses) if is_jpz(content) else from_puz(content, losses)]
     puzzles: list[Puzzle | WordSearch] = []
     line = None
     try:

@@ -3,6 +3,7 @@
 import re
 
 from cspkit.puzzles.crossword.hidden import WordSearch, reading
+from cspkit.puzzles.crossword.labels import label
 from cspkit.puzzles.crossword.letters import graphemes
 from cspkit.puzzles.crossword.puzzle import ACROSS, BLOCKS, DOWN, Entry, Puzzle, Sheet, spellings
 
@@ -93,7 +94,8 @@ def _clues(puzzle: Puzzle, direction: str, answers: bool) -> str:
             return [number, " ".join(measured[entry].split())]
         return [number, entry.word + " ", clue if entry.finished else f"(unfinished) {clue}"]
 
-    return f"{direction.title()}\n{_aligned(list(map(columns, entries)))}" if entries else ""
+    heading = label(puzzle.labels, direction)
+    return f"{heading}\n{_aligned(list(map(columns, entries)))}" if entries else ""
 
 
 def _hidden(search: WordSearch, answers: bool) -> str:

@@ -68,6 +68,9 @@ def test_the_checker_notices_a_wrong_letter(ending, tmp_path):
 def test_round_trip(puzzle, ending, tmp_path):
     puzzle.save(tmp_path / f"p.{ending}")
     assert read_puzzle(tmp_path / f"p.{ending}") == puzzle
+    labelled = replace(puzzle, labels={"across": "<Horizontal>"})
+    labelled.save(tmp_path / f"p.{ending}")
+    assert read_puzzle(tmp_path / f"p.{ending}") == labelled != puzzle
 
 
 def test_puz_keeps_an_em_dash_rebus_circles_and_notes(tmp_path):
