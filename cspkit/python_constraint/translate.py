@@ -193,4 +193,4 @@ class Foreign(GlobalConstraint):
         return bool(self.test(*values))
 
     def prune(self, domains: Left) -> Any:
-        return self.pruner(domains)
+        return self.pruner(domains) or domains

@@ -1,12 +1,13 @@
 """The small binary problems on which exercises are checked."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 from typing import Any
 
-from cspkit.backends.textbook.network import Arc, Network
+from cspkit.backends.textbook.network import Arc, Network, Relation
 from cspkit.budget import Budget
 from cspkit.model.expressions import RELATIONS, Variable
 from cspkit.model.model import Model, freeze
@@ -29,7 +30,19 @@ class Case:
 
     @cached_property
     def _network(self) -> Network:
-        return Network(freeze(self.model), Budget())
+        network = Network(freeze(self.model), Budget())
+        for relation in network.relations:
+            relation.test = partial(self._check, relation, relation.test)
+        return network
+
+    @cached_property
+    def checks(self) -> Counter[Relation]:
+        """How often each relation has been tested."""
+        return Counter()
+
+    def _check(self, relation: Relation, test: Callable[..., Any], *values: Any) -> Any:
+        self.checks[relation] += 1
+        return test(*values)
 
     @property
     def arcs(self) -> list[Arc]:

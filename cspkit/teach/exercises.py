@@ -6,15 +6,18 @@ no variable, constraint or value can be taken from them.
 """
 
 import textwrap
+import time
 import traceback
-from collections import deque
-from collections.abc import Callable, Collection, Iterable
+from collections import Counter, deque
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import islice, pairwise, product
 from typing import Any
 
-from cspkit.backends.textbook.heuristics import call_heuristic, name_of
+from cspkit.backends.textbook.endless import Endless, Watch
+from cspkit.backends.textbook.heuristics import name_of
 from cspkit.backends.textbook.network import Arc
+from cspkit.backends.user_heuristics import listed, with_arcs
 from cspkit.errors import ModelError
 from cspkit.model.expressions import Variable
 from cspkit.model.model import Model
@@ -26,7 +29,11 @@ Judge = Callable[[Case], str | None]  # what is wrong on this case, if anything
 VARIABLES = "Here, tell variables apart with `is`, and find their values in domains[variable]."
 
 MOST_SHRUNK = 10  # failures, of which the smallest is shown
-MOST_REVISIONS = 5_000  # far more than the largest case needs
+
+# For one call. Each is far more than the largest case needs.
+MOST_REVISIONS = 1_000  # of one arc
+MOST_LINES = 100_000
+MOST_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -51,7 +58,7 @@ def check_revise(revise: Callable[[Domains, Arc], bool]) -> Verdict:
         for arc in case.arcs:
             domains, expected = case.domains(), case.domains()
             changed = _reference_revise(expected, arc)
-            answer = revise(domains, arc)
+            answer = watched(revise)(domains, arc)
             if fault := _difference(domains, expected):
                 return f"Revising {arc} {fault}."
             if answer is None or bool(answer) != changed:
@@ -63,25 +70,26 @@ def check_revise(revise: Callable[[Domains, Arc], bool]) -> Verdict:
 
 
 def check_ac3(ac3: Callable[[Domains, deque[Arc], Callable[..., bool]], bool]) -> Verdict:
-    """`ac3(domains, queue, revise)` makes every arc consistent; is no domain empty?"""
+    """`ac3(domains, queue, revise)` makes every arc consistent; is no domain empty?
+
+    AC-1, which sweeps all the arcs again after a removal, fails for its needless revisions.
+    """
 
     def judge(case: Case) -> str | None:
         expected = case.domains()
         while any(_reference_revise(expected, arc) for arc in case.arcs):
             pass
-        revisions = 0
+        revised: Counter[Arc] = Counter()
 
         def revise(domains: Domains, arc: Arc) -> bool:
-            nonlocal revisions
-            if (revisions := revisions + 1) > MOST_REVISIONS:
-                raise Endless
+            revised[arc] += 1
+            if revised[arc] > MOST_REVISIONS:
+                raise Stuck(case, "queue arcs again only when revise removes a value")
             return _reference_revise(domains, arc)
 
         domains, alive = case.domains(), all(expected.values())
-        try:
-            answer = ac3(domains, deque(case.arcs), revise)
-        except Endless:
-            return "It does not stop: queue arcs again only when revise removes a value."
+        case.checks.clear()
+        answer = watched(ac3)(domains, deque(case.arcs), revise)
         if alive and (fault := _difference(domains, expected)):
             return f"It {fault}."
         if answer is None or bool(answer) != alive:
@@ -89,7 +97,7 @@ def check_ac3(ac3: Callable[[Domains, deque[Arc], Callable[..., bool]], bool]) -
             return f"{what}, so it should return {alive}, not {answer!r}."
         if not alive and all(domains.values()):
             return "It returns False, but should do so only once it has emptied a domain."
-        return None
+        return _needless_work(case, expected, revised) if alive else None
 
     return _verdict(ac3, judge, "ac3(domains, queue, revise)")
 
@@ -109,7 +117,8 @@ def check_select(select: Callable[..., Variable], rule: str = "mrv") -> Verdict:
             x: (len(left) * ("mrv" in rule), -degree[x] * ("degree" in rule))
             for x, left in domains.items()
         }
-        chosen = call_heuristic(select, [case.domains()], lambda: case.arcs)
+        call = watched(with_arcs(select, "select", "domains"), select)
+        chosen = call(lambda: case.arcs, case.domains())
         if not any(chosen is x for x in domains):
             return f"It should return one of the variables, not {chosen!r}."
         best = min(rank, key=rank.__getitem__)
@@ -125,8 +134,11 @@ def check_select(select: Callable[..., Variable], rule: str = "mrv") -> Verdict:
 def check_order(order: Callable[..., Any]) -> Verdict:
     """`order(variable, domains, arcs)` lists the variable's values, least constraining first."""
 
+    def answer(call: Callable[..., Any], case: Case, x: Variable) -> Any:
+        return listed(call(lambda: case.arcs, x, case.domains()), len(x.values))
+
     def judge(case: Case) -> str | None:
-        domains = case.domains()
+        domains, call = case.domains(), with_arcs(order, "order", "variable", "domains")
         for x, left in domains.items():
             lost: dict[Any, set[tuple[int, Any]]] = {value: set() for value in left}
             for arc in case.arcs:
@@ -134,8 +146,7 @@ def check_order(order: Callable[..., Any]) -> Verdict:
                     for value, theirs in product(left, domains[arc.other]):
                         if not arc.allows(value, theirs):
                             lost[value].add((arc.other.id, theirs))
-            answer = call_heuristic(order, [x, case.domains()], lambda: case.arcs)
-            values = list(answer) if isinstance(answer, Iterable) else answer
+            values = watched(answer, order)(call, case, x)
             if not isinstance(values, list) or sorted(values, key=repr) != sorted(left, key=repr):
                 return f"For {x} it should return each of {left} once, not {values!r}."
             for a, b in pairwise(values):
@@ -149,8 +160,33 @@ def check_order(order: Callable[..., Any]) -> Verdict:
     return _verdict(order, judge, "order(variable, domains, arcs)")
 
 
-class Endless(BaseException):
-    """Not an `Exception`, so that the student's own `except` cannot swallow it."""
+class Stuck(BaseException):
+    """The function does not stop: `args` are the case, which is too slow to shrink, and a hint.
+
+    It is not an `Exception`, so that the student's own `except` lets it through.
+    """
+
+
+def watched(call: Callable[..., Any], function: Callable[..., Any] | None = None) -> Watch:
+    """One call of a student's `function`, which raises `Endless` if it goes on too long."""
+    deadline = time.perf_counter() + MOST_SECONDS
+    return Watch(call, function or call, MOST_LINES, lambda: time.perf_counter() > deadline)
+
+
+def _needless_work(case: Case, consistent: Domains, revised: Counter[Arc]) -> str | None:
+    """Versions of AC-3 differ in what they queue again, but none queues an arc whose two
+    variables have lost nothing. The checks give away a function that revises for itself.
+    """
+    for arc in case.arcs:
+        x, y = arc.relation.scope
+        if all(len(consistent[each]) == len(each.values) for each in (x, y)):
+            if revised[arc] > 1 or case.checks[arc.relation] > 2 * len(x.values) * len(y.values):
+                return (
+                    f"The domains come out right, but it makes needless revisions, as AC-1 does: "
+                    f"it goes back to {arc}, though neither {x} nor {y} loses a value. "
+                    "When an arc removes a value, queue only its arc.dependents again."
+                )
+    return None
 
 
 def _reference_revise(domains: Domains, arc: Arc) -> bool:
@@ -175,12 +211,14 @@ def _verdict(function: Callable[..., Any], judge: Judge, form: str) -> Verdict:
     def fault_on(case: Case) -> str | None:
         try:
             return judge(case)
-        except Exception as error:
+        except Endless as endless:
+            raise Stuck(case, f"look at the loop around line {endless.line}") from None
+        except (Exception, SystemExit) as error:
             frames = traceback.extract_tb(error.__traceback__)
             file = getattr(getattr(function, "__code__", None), "co_filename", None)
             lines = [f" at line {frame.lineno}" for frame in frames if frame.filename == file]
             fault = f"It raises {type(error).__name__}{''.join(lines[-1:])}: {error}"
-            if isinstance(error, TypeError) and not lines:
+            if isinstance(error, TypeError | ModelError) and not lines:
                 return f"{fault}\nWrite it as {form}."
             return f"{fault}\n{VARIABLES}" if isinstance(error, ModelError) else fault
 
@@ -190,10 +228,14 @@ def _verdict(function: Callable[..., Any], judge: Judge, form: str) -> Verdict:
         return case
 
     name, every = name_of(function), cases()
-    failures = list(islice(filter(fault_on, every), MOST_SHRUNK))
-    if not failures:
-        return Verdict(True, f"Passed: {name} is right on all {len(every)} cases.")
-    failing = min(map(shrunk, failures), key=lambda case: case.size)
+    try:
+        failures = list(islice(filter(fault_on, every), MOST_SHRUNK))
+        if not failures:
+            return Verdict(True, f"Passed: {name} is right on all {len(every)} cases.")
+        failing = min(map(shrunk, failures), key=lambda case: case.size)
+        fault = fault_on(failing)
+    except Stuck as stuck:
+        failing, hint = stuck.args
+        fault = f"It does not stop: {hint}."
     shown = textwrap.indent(str(failing.model), "    ")
-    message = f"Failed: {name} goes wrong on\n{shown}\n{fault_on(failing)}"
-    return Verdict(False, message, failing.model)
+    return Verdict(False, f"Failed: {name} goes wrong on\n{shown}\n{fault}", failing.model)

@@ -1,5 +1,9 @@
 """Students' functions: right ones pass and run in the search, and the usual slips are caught."""
 
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle
+
 import pytest
 
 import cspkit as csp
@@ -127,3 +131,98 @@ def test_the_usual_slips_get_a_remedy():
         return max(domains, key=lambda x: len([arc for arc in arcs if arc.variable == x]))
 
     assert "apart with `is`" in teach.check_select(degree, "degree").message
+
+
+def ac1(domains, queue, revise):
+    while [arc for arc in queue if revise(domains, arc)]:
+        pass
+    return all(domains.values())
+
+
+def requeuing(again, take=list.pop):
+    def ac3(domains, queue, revise):
+        arcs, waiting = list(queue), list(queue)
+        while waiting:
+            arc = take(waiting)
+            if revise(domains, arc):
+                waiting += again(arc, arcs)
+        return all(domains.values())
+
+    return ac3
+
+
+def with_its_own_revise(ac3):
+    return lambda domains, queue, ours: ac3(domains, queue, revise)
+
+
+@pytest.mark.parametrize(
+    "ac3", [ac1, with_its_own_revise(ac1), requeuing(lambda arc, arcs: arcs, lambda q: q.pop(0))]
+)
+def test_sweeping_all_the_arcs_again_is_not_ac3(ac3):
+    verdict = teach.check_ac3(ac3)
+    assert not verdict and "needless revisions" in verdict.message
+
+
+@pytest.mark.parametrize(
+    "ac3",
+    [
+        requeuing(lambda arc, arcs: arc.dependents, lambda waiting: waiting.pop(0)),
+        requeuing(lambda arc, arcs: [each for each in arcs if each.other is arc.variable]),
+        requeuing(lambda arc, arcs: [c for c in arcs if arc.variable in set(c.relation.scope)]),
+        with_its_own_revise(ac3_with_a_stack),
+    ],
+)
+def test_every_honest_ac3_passes(ac3):
+    assert teach.check_ac3(ac3)
+
+
+def spinning(first, second, third=None):
+    while True:
+        pass
+
+
+def stubborn(first, second, third=None):
+    while True:
+        try:
+            spinning(first, second)
+        except:  # noqa: E722
+            continue
+
+
+def yielding(first, second, third=None):
+    while True:
+        yield from ()
+
+
+@pytest.mark.parametrize(
+    "check", [teach.check_revise, teach.check_ac3, teach.check_select, teach.check_order]
+)
+@pytest.mark.parametrize("function", [spinning, stubborn, lambda a, b, c=0: list(yielding(a, b))])
+def test_an_endless_loop_gets_a_verdict_in_any_thread(check, function):
+    def in_thread():
+        before = sys.gettrace()
+        return check(function), sys.gettrace() is before
+
+    with ThreadPoolExecutor(1) as pool:
+        verdict, restored = pool.submit(in_thread).result()
+    assert not verdict and "does not stop: look at the loop around line" in verdict.message
+    assert restored
+
+
+def test_an_order_that_never_ends_gets_a_verdict():
+    assert "does not stop" in teach.check_order(yielding).message
+    assert "each of" in teach.check_order(lambda x, domains: cycle(domains[x])).message
+
+
+def test_leaving_python_gets_a_verdict():
+    assert "raises SystemExit" in teach.check_select(lambda domains: sys.exit()).message
+
+
+@pytest.mark.parametrize("name", ["revise", "ac3"])
+def test_an_endless_loop_does_not_hang_the_search(name):
+    with pytest.raises(csp.ModelError, match=f"{name} does not stop"):
+        csp.count(queens_by_pairs(2), backend="textbook", **{name: stubborn})
+    with pytest.raises(csp.LimitReached):
+        csp.count(queens_by_pairs(9), backend="textbook", time_limit=0.05, **{name: stubborn})
+    with pytest.raises(csp.ModelError, match=f"must be written as {name}"):
+        csp.trace(australia(), **{name: lambda problem: True})

@@ -63,6 +63,8 @@ class Textbook(Backend):
                 raise ModelError(f"the {self.algorithm} algorithm has no use for {name}")
             if name in ("revise", "ac3") and not (callable(given) and self.inference == "ac3"):
                 raise ModelError(f"{name} must be a function, and needs inference='ac3'")
+            if name in students.PARAMETERS:
+                students.check_parameters(name, given)
             if name == "max_steps" and not (isinstance(given, int) and given >= 0):
                 raise ModelError(f"max_steps must be a whole number, not {given!r}")
 
@@ -78,7 +80,7 @@ class Textbook(Backend):
             return
         infer = {"none": consistency.check_backward, "fc": consistency.forward_check}
         strategy = Strategy(
-            heuristics.selector(self.settings.select or "mrv"),
+            heuristics.selector(self.settings.select or "mrv", state),
             heuristics.orderer(self.settings.order or "domain"),
             infer.get(self.inference, self._maintain_arc_consistency),
         )

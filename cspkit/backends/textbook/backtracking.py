@@ -35,7 +35,7 @@ def backtrack(
     then: Callable[[State], Search] = report_solution,
 ) -> Search:
     """Assign the variables in every consistent way, and `then` go on from each."""
-    if all(x in state.assignment for x in reversed(variables)):
+    if len(state.assignment) >= len(variables) and not state.unassigned(variables):
         yield then(state)
         return
     choice = choose(state, strategy, variables)
@@ -52,7 +52,7 @@ def backtrack(
 
 
 def choose(state: State, strategy: Strategy, variables: Sequence[Variable]) -> Select:
-    x, reason = strategy.select(state, [x for x in variables if x not in state.assignment])
+    x, reason = strategy.select(state, variables)
     values, ruled_out = strategy.order(state, x)
     return Select(x, tuple(values), len(state.assignment), reason, tuple(ruled_out))
 

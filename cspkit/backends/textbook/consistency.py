@@ -20,6 +20,7 @@ from cspkit.backends.textbook.events import (
     WipeOut,
 )
 from cspkit.backends.textbook.network import Arc, Relation
+from cspkit.backends.textbook.pruning import own_pruning
 from cspkit.backends.textbook.state import State
 from cspkit.backends.textbook.supports import support_test
 from cspkit.model.expressions import Variable
@@ -42,13 +43,15 @@ def ac3(state: State, arcs: Iterable[Arc], revise: Reviser = revise) -> Steps[bo
     while queue:
         arc = queue.popleft()
         in_queue.remove(arc)
+        yield from (pruned := own_pruning(state, arc))
         removed = revise(state, arc)
         again = []
-        if removed and state.domains[arc.variable]:
+        if (pruned or removed) and state.domains[arc.variable]:
             again = [each for each in unassigned(state, arc.dependents) if each not in in_queue]
             queue.extend(again)
             in_queue.update(again)
-        yield Revise(arc, removed, len(again), len(queue), front(queue))
+        if removed or state.domains[arc.variable]:  # or else `prune` left nothing to revise
+            yield Revise(arc, removed, len(again), len(queue), front(queue))
         if not state.domains[arc.variable]:
             state.fail(arc.relation)
             yield WipeOut(arc.variable)
@@ -142,5 +145,6 @@ def _keep_allowed(state: State, relation: Relation) -> Steps[None]:
         return bool(relation.test(value))
 
     (x,) = relation.scope
+    yield from own_pruning(state, relation.arcs[0])
     if removed := state.keep(x, allowed):
         yield Narrow(x, removed, relation.short_name, relation)

@@ -3,14 +3,14 @@
 `min` and `sorted` keep the first of equals, so a tie goes to the earlier declaration.
 """
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from cspkit.backends.textbook.consistency import forward_arcs
 from cspkit.backends.textbook.network import Arc, Relation
+from cspkit.backends.textbook.smallest_first import SmallestFirst
 from cspkit.backends.textbook.state import State, Values
-from cspkit.errors import ModelError
+from cspkit.backends.user_heuristics import their_order, their_select
 from cspkit.model.expressions import Variable
 
 Selector = Callable[[State, Sequence[Variable]], tuple[Variable, str]]  # a variable, and why
@@ -100,20 +100,18 @@ SELECTORS: dict[str, Selector] = {
 ORDERERS: dict[str, Orderer] = {"domain": domain_order, "lcv": lcv, "random": random_order}
 
 
-def selector(choice: str | Callable[..., Any]) -> Selector:
-    """A named heuristic or a function of the user's, kept to the model's `branch_on`."""
+def selector(choice: str | Callable[..., Any], state: State) -> Selector:
+    """A named heuristic or a function of the user's, kept to the model's `branch_on`.
 
-    def users(state: State, candidates: Sequence[Variable]) -> tuple[Variable, str]:
-        assert callable(choice)
-        left = {y: list(state.domains[y]) for y in candidates}
-        x = call_heuristic(choice, [left], lambda: open_arcs(state))
-        if not any(x is y for y in candidates):
-            raise ModelError(f"select must return one of the variables that it is given, not {x!r}")
-        return x, f"as {name_of(choice)} says"
+    It serves the search of this one state, and is given the assigned variables too.
+    """
+    select = _users_selector(choice) if callable(choice) else SELECTORS[choice]
+    by_size = SmallestFirst(state)
 
-    select = users if callable(choice) else SELECTORS[choice]
-
-    def advised(state: State, candidates: Sequence[Variable]) -> tuple[Variable, str]:
+    def advised(state: State, variables: Sequence[Variable]) -> tuple[Variable, str]:
+        if select is mrv and len(variables) == len(state.domains):
+            return mrv(state, [by_size.first()])
+        candidates = state.unassigned(variables)
         for group in map(set, state.network.problem.branch_first):
             if members := [x for x in candidates if x.id in group]:
                 return select(state, members)
@@ -122,46 +120,31 @@ def selector(choice: str | Callable[..., Any]) -> Selector:
     return advised
 
 
-def orderer(choice: str | Callable[..., Any]) -> Orderer:
-    if not callable(choice):
-        return ORDERERS[choice]
+def _users_selector(function: Callable[..., Any]) -> Selector:
+    select = their_select(function)
 
-    def users(state: State, x: Variable) -> Ordering:
-        left = {y: list(values) for y, values in state.domains.items() if y not in state.assignment}
-        answer = call_heuristic(choice, [x, left], lambda: open_arcs(state))
-        try:
-            values = list(answer)
-            whole = Counter(values) == Counter(state.domains[x])
-        except TypeError:
-            values, whole = answer, False
-        if not whole:
-            raise ModelError(
-                f"order must return each of {state.domains[x]} once for {x}, not {values!r}"
-            )
-        own = {value: value for value in state.domains[x]}  # 1.0 equals 1, but is not the value
-        return [own[value] for value in values], []
+    def users(state: State, candidates: Sequence[Variable]) -> tuple[Variable, str]:
+        left = {y: list(state.domains[y]) for y in candidates}
+        return select(lambda: open_arcs(state), left), f"as {name_of(function)} says"
 
     return users
 
 
-def call_heuristic(
-    function: Callable[..., Any], arguments: list[Any], arcs: Callable[[], list[Arc]]
-) -> Any:
-    """A function with one more parameter, named `arcs`, is given those too."""
-    code = getattr(function, "__code__", None)
-    if code is not None and "arcs" in code.co_varnames[: code.co_argcount]:
-        return function(*arguments, arcs=arcs())
-    return function(*arguments)
+def orderer(choice: str | Callable[..., Any]) -> Orderer:
+    if not callable(choice):
+        return ORDERERS[choice]
+    order = their_order(choice)
+
+    def users(state: State, x: Variable) -> Ordering:
+        left = {y: list(state.domains[y]) for y in state.unassigned(state.domains)}
+        return order(lambda: open_arcs(state), x, left), []
+
+    return users
 
 
 def open_arcs(state: State) -> list[Arc]:
     """The arcs whose variables are all unassigned."""
-    return [
-        arc
-        for relation in state.network.relations
-        if not any(y in state.assignment for y in relation.scope)
-        for arc in relation.arcs
-    ]
+    return state.network.arcs_among(set(state.unassigned(state.domains)))
 
 
 def name_of(function: Callable[..., Any]) -> str:

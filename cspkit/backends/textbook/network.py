@@ -9,13 +9,16 @@ Each condition of the model is one relation, but for an all-different, which is 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
 from typing import Any
 
+from cspkit.backends.conjuncts import conjuncts
+from cspkit.backends.own_constraints import prunes
 from cspkit.budget import Budget
 from cspkit.errors import ModelError, Unsupported
+from cspkit.model.constraints.base import GlobalConstraint
 from cspkit.model.constraints.counting import Cardinality
 from cspkit.model.constraints.different import AllDifferent, AllDifferentExcept, AllEqual
 from cspkit.model.constraints.ordering import Circuit, Inverse, Ordered
@@ -23,6 +26,7 @@ from cspkit.model.constraints.scheduling import NoOverlap
 from cspkit.model.evaluate import as_function, scope
 from cspkit.model.expressions import And, Comparison, Expression, Variable
 from cspkit.model.problem import Constraint, Problem
+from cspkit.model.walk import bottom_up
 
 MAX_VARIABLES = 100_000
 MAX_VALUES = 1_000_000  # of one variable
@@ -64,6 +68,12 @@ class Relation:
                 for arc in Relation(condition, self.constraint, self._network).arcs:
                     arcs.setdefault(arc.variable, []).append(arc)
         return arcs
+
+    @cached_property
+    def pruners(self) -> list[tuple[Expression, GlobalConstraint]]:
+        """Each constraint in it that has a `prune`, after the part that it stands in."""
+        parts = conjuncts(self.condition, lambda part: False)
+        return [(part, node) for part in parts for node in bottom_up(part) if prunes(node)]
 
     @cached_property
     def name(self) -> str:
@@ -112,7 +122,7 @@ class Arc:
         unless that relation is revised in parts.
         """
         towards = self.relation._network.arcs_towards(self.variable)
-        if self.relation.consequences:
+        if self.relation.consequences or self.relation.pruners:
             return list(towards)
         return [arc for arc in towards if arc.relation is not self.relation]
 
@@ -151,6 +161,15 @@ class Network:
     def arcs(self) -> list[Arc]:
         """Every arc, in the order in which the constraints were added."""
         return [arc for relation in self.relations for arc in relation.arcs]
+
+    def arcs_among(self, variables: Container[Variable]) -> list[Arc]:
+        """The arcs of the relations that are on these variables alone."""
+        return [
+            arc
+            for relation in self.relations
+            if all(y in variables for y in relation.scope)
+            for arc in relation.arcs
+        ]
 
     def arcs_towards(self, x: Variable) -> list[Arc]:
         """The arcs that look to `x` for support, the earliest variable's first."""

@@ -1,13 +1,14 @@
 """What changes during a search: the domains and the assignment."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from random import Random
 from typing import Any
 
 from cspkit.backends.base import Query
 from cspkit.backends.textbook.network import Network, Relation
+from cspkit.model.domains import Domain
 from cspkit.model.expressions import Variable
 
 Values = list[Any]
@@ -19,10 +20,15 @@ class Domains(dict[Variable, Values]):
     def __init__(self, initial: Mapping[Variable, Values]) -> None:
         super().__init__(initial)
         self._trail: list[tuple[Variable, Values]] = []
+        self.changed = set(initial)  # since this set was last cleared
 
     def __setitem__(self, x: Variable, values: Values) -> None:
         self._trail.append((x, self[x]))
+        self._put(x, values)
+
+    def _put(self, x: Variable, values: Values) -> None:
         super().__setitem__(x, values)
+        self.changed.add(x)
 
     @contextmanager
     def restored(self) -> Iterator[None]:
@@ -30,7 +36,7 @@ class Domains(dict[Variable, Values]):
         mark = len(self._trail)
         yield
         while len(self._trail) > mark:
-            super().__setitem__(*self._trail.pop())
+            self._put(*self._trail.pop())
 
 
 class State:
@@ -38,12 +44,18 @@ class State:
 
     def __init__(self, network: Network, query: Query) -> None:
         self.network, self.query, self.stats = network, query, network.budget.stats
-        listed = {domain: list(domain.values) for domain in {x.domain for x in network.variables}}
+        listed: dict[Domain, Values] = {}
+        for domain in {x.domain for x in network.variables}:
+            network.budget.check()
+            listed[domain] = list(domain.values)
         self.domains = Domains({x: listed[x.domain] for x in network.variables})
         self.assignment: dict[Variable, Any] = {}
         self.depth: dict[Variable, int] = {}  # how many variables were assigned before each
         self.failures: Counter[Relation] = Counter()  # how often each relation ended a branch
         self.random = Random(query.seed or 0)
+
+    def unassigned(self, variables: Iterable[Variable]) -> list[Variable]:
+        return [x for x in variables if x not in self.assignment]
 
     def assign(self, x: Variable, value: Any) -> None:
         self.depth[x] = len(self.assignment)

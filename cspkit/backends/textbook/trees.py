@@ -14,7 +14,7 @@ import networkx as nx
 from cspkit.backends.textbook.backtracking import Search, Strategy, backtrack
 from cspkit.backends.textbook.consistency import forward_check, revise
 from cspkit.backends.textbook.events import Plan, Revise, WipeOut, listing
-from cspkit.backends.textbook.heuristics import first
+from cspkit.backends.textbook.heuristics import selector
 from cspkit.backends.textbook.network import Arc, Network, Relation
 from cspkit.backends.textbook.state import State
 from cspkit.errors import Unsupported
@@ -34,6 +34,8 @@ def condition_on(cutset: Sequence[int], state: State, strategy: Strategy) -> Sea
             order.append(network.variables[child])
             arcs.append(_joint_arc(network, parent, between[frozenset([parent, child])]))
 
+    in_order = Strategy(selector("first", state), strategy.order, forward_check)
+
     def solve_trees(state: State) -> Search:
         for arc in reversed(arcs):  # from the leaves up
             yield Revise(arc, revise(state, arc))
@@ -41,7 +43,7 @@ def condition_on(cutset: Sequence[int], state: State, strategy: Strategy) -> Sea
                 state.stats.failures += 1
                 yield WipeOut(arc.variable)
                 return
-        yield backtrack(state, Strategy(first, strategy.order, forward_check), order)
+        yield backtrack(state, in_order, order)
 
     searched = [network.variables[id] for id in cutset]
     yield Plan(tuple(searched), tuple(order))
