@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -13,6 +13,9 @@ from cspkit.errors import InputError
 FilePath = str | os.PathLike[str]
 
 MAX_TEXT = 256_000_000  # characters in a file that is read whole
+
+TEXT_ENDINGS = (".txt", ".text", ".out", ".log", ".sol", ".dat", "")
+JSON_ENDINGS = (".json", ".jsonl")
 
 
 def source_name(path: FilePath) -> str:
@@ -47,6 +50,18 @@ def read_text(path: FilePath, limit: int = MAX_TEXT) -> str:
     return text
 
 
+def ending_among(path: FilePath | None, endings: Collection[str]) -> str:
+    """An output's ending in lower case. It promises a format, so it must be one that is written."""
+    ending = Path(path or "").suffix.lower()
+    if ending[1:].isdigit():  # as in run.1
+        ending = ""
+    if ending not in endings:
+        known = ", ".join(dict.fromkeys(filter(None, endings)))
+        kind = ending or "a file with no ending"
+        raise InputError(f"cannot write {kind} here; end the name in one of {known}", path)
+    return ending
+
+
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` only if the block succeeds."""
@@ -65,9 +80,21 @@ def replacing(path: FilePath) -> Iterator[Path]:
         yield scratch
         if target.exists():
             shutil.copymode(target, scratch)
-        scratch.replace(target)
+        _put_in_place(scratch, target, path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def _put_in_place(scratch: Path, target: Path, path: FilePath) -> None:
+    try:
+        scratch.replace(target)
+    except PermissionError as error:  # on Windows, a file that another program holds open
+        beside = scratch.replace(target.with_stem(f"{target.stem}-{scratch.name[1:9]}"))
+        raise InputError(
+            f"cannot be replaced ({error.strerror}); close it in any program that has it open. "
+            f"The new version is saved beside it as {beside.name}",
+            path,
+        ) from None
 
 
 def write_file(path: FilePath, content: str | bytes) -> None:

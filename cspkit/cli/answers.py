@@ -4,9 +4,9 @@
 rest, so that they word things alike and give the same JSON fields and exit statuses.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from cspkit.budget import Stats
@@ -16,6 +16,7 @@ from cspkit.cli.output import (
     count_text,
     destination,
     effort,
+    ending_of,
     exit_status,
     json_line,
     progress,
@@ -26,8 +27,13 @@ from cspkit.errors import InputError, LimitReached
 
 Found = TypeVar("Found")
 
-JSON_ENDINGS = (".json", ".jsonl")
-PICTURE_ENDINGS = (".svg", ".html", ".pdf", ".png", ".jpg", ".jpeg", ".gif")
+# What a text of each kind looks like, for a subject whose text may be any of them.
+MARKUP = {
+    ".svg": r"\s*(<[?!][^>]*>\s*)*<svg\b",
+    ".html": r"\s*<",
+    ".xml": r"\s*<",
+    ".tex": r"\s*[\\%]",
+}
 
 
 class Subject(ABC, Generic[Found]):
@@ -35,7 +41,7 @@ class Subject(ABC, Generic[Found]):
 
     noun = "solution"
     aside = ""  # more to say after the number of solutions
-    pictures: tuple[str, ...] = ()  # the endings of pictures that its text can be
+    markup: tuple[str, ...] = ()  # the endings in `MARKUP` that its text can be
 
     def __init__(self) -> None:
         self.fields: dict[str, Any] = {}  # its own, for JSON
@@ -76,11 +82,7 @@ def answer(
     keywords: dict[str, Any],
 ) -> Exit:
     """`question` is `one`, `all` or `count`."""
-    ending = Path(output or "").suffix.lower()
-    if ending in PICTURE_ENDINGS and ending not in subject.pictures:
-        others = " or ".join([".txt", ".json", *subject.pictures])
-        raise InputError(f"cannot write {ending}; name a {others} file", output)
-    as_json = as_json or ending in JSON_ENDINGS
+    ending, as_json = ending_of(output, as_json, subject.markup if question == "one" else ())
     listed: list[Any] = []
     with destination(output) as stream, progress() as report:
 
@@ -90,7 +92,8 @@ def answer(
                 return
             if number > 1:
                 print(file=stream)
-            for part in subject.as_text(solution):
+            parts = subject.as_text(solution)
+            for part in _as_markup(parts, ending, output) if ending in MARKUP else parts:
                 print(part, file=stream)
 
         found, complete = _ask(subject, question, checkpoint, keywords | {"progress": report}, emit)
@@ -110,6 +113,18 @@ def answer(
         stats, many = subject.stats(), count_summary(found, complete, subject.noun) + subject.aside
         say(f"{_verdict(status, complete, stats) if question == 'one' else many} ({effort(stats)})")
     return exit_status(status, complete)
+
+
+def _as_markup(parts: Iterator[str], ending: str, output: str | None) -> list[str]:
+    """The first part is the document. Any others are remarks, such as the objective."""
+    document = next(parts)
+    if not re.match(MARKUP[ending], document):
+        print(document, *parts, sep="\n")  # so that the search was not for nothing
+        remedy = "end the name in .txt or .json, or have show() return that format"
+        raise InputError(f"cannot write {ending}, as the solution is plain text; {remedy}", output)
+    for remark in parts:
+        say(remark)
+    return [document]
 
 
 def _ask(

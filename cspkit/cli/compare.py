@@ -12,7 +12,15 @@ from cspkit.analysis.sweep import ENDINGS, Sweep
 from cspkit.backends.registry import BACKENDS
 from cspkit.budget import Stats
 from cspkit.cli import options, sweeps
-from cspkit.cli.output import Exit, destination, exit_status, json_line, progress, reading
+from cspkit.cli.output import (
+    Exit,
+    destination,
+    ending_of,
+    exit_status,
+    json_line,
+    progress,
+    reading,
+)
 from cspkit.formats.load import read_statement
 from cspkit.formats.python import blaming
 
@@ -96,6 +104,7 @@ def compare(
         raise click.UsageError("--repeats, --measure and a second -o are for a sweep; add --sizes")
     if outputs and Path(outputs[0]).suffix.lower() in ENDINGS:
         raise click.UsageError(f"{outputs[0]} is for a sweep; add --sizes, if only with one size")
+    _, as_json = ending_of(outputs[0] if outputs else None, as_json)
     with reading(file):
         statement = read_statement(file, parameters, kind)
     statement.check_question(question)

@@ -1,7 +1,6 @@
 """`cspkit explain`."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import click
@@ -10,7 +9,15 @@ from cspkit.analysis.explain import explain as explain_model
 from cspkit.analysis.explanation import Explanation
 from cspkit.budget import Stats
 from cspkit.cli import options
-from cspkit.cli.output import Exit, destination, exit_status, json_line, progress, reading
+from cspkit.cli.output import (
+    Exit,
+    destination,
+    ending_of,
+    exit_status,
+    json_line,
+    progress,
+    reading,
+)
 from cspkit.formats.load import read_statement
 from cspkit.formats.python import blaming
 from cspkit.formats.statement import Statement
@@ -56,20 +63,15 @@ def explain(
     **keywords: Any,
 ) -> Exit:
     """Say why a model has no solution: a minimal conflict, and the fewest constraints to drop."""
-    ending = Path(output or "").suffix.lower()
-    drawn = ending == ".svg"
-    if ending in (".png", ".pdf", ".jpg", ".gif", ".html"):
-        raise click.UsageError(f"cannot write {ending}; -o takes text, or .svg with --structure")
+    ending, as_json = ending_of(output, as_json, [".svg"] if structure else [])
     if structure and (keywords["assume"] or keywords["forbid"]):
         raise click.UsageError("--structure describes the model alone; leave out the values")
-    if drawn and (as_json or not structure):
-        raise click.UsageError("an .svg file is for --structure, without --json")
     with reading(file):
         statement = read_statement(file, parameters, kind)
     with blaming(statement.source), destination(output) as stream:
         if structure:
             with progress("working out the structure"):
-                text = _structure(statement, as_json, drawn)
+                text = _structure(statement, as_json, drawn=ending == ".svg")
             print(text, file=stream)
             return Exit.SOLVED
         with progress("explaining") as report:

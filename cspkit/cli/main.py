@@ -17,6 +17,7 @@ import click
 import cspkit
 from cspkit.cli.output import Exit, say
 from cspkit.errors import CspError, LimitReached, WrongAnswer
+from cspkit.model.source import is_library
 
 # A command is the attribute of its own name in its module, which is imported only if it is run.
 # It returns its exit status.
@@ -65,9 +66,17 @@ def _until_the_pipe_closes() -> Iterator[None]:
     """The reader has all that it wants, as `head` does."""
     try:
         yield
-    except BrokenPipeError:
+    except OSError as error:
+        if not _is_closed_pipe(error):
+            raise
         _abandon(sys.stdout, sys.stderr)
         sys.exit(Exit.CLOSED_PIPE)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports a write to one as an invalid argument. A bad path comes with its name."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def _abandon(*streams: TextIO) -> None:
@@ -91,7 +100,11 @@ def commands() -> None:
 
 def run(arguments: list[str] | None = None) -> int:
     try:
-        return int(commands.main(arguments, "cspkit", standalone_mode=False) or Exit.SOLVED)
+        # Expanding arguments as Unix shells do would take a pattern such as do?? for file names.
+        status = commands.main(
+            arguments, "cspkit", standalone_mode=False, windows_expand_args=False
+        )
+        return int(status or Exit.SOLVED)
     except click.ClickException as error:
         error.show()
         return Exit.BAD_INPUT
@@ -114,8 +127,8 @@ def run(arguments: list[str] | None = None) -> int:
 
 
 def _show_warning(message: Any, category: Any, filename: str, lineno: int, *rest: Any) -> None:
-    ours = filename.startswith(os.path.dirname(cspkit.__file__))
-    say(f"warning: {message}" if ours else f"{filename}, line {lineno}: warning: {message}")
+    place = "" if is_library(filename) else f"{filename}, line {lineno}: "
+    say(f"{place}warning: {message}")
 
 
 def main() -> NoReturn:

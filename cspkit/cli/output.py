@@ -3,7 +3,7 @@
 import json
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import asdict
 from enum import IntEnum
@@ -14,7 +14,7 @@ import numpy as np
 
 from cspkit.budget import Stats
 from cspkit.cli.spinner import SPINNER, Screen
-from cspkit.files import replacing
+from cspkit.files import JSON_ENDINGS, TEXT_ENDINGS, ending_among, replacing
 from cspkit.model.display import counted
 
 
@@ -58,6 +58,12 @@ def count_summary(found: int, complete: bool, noun: str = "solution") -> str:
 def effort(stats: Stats) -> str:
     parts = stats.backend, counted(stats.nodes, "node"), f"{stats.seconds:.3f} s"
     return ", ".join(filter(None, parts))
+
+
+def ending_of(output: str | None, as_json: bool, others: Collection[str] = ()) -> tuple[str, bool]:
+    """The ending of `-o`: text, JSON or one of the command's `others`. And is JSON asked for?"""
+    ending = ending_among(output, (*TEXT_ENDINGS, *JSON_ENDINGS, *(() if as_json else others)))
+    return ending, as_json or ending in JSON_ENDINGS
 
 
 class _NothingWritten(Exception):

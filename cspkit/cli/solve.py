@@ -7,7 +7,7 @@ import click
 
 from cspkit.budget import Stats
 from cspkit.cli import options
-from cspkit.cli.answers import Subject, answer
+from cspkit.cli.answers import MARKUP, Subject, answer
 from cspkit.cli.output import Exit, reading, say
 from cspkit.errors import LimitReached
 from cspkit.formats.load import read_statement
@@ -25,7 +25,7 @@ class ModelFile(Subject[Solution]):
         super().__init__()
         self.statement, self.optimal, self.announce = statement, optimal, announce
         self.fields["objective"] = None
-        self.pictures = (".svg", ".html") if statement.show else ()  # `show` may return either
+        self.markup = tuple(MARKUP) if statement.show else ()  # `show` may return any
 
     def prepare(self, keywords: Any) -> Solver:
         if (limit := keywords["time_limit"]) is not None:

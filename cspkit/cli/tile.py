@@ -18,7 +18,7 @@ from cspkit.puzzles.tiling.sets import SETS
 
 
 class Tilings(Subject[Tiling]):
-    pictures = (".svg",)
+    markup = (".svg",)
 
     def __init__(self, puzzle: Puzzle, distinct: bool, draw: Callable[[Tiling], str]) -> None:
         super().__init__()
