@@ -122,7 +122,8 @@ if TYPE_CHECKING:
 
 def __getattr__(name: str) -> Any:
     if name not in _LAZY:
-        raise AttributeError(f"module 'cspkit' has no attribute {name!r}")
+        advice = f"; write csp.{name}imum" if name in ("Max", "Min") else ""
+        raise AttributeError(f"module 'cspkit' has no attribute {name!r}{advice}")
     return getattr(import_module(_LAZY[name]), name)
 
 

@@ -39,7 +39,8 @@ class InputError(CspError, ValueError):
 class LimitReached(CspError):
     """A search was cut short, so what it found may not be all there is.
 
-    `count` solutions had been found. `solutions` holds them if they were being listed.
+    `count` solutions had been found. `solutions` holds them if the call would have returned a
+    list; an iterator has already given them.
     `reason` names the limit. Unless one is given it is the time limit, and `timed_out` is true.
     """
 

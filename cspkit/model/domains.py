@@ -86,6 +86,12 @@ class Domain:
     def __contains__(self, value: Any) -> bool:
         return self.position(value) is not None
 
+    def lacking(self, values: set[Any]) -> set[Any]:
+        """Those of the values that are not in the domain."""
+        if isinstance(self.values, range):
+            return {value for value in values if value not in self}
+        return values.difference(self._positions)
+
     def code(self, value: Any) -> int | None:
         """The value's code, or None if it is not in the domain."""
         position = self.position(value)

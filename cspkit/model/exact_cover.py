@@ -13,9 +13,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cspkit.budget import paced
 from cspkit.errors import ModelError
 from cspkit.model.expressions import Or, Sum, Variable, numeric
 from cspkit.model.model import Model
+from cspkit.model.readonly import ReadOnlyDict
 from cspkit.model.solution import Solution
 from cspkit.model.source import warn
 
@@ -45,10 +47,12 @@ class ExactCover(Model):
         if not isinstance(options, Iterable):
             raise ModelError(f"the options must be a dict or a list, not {options!r}")
         named = options.items() if isinstance(options, Mapping) else enumerate(options)
-        self.options = {name: _option(items, "option", name) for name, items in self._paced(named)}
+        self.options = ReadOnlyDict(
+            (name, ReadOnlyDict(_option(items, "option", name))) for name, items in paced(named)
+        )
         self.secondary = tuple(_option(secondary, "`secondary`"))
-        self.primary = self._primary(primary, multiplicity or {})  # each with its two bounds
-        self.costs = None if costs is None else self._costs(costs)
+        self.primary = ReadOnlyDict(self._primary(primary, multiplicity or {}))  # with bounds
+        self.costs = None if costs is None else ReadOnlyDict(self._costs(costs))
         self._names = list(self.options)
         self._chosen = self.array("chosen", len(self._names), range(2))
         self._variable_of: dict[Any, Variable] = dict(
@@ -94,10 +98,6 @@ class ExactCover(Model):
     def _extent(self) -> tuple[Any, ...]:
         return self._variables.count, len(self._constraints), self._objective
 
-    def _paced(self, steps: Iterable[Any]) -> Iterable[Any]:
-        """The long loops of construction pass through here, where a subclass can watch a clock."""
-        return steps
-
     def _primary(
         self, listed: Iterable[Any] | None, multiplicity: Mapping[Any, Any]
     ) -> dict[Any, tuple[int, int]]:
@@ -138,7 +138,7 @@ class ExactCover(Model):
         plainly: dict[Any, list[Variable]] = {item: [] for item in (*self.primary, *self.secondary)}
         coloured: dict[Any, dict[Any, list[Variable]]] = {item: {} for item in self.secondary}
         idle = []
-        for name, option in self._paced(self.options.items()):
+        for name, option in paced(self.options.items()):
             variable = self._variable_of[name]
             for item, colour in option.items():
                 if item not in plainly:
@@ -153,7 +153,7 @@ class ExactCover(Model):
                     )
             if self.primary.keys().isdisjoint(option):
                 idle.append(name)
-        for item, (low, high) in self._paced(self.primary.items()):
+        for item, (low, high) in paced(self.primary.items()):
             total = Sum(*plainly[item])
             bounds = [total == low] if low == high else [total >= low, total <= high]
             self.add(*bounds, name=f"item {item}")

@@ -5,17 +5,19 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cspkit.budget import keep_time
 from cspkit.errors import ModelError
 from cspkit.model import display
 from cspkit.model.arrays import Array, PackedArray, leaves
 from cspkit.model.constraints.base import GlobalConstraint
 from cspkit.model.expressions import Comparison, Constant, Expression, Variable, condition, numeric
 from cspkit.model.problem import Constraint, Objective, Problem, named
+from cspkit.model.readonly import ReadOnlyList
 from cspkit.model.source import caller, warn
 from cspkit.model.variables import Variables
 
@@ -43,10 +45,30 @@ class Model:
         self._objective: Objective | None = None
         self._branch_first: list[Sequence[int]] = []
         self._weights: dict[int, Mapping[Any, float] | Sequence[float]] = {}
+        self._frozen: Problem | None = None  # every change drops it
+
+    def copy(self) -> Self:
+        """A model of its own, with the same variables: what is added to one is not in the other."""
+        twin = type(self).__new__(type(self))
+        vars(twin).update(vars(self))
+        twin._constraints, twin._branch_first = [*self._constraints], [*self._branch_first]
+        twin._weights, self._variables.shared = {**self._weights}, True
+        return twin
+
+    __copy__ = copy
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_frozen": None}
+
+    def _growing(self) -> Variables:
+        self._frozen = None
+        if self._variables.shared:
+            self._variables = self._variables.extension()
+        return self._variables
 
     def var(self, name: str, values: Iterable[Any]) -> Variable:
         """A variable that takes one of the values: a range, or any hashable things."""
-        return self._variables.declare_one(name, values)
+        return self._growing().declare_one(name, values)
 
     def bool(self, name: str) -> Variable:
         """A variable that is 0 or 1, usable as a condition and in sums."""
@@ -60,11 +82,14 @@ class Model:
             lengths = ()
         if not lengths or min(lengths) < 0 or isinstance(shape, range):
             raise ModelError(f"the shape of {name} must be like 8 or (9, 9), not {shape!r}")
-        return PackedArray.of(self._variables, self._variables.declare(name, lengths, values))
+        return PackedArray.of(self._growing().declare(name, lengths, values))
 
     def add(self, *constraints: Any, name: str | None = None) -> None:
         """Require conditions, given singly or in iterables and arrays. `name` is for reports."""
         file, line = caller(2)
+        self._frozen = None
+        if not len(self._constraints) % 64:
+            keep_time()
         if len(constraints) == 1 and type(only := constraints[0]) is Comparison:
             if only.owner is self._variables:  # a short cut for the commonest call
                 self._constraints.append(Constraint(only, name, file, line))
@@ -75,17 +100,25 @@ class Model:
                 self._warn_of_names(each)
             self._constraints.append(Constraint(each, name, file, line))
 
+    def __iadd__(self, constraints: Any) -> Self:
+        """`model += condition` is `model.add(condition)`."""
+        self.add(constraints)
+        return self
+
     def minimize(self, expression: Any) -> None:
         """Make `solve` look for the least value of the expression."""
         self._objective = Objective(self._own(numeric(expression)), maximize=False)
+        self._frozen = None
 
     def maximize(self, expression: Any) -> None:
         """Make `solve` look for the greatest value of the expression."""
         self._objective = Objective(self._own(numeric(expression)), maximize=True)
+        self._frozen = None
 
     def branch_on(self, variables: Any) -> None:
         """Advise the search to decide these variables before the rest, and before later calls'."""
         self._branch_first.append([self._variable(item).id for item in leaves(variables)])
+        self._frozen = None
 
     def prefer(
         self,
@@ -97,6 +130,7 @@ class Model:
         `weights` is a dict (a value left out weighs 0), a function of the value, or a sequence
         in the order of the variable's values.
         """
+        self._frozen = None
         shared = None  # one copy of a sequence serves every variable
         for variable in map(self._variable, leaves(variables)):
             if isinstance(weights, Mapping):
@@ -114,12 +148,12 @@ class Model:
     @property
     def variables(self) -> list[Variable]:
         """Every variable, in order of declaration, arrays' elements included."""
-        return [self._variables[id] for id in range(self._variables.count)]
+        return ReadOnlyList(map(self._variables.__getitem__, range(self._variables.count)))
 
     @property
     def constraints(self) -> list[Constraint]:
         """Every condition that was added, in order, with its name and its line."""
-        return list(self._constraints)
+        return ReadOnlyList(self._constraints)
 
     def __getitem__(self, name: str) -> Any:
         """The variable or array with this name."""
@@ -162,7 +196,7 @@ class Model:
                 return
 
     def _own(self, expression: Expression) -> Expression:
-        if expression.owner is not None and expression.owner is not self._variables:
+        if not self._variables.includes(expression.owner):
             raise ModelError(f"{expression} uses a variable of another model")
         return expression
 
@@ -180,19 +214,21 @@ def _written(values: Sequence[Any]) -> str:
 
 
 def freeze(model: Model | Problem) -> Problem:
-    """The model as it stands now."""
+    """The model as it stands now: the same object until the model changes."""
     if isinstance(model, Problem):
         return model
     if not isinstance(model, Model):
         advice = f"; write csp.load({model!r})" if isinstance(model, str | PathLike) else ""
         raise ModelError(f"expected a csp.Model, not {model!r}{advice}")
-    variables = model._variables
-    return Problem(
-        variables,
-        tuple(variables.blocks),
-        variables.count,
-        tuple(model._constraints),
-        model._objective,
-        tuple(model._branch_first),
-        dict(model._weights),
-    )
+    if model._frozen is None:
+        variables = model._variables
+        model._frozen = Problem(
+            variables,
+            tuple(variables.blocks),
+            variables.count,
+            tuple(model._constraints),
+            model._objective,
+            tuple(model._branch_first),
+            dict(model._weights),
+        )
+    return model._frozen

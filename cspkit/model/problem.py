@@ -46,7 +46,7 @@ class Objective:
 
 def named(variables: Variables, name: str) -> Variable | Array:
     found = variables.find(name)
-    return PackedArray.of(variables, found) if isinstance(found, Block) else found
+    return PackedArray.of(found) if isinstance(found, Block) else found
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,14 +74,19 @@ class Problem:
         return named(self.variables, key) if isinstance(key, str) else key
 
     def variable(self, item: Any) -> Variable:
-        """The item, having checked that it is one of this problem's variables."""
+        """The problem's variable that the item is, having checked that there is one."""
         if not isinstance(item, Variable):
             raise ModelError(f"expected a variable, not {item!r}")
-        if item.owner is not self.variables:
-            raise ModelError(f"{item} belongs to another model")
-        if item.id >= self.size:
-            raise ModelError(f"{item} was declared after the model was prepared or solved")
-        return item
+        if item.owner is self.variables and item.id < self.size:
+            return item
+        assert item.owner is not None
+        if item.id >= self.size and item.owner.includes(self.variables):
+            raise ModelError(f"{item} was declared after this question was asked; ask again")
+        if item.id < self.size and item.owner.origin == self.variables.origin:
+            own = self.variables[item.id]  # of a copy, or of a result that has been pickled
+            if own is item or (own.name, own.values) == (item.name, item.values):
+                return own
+        raise ModelError(f"{item} belongs to another model")
 
     def ids(self, items: Any) -> list[int]:
         """The ids of variables given singly, by name, or in arrays and lists; each once."""

@@ -1,6 +1,7 @@
 """`Solution`: the values of a model's variables, read in the model's own terms."""
 
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -86,18 +87,25 @@ class Solution:
         return True
 
     def __eq__(self, other: object) -> bool:
-        """Solutions of one model are equal if they show the same values."""
-        return self._identity() == other._identity() if isinstance(other, Solution) else False
+        """Solutions are equal if they show the same values of variables declared alike."""
+        if not isinstance(other, Solution) or self._identity() != other._identity():
+            return False
+        mine, theirs = self._problem, other._problem
+        return mine is theirs or _declarations(mine) == _declarations(theirs)
 
     def __hash__(self) -> int:
         return hash(self._identity())
 
     def _identity(self) -> tuple[Any, ...]:
-        shown = None if self._shown is None else tuple(sorted(self._shown))
         if self._codes is None:
-            return (id(self),)
+            return ()
+        shown = None if self._shown is None else tuple(sorted(self._shown))
         codes = self._codes if shown is None else self._codes[list(shown)]
-        return self._problem.variables, shown, codes.astype(np.int64).tobytes()
+        return shown, codes.astype(np.int64).tobytes()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The constraints stay behind: no value needs them, and their functions may not pickle."""
+        return vars(self) | {"_problem": replace(self._problem, constraints=())}
 
     def __repr__(self) -> str:
         shown = (
@@ -112,6 +120,10 @@ class Solution:
         names = self.keys()
         rows = ((name, display.value(self[name])) for name in names)
         return display.block(display.table(rows, len(names), ("variable", "value")))
+
+
+def _declarations(problem: Problem) -> list[tuple[Any, ...]]:
+    return [(block.name, block.shape, block.domain.values) for block in problem.blocks]
 
 
 def codes_of(solution: Solution) -> Codes:

@@ -1,10 +1,14 @@
 """A model's variables, held in blocks so that an array costs the same at any size."""
 
+from __future__ import annotations
+
+import copy
 import math
+import os
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any
 
@@ -28,12 +32,19 @@ class Block:
     domain: Domain
     first: int
     size: int
+    owner: Variables = field(compare=False, repr=False)
 
 
 class Variables:
-    """Every variable of one model, by id and by name. It only ever grows."""
+    """Every variable of one model, by id and by name. It only ever grows.
+
+    A model and its copy share theirs. Whichever then declares more does so in an `extension`.
+    """
 
     def __init__(self) -> None:
+        self.origin = os.urandom(8)  # extensions and pickled copies have the same
+        self.shared = False
+        self.parent: Variables | None = None
         self.blocks: list[Block] = []
         self.count = 0
         self._named: dict[str, Block] = {}
@@ -41,6 +52,25 @@ class Variables:
         self._domains: dict[Any, Domain] = {}
         self._latest = Domain(range(0))  # declarations in a loop mostly repeat their values
         self._element_names: dict[str, list[str]] = {}  # "q" -> variables named like "q[3]"
+
+    def extension(self) -> Variables:
+        more = copy.copy(self)
+        more.shared, more.parent, more._made = False, self, {}
+        more.blocks, more._named, more._domains = [*self.blocks], {**self._named}, {**self._domains}
+        more._element_names = {name: [*others] for name, others in self._element_names.items()}
+        return more
+
+    def includes(self, other: Variables | None) -> bool:
+        """Is each of the other's variables one of these?"""
+        ancestor: Variables | None = self
+        while ancestor is not other and ancestor is not None:
+            ancestor = ancestor.parent
+        return ancestor is other
+
+    @property
+    def domains(self) -> Iterable[Domain]:
+        """Each different one."""
+        return self._domains.values()
 
     def declare(self, name: str, shape: tuple[int, ...], values: Iterable[Any]) -> Block:
         if type(name) is not str or name in self._named or name[-1:] == "]":
@@ -50,8 +80,8 @@ class Variables:
         if first + size > MAX_VARIABLES:
             raise ModelError(f"{name} takes the model past {MAX_VARIABLES:,} variables, the limit")
         if type(values) is not range or values != domain.values:
-            domain = self._latest = self._domain(values, name)
-        block = Block(name, shape, domain, first, size)
+            domain = self._latest = self._domain(_shared(values, shape, name), name)
+        block = Block(name, shape, domain, first, size, self)
         if shape:
             for other in self._element_names.get(name, ()):
                 if _offset(block, other) is not None and other in self._named:
@@ -100,6 +130,8 @@ class Variables:
         variable = self._made.get(id)
         if variable is None:
             block = self.block_of(id)
+            if block.owner is not self:
+                return block.owner[id]
             name = block.name
             if len(block.shape) == 1:
                 name += f"[{id - block.first}]"
@@ -120,6 +152,31 @@ class Variables:
         block = self._named.get(name.rpartition("[")[0]) if name.endswith("]") else None
         offset = None if block is None else _offset(block, name)
         return None if block is None or offset is None else block.first + offset
+
+
+def _shared(values: Any, shape: tuple[int, ...], name: str) -> Any:
+    """The values, having checked that they are not a domain for each variable in turn."""
+    if isinstance(values, range | str) or not isinstance(values, Iterable):
+        return values
+    values = list(values) if isinstance(values, Iterator) else values
+    if all(map(_is_domain, values)) and len(values) in {1, math.prod(shape), *shape} - {0}:
+        if not shape:
+            raise ModelError(
+                f"the one value of {name} is itself a collection; drop the brackets, "
+                "or if it is meant as a value, make it a tuple"
+            )
+        raise ModelError(
+            "the variables of an array share one domain; for a domain each, write "
+            f'csp.Array([model.var(f"{name}[{{i}}]", d) for i, d in enumerate(domains)]), '
+            "and for values that are sequences, use tuples"
+        )
+    return values
+
+
+def _is_domain(value: Any) -> bool:
+    if isinstance(value, tuple):
+        return bool(value) and all(map(_is_domain, value))
+    return isinstance(value, range | list | set | Iterator) or getattr(value, "ndim", 0) > 0
 
 
 def _offset(block: Block, name: str) -> int | None:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection, Container, Iterator
 from operator import attrgetter
 from typing import TYPE_CHECKING, TypeVar
 
+from cspkit.budget import keep_time
+
 if TYPE_CHECKING:
     from cspkit.model.expressions import Expression
 
@@ -26,6 +28,8 @@ def bottom_up(
         for operand in stack[-1][1]:
             if operand not in seen and operand not in known:
                 seen.add(operand)
+                if not len(seen) % 1024:
+                    keep_time()
                 if parts := below(operand):
                     stack.append((operand, iter(parts)))
                     break

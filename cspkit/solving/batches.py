@@ -11,7 +11,7 @@ from cspkit.solving.solver import Solver
 class BatchSolver(Solver):
     @property
     def problem(self) -> Problem:
-        return self._satisfy
+        return self._prepared.satisfy
 
     def solve_each(
         self, givens: Codes, limit: int, time_limit: float | None = None
@@ -19,7 +19,7 @@ class BatchSolver(Solver):
         """`Backend.batch`, with the first solutions checked."""
         with self._clock(time_limit) as budget:
             try:
-                with self._lender.lend(self.problem, budget) as backend:
+                with self._prepared.lender.lend(self.problem, budget) as backend:
                     counts, firsts, nodes = backend.batch(givens, limit, budget)
             except LimitReached:
                 return givens[:0, 0], givens[:0], givens[:0, 0]

@@ -19,8 +19,12 @@ def query_of(problem: Problem, assume: Given, forbid: Given, on: Any, seed: int 
     for variable, values in problem.pairs(forbid or {}):
         if isinstance(values, str) or not isinstance(values, Iterable):
             values = [values]
-        codes = (variable.domain.code(plain(value)) for value in values)
-        forbidden.setdefault(variable.id, set()).update(c for c in codes if c is not None)
+        banned = forbidden.setdefault(variable.id, set())
+        for value in map(plain, values):
+            if (code := variable.domain.code(value)) is None:
+                warn_if_foreign(variable, value)
+            else:
+                banned.add(code)
     for variable, value in problem.pairs(assume or {}):
         id, code = variable.id, variable.domain.code(plain(value))
         if code is None and variable.domain.size:

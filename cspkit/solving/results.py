@@ -43,6 +43,9 @@ class Result(Solution):
         """The backend that ran."""
         return self.stats.backend
 
+    def _identity(self) -> tuple[Any, ...]:
+        return super()._identity() if self else (self.status,)
+
     def __repr__(self) -> str:
         parts: list[str] = [self.status]
         if self.objective is not None:

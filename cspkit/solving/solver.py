@@ -10,7 +10,6 @@ from cspkit.backends.base import Backend, Inference, Query
 from cspkit.budget import Budget, Stats
 from cspkit.errors import LimitReached
 from cspkit.files import FilePath
-from cspkit.model.domains import Codes
 from cspkit.model.model import Model, freeze
 from cspkit.model.problem import Constraint, Problem
 from cspkit.model.solution import Solution
@@ -20,18 +19,24 @@ from cspkit.solving.queries import Given, checked, query_of
 from cspkit.solving.results import Propagation, Result
 
 
+class Prepared:
+    """A model at one moment, with the backends that have been built for it."""
+
+    def __init__(self, problem: Problem, options: Options) -> None:
+        self.problem, self.satisfy = problem, replace(problem, objective=None)
+        self.lender = Lender(options, (problem, self.satisfy))
+
+
 class Solver:
-    """The model as it stands now, prepared at the first question and reused for the rest.
+    """Each question is about the model as it is then, which is prepared again only if it changed.
 
     Each method takes `assume={x: value}` and `forbid={x: values}`, which hold for that call
     alone, and a `time_limit` or `seed` in place of the solver's own. `stats` is the last call's.
     """
 
     def __init__(self, model: Model | Problem, **keywords: Unpack[Keywords]) -> None:
-        self._problem = freeze(model)
-        self._satisfy = replace(self._problem, objective=None)
-        self._options = Options.of(keywords)
-        self._lender = Lender(self._options, (self._problem, self._satisfy))
+        self._model, self._options = model, Options.of(keywords)
+        self._prepared = Prepared(freeze(model), self._options)
         self.stats = Stats()
 
     def solve(
@@ -44,18 +49,20 @@ class Solver:
         on_improve: Callable[[Result], None] | None = None,
     ) -> Result:
         """One solution, or the best. `on_improve` is called with each better one on the way."""
-        problem, query = self._problem, self._query(assume, forbid, None, seed)
-        best, complete = None, True
+        prepared, query = self._ask(assume, forbid, None, seed)
+        problem, best, complete = prepared.problem, None, True
         with self._clock(time_limit) as budget:
             try:
-                with self._searcher(problem, budget, problem.objective is not None) as backend:
+                with self._searcher(prepared, problem, budget, bool(problem.objective)) as backend:
                     if problem.objective is None:
-                        best = self._checked(backend.first(query, budget), query)
+                        best = checked(
+                            problem, backend.first(query, budget), query, budget.stats.backend
+                        )
                         budget.stats.solutions = int(best is not None)
                     else:
                         with closing(backend.improvements(query, budget)) as improvements:
                             for codes in improvements:
-                                best = self._checked(codes, query)
+                                best = checked(problem, codes, query, budget.stats.backend)
                                 budget.stats.solutions += 1
                                 if on_improve is not None:
                                     budget.stats.seconds = time.perf_counter() - budget.started
@@ -75,27 +82,25 @@ class Solver:
         seed: int | None = None,
     ) -> Iterator[Solution]:
         """Each solution once, lazily. With `on`, those that agree on its variables are one."""
-        return self._solutions(self._query(assume, forbid, on, seed), optimal, time_limit)
+        return self._solutions(*self._ask(assume, forbid, on, seed), optimal, time_limit)
 
-    def _solutions(self, query: Query, optimal: bool, limit: float | None) -> Iterator[Solution]:
+    def _solutions(
+        self, prepared: Prepared, query: Query, optimal: bool, limit: float | None
+    ) -> Iterator[Solution]:
         shown = None if query.on is None else frozenset(query.on)
-        kept: list[Solution] = []
         with self._clock(limit) as budget:
             try:
-                problem = self._to_list(query, optimal, budget)
+                problem = self._to_list(prepared, query, optimal, budget)
                 with (
-                    self._searcher(problem, budget) as backend,
+                    self._searcher(prepared, problem, budget) as backend,
                     closing(backend.solutions(query, budget)) as found,
                 ):
                     for codes in found:
-                        solution = Solution(problem, codes, shown)
                         budget.stats.solutions += 1
-                        if budget.deadline < float("inf"):
-                            kept.append(solution)
-                        yield solution
+                        yield Solution(problem, codes, shown)
                         budget.check()
             except LimitReached as cut:
-                cut.count, cut.solutions = budget.stats.solutions, kept
+                cut.count = budget.stats.solutions
                 raise
 
     def count(
@@ -113,11 +118,11 @@ class Solver:
 
         Progress is kept in the file `checkpoint`, and a count that finds it there goes on from it.
         """
-        query = self._query(assume, forbid, on, seed)
+        prepared, query = self._ask(assume, forbid, on, seed)
         with self._clock(time_limit) as budget:
             try:
-                problem = self._to_list(query, optimal, budget)
-                with self._searcher(problem, budget, checkpoint=checkpoint) as backend:
+                problem = self._to_list(prepared, query, optimal, budget)
+                with self._searcher(prepared, problem, budget, checkpoint=checkpoint) as backend:
                     budget.stats.solutions = backend.count(query, budget)
             except LimitReached as cut:
                 cut.count = budget.stats.solutions
@@ -128,35 +133,36 @@ class Solver:
         self, *, assume: Given = None, forbid: Given = None, time_limit: float | None = None
     ) -> Propagation:
         """The values that inference alone leaves, on the constraints as they were declared."""
-        query = self._query(assume, forbid, None, None)
+        prepared, query = self._ask(assume, forbid, None, None)
         for id, code in query.assume.items():
             if code in query.forbid.get(id, ()):
-                return Propagation(self._problem, Inference(None, id))
+                return Propagation(prepared.problem, Inference(None, id))
         with (
             self._clock(time_limit) as budget,
-            self._lender.lend(self._satisfy, budget, auto="native") as backend,
+            prepared.lender.lend(prepared.satisfy, budget, auto="native") as backend,
         ):
-            return Propagation(self._problem, backend.propagate(query, budget))
+            return Propagation(prepared.problem, backend.propagate(query, budget))
 
-    def _query(self, assume: Given, forbid: Given, on: Any, seed: int | None) -> Query:
+    def _ask(
+        self, assume: Given, forbid: Given, on: Any, seed: int | None
+    ) -> tuple[Prepared, Query]:
+        if (problem := freeze(self._model)) is not self._prepared.problem:
+            self._prepared = Prepared(problem, self._options)
         options = self._options if seed is None else replace(self._options, seed=seed)
-        return query_of(self._problem, assume, forbid, on, options.seed)
+        return self._prepared, query_of(problem, assume, forbid, on, options.seed)
 
-    def _checked(self, codes: Codes | None, query: Query) -> Codes | None:
-        return checked(self._problem, codes, query, self.stats.backend)
-
-    def _to_list(self, query: Query, optimal: bool, budget: Budget) -> Problem:
+    def _to_list(self, prepared: Prepared, query: Query, optimal: bool, budget: Budget) -> Problem:
         """The problem whose solutions are to be listed or counted."""
-        objective = self._problem.objective
-        if not optimal or objective is None:
-            return self._satisfy
-        best = None
-        with self._searcher(self._problem, budget) as backend:
+        problem, satisfy = prepared.problem, prepared.satisfy
+        if not optimal or problem.objective is None:
+            return satisfy
+        best, cost = None, problem.objective.expression
+        with self._searcher(prepared, problem, budget) as backend:
             for codes in backend.improvements(replace(query, on=None), budget):
-                best = self._checked(codes, query)
-        value = 0 if best is None else Solution(self._problem, best)[objective.expression]
-        at_optimum = Constraint(objective.expression == value, "the optimum", "", 0)
-        return replace(self._satisfy, constraints=(*self._satisfy.constraints, at_optimum))
+                best = checked(problem, codes, query, budget.stats.backend)
+        value = 0 if best is None else Solution(problem, best)[cost]
+        at_optimum = Constraint(cost == value, "the optimum", "", 0)
+        return replace(satisfy, constraints=(*satisfy.constraints, at_optimum))
 
     @contextmanager
     def _clock(self, time_limit: float | None) -> Iterator[Budget]:
@@ -173,6 +179,7 @@ class Solver:
     @contextmanager
     def _searcher(
         self,
+        prepared: Prepared,
         problem: Problem,
         budget: Budget,
         exhaustive: bool = True,
@@ -180,7 +187,7 @@ class Solver:
     ) -> Iterator[Backend]:
         """Lend a backend, spread over the workers if there are any."""
         options = self._options
-        with self._lender.lend(problem, budget, exhaustive) as backend:
+        with prepared.lender.lend(problem, budget, exhaustive) as backend:
             if options.parallel or checkpoint is not None:
                 from cspkit.solving.parallel.spread import Spread
 

@@ -35,7 +35,7 @@ def test_a_domain_is_any_finite_iterable(model):
         (lambda m: [m.var("r[1]", [1]), m.array("r", 2, [1])], "already"),
         (lambda m: m.var(3, [1]), "must be a string"),
         (lambda m: m.var("b", 9), r"range\(9\)"),
-        (lambda m: m.var("b", [[1]]), "hashable"),
+        (lambda m: m.var("b", [[1], [2]]), "hashable"),
         (lambda m: m.var("b", [m["a"]]), "csp.element"),
         (lambda m: m.array("b", -1, [1]), "shape"),
         (lambda m: m.array("b", (10**5, 10**5), [1]), "limit"),

@@ -66,14 +66,11 @@ def test_a_solver_forgets_each_calls_givens(queens):
     assert solver.count() == solver.stats.solutions == 4
 
 
-def test_a_solver_keeps_the_model_as_it_stood(queens):
-    model, q = queens
-    solver = csp.Solver(model)
-    model.add(q[0] == 1)
-    late = model.bool("late")
-    assert (solver.count(), csp.count(model)) == (4, 2)
+def test_a_result_knows_no_later_variable(queens):
+    model, _ = queens
+    result = csp.solve(model)
     with pytest.raises(csp.ModelError, match="declared after"):
-        solver.solve()[late]
+        result[model.bool("late")]
 
 
 def test_propagate_gives_domains_or_the_wipe_out():

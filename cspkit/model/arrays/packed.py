@@ -28,9 +28,9 @@ class PackedArray(Array):
         self.owner, self.domain, self.ids, self.offsets = owner, domain, ids, offsets
 
     @classmethod
-    def of(cls, owner: Variables, block: Block) -> PackedArray:
+    def of(cls, block: Block) -> PackedArray:
         ids = np.arange(block.first, block.first + block.size, dtype=np.int32)
-        return cls(owner, block.domain, ids.reshape(block.shape))
+        return cls(block.owner, block.domain, ids.reshape(block.shape))
 
     @property
     def shape(self) -> tuple[int, ...]:

@@ -1,12 +1,14 @@
 """What every global constraint has, and the one that wraps any Python function."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from inspect import CO_VARARGS
-from types import FunctionType
+from types import FunctionType, MethodType
 from typing import Any
 
 from cspkit.errors import ModelError
 from cspkit.model.arrays import expressions, leaves
+from cspkit.model.capture import captured
 from cspkit.model.expressions import Expression, Kind, integer
 
 
@@ -16,10 +18,20 @@ class GlobalConstraint(Expression):
     Pass the expressions to `__init__`, where they become `operands`, and define `holds`. That is
     enough for every backend; `decompose` or `prune` makes it faster. The names `kind`, `owner` and
     `apply` are taken.
+
+    Its methods, and any function that it stores, keep the meaning that their free names have now.
     """
 
     def __init__(self, *operands: Any) -> None:
         super().__init__(Kind.BOOLEAN, *listed(operands))
+        if not type(self).__module__.startswith("cspkit."):
+            for name, method in _users_methods(type(self)).items():
+                if (copy := captured(method)) is not method:
+                    vars(self).setdefault(name, partial(copy, self))
+
+    def __init_subclass__(cls) -> None:
+        if not cls.__module__.startswith("cspkit.") and cls.__setattr__ is object.__setattr__:
+            cls.__setattr__ = _store_captured  # type: ignore[method-assign, assignment]
 
     def holds(self, values: Sequence[Any]) -> bool:
         """The definition: do these values of the operands satisfy the constraint?"""
@@ -49,7 +61,7 @@ class Predicate(GlobalConstraint):
         if not callable(function):
             raise ModelError("the function comes first: csp.Predicate(function, x, y)")
         super().__init__(*variables)
-        self.function = function
+        self.function = captured(function)
         if type(function) is FunctionType and not function.__code__.co_flags & CO_VARARGS:
             most, given = function.__code__.co_argcount, len(self.operands)
             if not most - len(function.__defaults__ or ()) <= given <= most:
@@ -64,6 +76,21 @@ class Predicate(GlobalConstraint):
     def _describe(self, *texts: str) -> str:
         name = getattr(self.function, "__name__", "<lambda>")
         return f"{'Predicate' if name == '<lambda>' else name}({', '.join(texts)})"
+
+
+def _users_methods(kind: type) -> dict[str, FunctionType]:
+    members = {name: each for base in reversed(kind.__mro__) for name, each in vars(base).items()}
+    return {
+        name: each
+        for name, each in members.items()
+        if type(each) is FunctionType and not name.startswith("__")
+        if not each.__module__.startswith("cspkit.")
+    }
+
+
+def _store_captured(constraint: GlobalConstraint, name: str, value: Any) -> None:
+    is_function = isinstance(value, FunctionType | MethodType | partial)
+    object.__setattr__(constraint, name, captured(value) if is_function else value)
 
 
 def listed(arguments: Sequence[Any]) -> list[Expression]:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
+from cspkit.budget import paced
 from cspkit.errors import ModelError
 from cspkit.model.arrays import expressions as operands_of
 from cspkit.model.constraints.base import GlobalConstraint, integers
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.element import Element
-from cspkit.model.expressions import And, Constant, Expression
+from cspkit.model.expressions import And, Constant, Expression, Variable
 
 
 class Ordered(GlobalConstraint):
@@ -61,6 +62,8 @@ class Inverse(GlobalConstraint):
         first = integers(forward)
         super().__init__([*first, *integers(backward, len(first), "entries in each list")])
         self.length = len(first)
+        for side in first, self.operands[self.length :]:
+            _check_numbering(self, side)
 
     def holds(self, values: Sequence[Any]) -> bool:
         forward, backward = values[: self.length], values[self.length :]
@@ -70,7 +73,11 @@ class Inverse(GlobalConstraint):
         forward, backward = self.operands[: self.length], self.operands[self.length :]
         return And(
             *(operand.isin(range(self.length)) for operand in self.operands),
-            *((f == j) == (b == i) for i, f in enumerate(forward) for j, b in enumerate(backward)),
+            *(
+                (f == j) == (b == i)
+                for i, f in paced(enumerate(forward))
+                for j, b in enumerate(backward)
+            ),
         )
 
     def _describe(self, *texts: str) -> str:
@@ -87,6 +94,7 @@ class Circuit(GlobalConstraint):
     def __init__(self, successors: Any, /, *, optional: bool = False) -> None:
         super().__init__(integers(successors))
         self.optional = optional
+        _check_numbering(self, self.operands)
 
     def holds(self, values: Sequence[Any]) -> bool:
         if sorted(values) != list(range(len(values))):
@@ -110,13 +118,31 @@ class Circuit(GlobalConstraint):
                 start = Element([node, start], successors[node] == node)
             parts.append(start < count)
         walk = [start]
-        for _ in range(count - 1):
+        for _ in paced(range(count - 1)):
             walk.append(Element(successors, walk[-1]))
         if not self.optional:
             return And(*parts, AllDifferent(walk))
-        for node, after in enumerate(successors):
+        for node, after in paced(enumerate(successors)):
             parts.append((after == node) | Constant(node).isin(walk))
         return And(*parts)
 
     def _describe(self, *texts: str) -> str:
         return self._written(texts, optional=self.optional)
+
+
+def _check_numbering(constraint: GlobalConstraint, places: Sequence[Expression]) -> None:
+    """Places that run from 1 to n hold no permutation of 0 to n - 1: a slip, not a puzzle."""
+    ends: list[int] = []
+    for place in places:
+        if isinstance(place, Constant):
+            ends.append(place.value)
+        elif isinstance(place, Variable) and place.domain.size:
+            ends += place.domain.low, place.domain.high
+        else:
+            return
+    if ends and (low := min(ends)) > 0 and max(ends) - low + 1 >= (count := len(places)):
+        name = type(constraint).__name__
+        raise ModelError(
+            f"{name} numbers its {count} places from 0 to {count - 1}, and these are numbered from "
+            f"{low}; declare them over range({count}), or subtract {low} from each"
+        )

@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from enum import Enum
 from functools import cached_property
+from numbers import Number
 from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
 
+from cspkit.budget import paced
 from cspkit.errors import ModelError
 from cspkit.model.arrays import expressions
 from cspkit.model.constraints.base import GlobalConstraint
 from cspkit.model.domains import Codes, plain
-from cspkit.model.expressions import And, Constant, Expression, Or, integer
+from cspkit.model.expressions import And, Constant, Expression, Or, integer, warn_of_strays
 
 
 class Wildcard(Enum):
@@ -91,6 +93,12 @@ class Rows:
         return groups
 
     @cached_property
+    def symbols(self) -> set[Any]:
+        """The values that are not numbers."""
+        palette = () if isinstance(self.palette, range) else self.palette
+        return {value for value in palette if not isinstance(value, Number | Wildcard)}
+
+    @cached_property
     def _entries(self) -> dict[Any, int]:
         return {value: entry for entry, value in enumerate(self.palette)}
 
@@ -130,6 +138,7 @@ class Table(GlobalConstraint):
         self.width, self.indexed = len(columns), index is not None
         self.rows = Rows.of(rows, self.width)
         super().__init__([*columns, integer(index)] if self.indexed else columns)
+        warn_of_strays(self.rows.symbols, columns, "the table's rows")
 
     def holds(self, values: Sequence[Any]) -> bool:
         if not self.indexed:
@@ -141,7 +150,7 @@ class Table(GlobalConstraint):
 
     def decompose(self) -> Expression:
         matches = []
-        for number in range(len(self.rows)):
+        for number in paced(range(len(self.rows))):
             entries = zip(self.operands, (*self.rows[number], number), strict=False)
             matches.append(And(*(x == Constant(value) for x, value in entries if value is not ANY)))
         return Or(*matches)

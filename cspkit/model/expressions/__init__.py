@@ -42,6 +42,7 @@ from cspkit.model.expressions.logic import (
     Xor,
     is_foreign,
     warn_if_foreign,
+    warn_of_strays,
 )
 from cspkit.model.expressions.text import abridged
 
@@ -79,4 +80,5 @@ __all__ = [
     "multiply",
     "numeric",
     "warn_if_foreign",
+    "warn_of_strays",
 ]

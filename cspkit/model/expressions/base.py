@@ -15,6 +15,7 @@ from cspkit.errors import ModelError
 from cspkit.model import expressions as nodes  # the subclasses, which the operators build
 from cspkit.model.domains import Domain, plain, read_values
 from cspkit.model.expressions.text import written_out
+from cspkit.model.pickling import reduced
 from cspkit.model.source import used_as_bool
 from cspkit.model.ufuncs import apply_ufunc
 
@@ -75,6 +76,7 @@ class Expression:
 
     __slots__ = ("kind", "operands", "owner")
     __array_ufunc__ = apply_ufunc
+    __reduce_ex__ = reduced
 
     kind: Kind
     operands: Sequence[Expression]
@@ -285,7 +287,8 @@ def common_owner(operands: Iterable[Any]) -> Variables | None:
     owner = None
     for operand in operands:
         if operand.owner is not owner and operand.owner is not None:
-            if owner is not None:
+            if owner is None or operand.owner.includes(owner):
+                owner = operand.owner
+            elif not owner.includes(operand.owner):
                 raise ModelError(f"{operand} belongs to another model; declare it in this one")
-            owner = operand.owner
     return owner

@@ -35,19 +35,6 @@ MOST_ENTRIES = 1_000_000  # cells in all the placements together
 SPARE_SECONDS = 5
 
 
-class TimedCover(ExactCover):
-    """Declaring a large board takes seconds, which count against the time limit."""
-
-    def __init__(self, budget: Budget, options: Mapping[Any, list[Any]], **keywords: Any) -> None:
-        self._budget = budget
-        super().__init__(options, **keywords)
-
-    def _paced(self, steps: Iterable[Any]) -> Iterator[Any]:
-        for step in steps:
-            self._budget.check()
-            yield step
-
-
 class Puzzle:
     """`board` is a size such as "6x10", a drawing, or cells. `pieces` is the name of a set, a
     drawing, or `Piece`s; `copies`, if given, replaces each one's own number: "any" sets no limit.
@@ -214,12 +201,11 @@ class Puzzle:
         extents = [max(values) - min(values) for values in zip(*self.board, strict=True)]
         axes = sorted(range(len(extents)), key=lambda axis: -extents[axis])
         cells = sorted(self.board, key=lambda cell: [cell[axis] for axis in axes])
-        cover = TimedCover(
-            budget,
-            {name: [*(p for p in uses[name] if p in simple), *options[name]] for name in options},
-            primary=[*cells, *simple],
-            multiplicity=simple,
-        )
+        items = {
+            name: [*(p for p in uses[name] if p in simple), *options[name]] for name in options
+        }
+        with budget.in_force():
+            cover = ExactCover(items, primary=[*cells, *simple], multiplicity=simple)
         for piece in sorted(weighted):
             total = Sum(*(used[piece] * cover.option(n) for n, used in uses.items() if used[piece]))
             low, high = limits[piece]
