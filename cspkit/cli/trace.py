@@ -1,16 +1,19 @@
 """`cspkit trace`."""
 
+import warnings
 from pathlib import Path
 from typing import Any
 
 import click
 
 from cspkit.backends.textbook.backend import ALGORITHMS
+from cspkit.backends.textbook.events import listing
 from cspkit.cli import options
 from cspkit.cli.output import Exit, effort, exit_status, json_line, progress, reading, say
 from cspkit.formats.load import read_statement
 from cspkit.formats.python import blaming
 from cspkit.model.display import counted
+from cspkit.model.model import Model, freeze
 from cspkit.teach.trace import BACKENDS, MAX_EVENTS, format_of
 from cspkit.teach.trace import trace as record
 
@@ -34,6 +37,17 @@ def _varied(keywords: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]
     elif settings & changes.keys():
         unused.add("backend")
     return {**{name: keywords[name] for name in keywords.keys() - unused}, **changes}
+
+
+def _warn_of_foreign_values(model: Model, assume: dict[str, Any], forbid: dict[str, Any]) -> None:
+    problem = freeze(model)
+    given = [("--assume", x, value) for x, value in problem.pairs(assume)]
+    given += [("--forbid", x, value) for x, values in problem.pairs(forbid) for value in values]
+    for option, x, value in given:
+        if value not in x.domain:
+            known = listing(x.values, most=8, last="or") if x.domain.size <= 1000 else ""
+            advice = f", which can be {known}" if known else ""
+            say(f"warning: {option} {x}={value}: {value!r} is not a value of {x}{advice}")
 
 
 @click.command()
@@ -110,7 +124,9 @@ def trace(
     with reading(file):
         statement = read_statement(file, parameters, kind)
     title = "" if file == "-" else Path(file).stem.replace("_", " ")
-    with blaming(statement.source), progress() as report:
+    _warn_of_foreign_values(statement.model, keywords["assume"], keywords["forbid"])
+    with blaming(statement.source), progress() as report, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".* is not a value of ")  # said above, with the option
         runs = [keywords, *(_varied(keywords, changes) for changes in versus)]
         traces = [record(statement.model, title=title, progress=report, **run) for run in runs]
         shown = traces[0].beside(*traces[1:])

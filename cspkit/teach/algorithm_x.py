@@ -125,9 +125,14 @@ class Stuck(Event):
 class Found(Event):
     options: tuple[Option, ...]
 
+    @property
+    def in_words(self) -> str:
+        if not self.options:
+            return counted(0, "option")
+        return f"option{'s' * (len(self.options) > 1)} {listing(self.options, most=12)}"
+
     def __str__(self) -> str:
-        options = _named("option", self.options) if self.options else counted(0, "option")
-        return f"A cover: {options}"
+        return f"A cover: {self.in_words}"
 
 
 class Matrix:

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from itertools import product
+from itertools import pairwise, product
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from cspkit.model.problem import Problem
 from cspkit.teach.crossings import find_crossword
 
 Board = dict[str, Any]
+Places = dict[tuple[Any, Any], int]  # the variable at each row and column
 NO_CELL = -1
 
 
@@ -59,25 +61,39 @@ def _between(problem: Problem, x: Variable, y: Variable) -> list[Expression]:
 def _grid(problem: Problem, variables: list[Variable]) -> Board | None:
     """The largest array with two dimensions, or else variables named by a row and a column."""
     arrays = [block for block in problem.blocks if len(block.shape) == 2 and block.size]
-    places: dict[tuple[Any, Any], int] = {}
+    board: Board = {"kind": "grid"}
     if arrays:
         block = max(arrays, key=lambda block: block.size)
-        places = {place: block.first + at for at, place in enumerate(np.ndindex(block.shape))}
+        places: Places = {at: block.first + k for k, at in enumerate(np.ndindex(block.shape))}
+        if _counts_from_one(problem, places):
+            places = {(row + 1, column + 1): id for (row, column), id in places.items()}
+            board["renumbered"] = block.name
     elif not (places := _named_places(variables)):
         return None
     rows, columns = (sorted({place[axis] for place in places}) for axis in (0, 1))
-    if not arrays and (
-        min(len(rows), len(columns)) < 2 or len(rows) * len(columns) > 2 * len(places)
-    ):
-        return None
     cells = [[places.get((row, column), NO_CELL) for column in columns] for row in rows]
-    board = {"kind": "grid", "cells": cells, "rows": rows, "columns": columns}
+    if not arrays and not _is_meant_as_a_grid(problem, cells, rows):
+        return None
+    board |= {"cells": cells, "rows": rows, "columns": columns}
     return {**board, "regions": _regions(problem, cells)}
 
 
-def _named_places(variables: list[Variable]) -> dict[tuple[Any, Any], int]:
+def _counts_from_one(problem: Problem, places: Places) -> bool:
+    """Do the constraints' names call the array's row 0 "row 1", or its column 0 "column 1"?"""
+    place = {id: at for at, id in places.items()}
+    offsets = set()
+    for constraint in problem.constraints:
+        if named := re.search(r"\b(?:(row)|col|column)[ _]?(\d+)", f"{constraint.label}".lower()):
+            axis = 0 if named[1] else 1
+            lines = {place[x.id][axis] for x in scope(constraint.condition) if x.id in place}
+            if len(lines) == 1:
+                offsets.add(int(named[2]) - lines.pop())
+    return offsets == {1}
+
+
+def _named_places(variables: list[Variable]) -> Places:
     """Names such as `r1c2`, `cell (1, 2)` or `A1`, where most of the variables follow one form."""
-    forms: defaultdict[tuple[str, ...], dict[tuple[Any, Any], int]] = defaultdict(dict)
+    forms: defaultdict[tuple[str, ...], Places] = defaultdict(dict)
     for x in variables:
         if found := re.fullmatch(r"(\D*)(\d{1,4})(\D+)(\d{1,4})(\D*)", x.name):
             forms[found.group(1, 3, 5)][int(found[2]), int(found[4])] = x.id
@@ -85,6 +101,30 @@ def _named_places(variables: list[Variable]) -> dict[tuple[Any, Any], int]:
             forms[()][found[1], int(found[2])] = x.id
     places = max(forms.values(), key=len, default={})
     return places if len(places) >= max(4, len(variables) / 2) else {}
+
+
+def _is_meant_as_a_grid(problem: Problem, cells: list[list[int]], rows: list[Any]) -> bool:
+    """Courses C1, M1 and P1 are named as squares are. So where the names are letters, or leave
+    holes, the constraints must bear them out, by joining neighbours both across and down."""
+    ids = {id for line in cells for id in line} - {NO_CELL}
+    area, lettered = len(cells) * len(cells[0]), isinstance(rows[0], str)
+    if min(len(cells), len(cells[0])) < 2 or area > 2 * len(ids):
+        return False
+    if lettered and "".join(rows) not in ascii_uppercase:
+        return False
+    if not lettered and area == len(ids):
+        return True
+    constraints_on = defaultdict(set)
+    for number, constraint in enumerate(problem.constraints):
+        if not ids <= (own := {x.id for x in scope(constraint.condition)}):
+            for id in own:
+                constraints_on[id].add(number)
+    for lines in cells, zip(*cells, strict=True):
+        pairs = [pair for line in lines for pair in pairwise(line) if NO_CELL not in pair]
+        joined = sum(bool(constraints_on[a] & constraints_on[b]) for a, b in pairs)
+        if joined <= 0.75 * len(pairs):
+            return False
+    return True
 
 
 def _regions(problem: Problem, cells: list[list[int]]) -> list[list[int]] | None:

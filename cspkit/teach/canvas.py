@@ -9,6 +9,9 @@ INK, SOFT, FAINT, WASH = "#17202c", "#566273", "#b4bcc8", "#e7ebf0"
 CHOSEN, BAD, GOOD, FOCUS = "#0b57b0", "#bb3e03", "#00704f", "#8a5a00"
 GONE = "#7b8696"  # a value that was ruled out: quiet, but legible on a projector
 CHOSEN_WASH, BAD_WASH, FOCUS_WASH = "#e1edfb", "#fde7da", "#ffeeb0"
+GOOD_WASH = "#d9f3e8"
+
+ARROWS = str.maketrans({"→": "->", "⇒": "=>"})  # not every font has them
 
 FINE = 2  # Pillow's shapes have hard edges, so draw larger and then shrink
 
@@ -58,7 +61,7 @@ class Canvas:
     def text(
         self, x: float, y: float, size: float, words: str, colour: str = INK, anchor: str = "mm"
     ) -> None:
-        words = " ".join(words.replace("→", "->").split())[:200]  # not every font has the arrow
+        words = " ".join(words.translate(ARROWS).split())[:200]
         self._pen.text(self._at(x, y), words, colour, _font(self._thick(size)), anchor)
 
     def struck(self, x: float, y: float, size: float, words: str, colour: str) -> None:

@@ -4,6 +4,7 @@ A relation is a crossing if it holds just where letter i of one word is letter j
 crossings then fix every slot's place, relative to the first of its connected part.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
@@ -47,7 +48,27 @@ def find_crossword(problem: Problem, words: Mapping[Variable, list[Any]]) -> dic
             for y, slot in part.items():
                 slots[y] = [(row + down, column + across) for row, column in slot]
             height, width = max(height, max(rows) + down + 1), max(columns) + across + 1
-    return {"kind": "crossword", "slots": [slots[x] for x in words], "size": [height, width]}
+    board = {"kind": "crossword", "slots": [slots[x] for x in words], "size": [height, width]}
+    return board | _numbering({x.name: slots[x][0] for x in words})
+
+
+def _numbering(starts: Mapping[str, Place]) -> dict[str, Any]:
+    """How a slot is found from its name. For "0,4 down" the rows and columns count from `origin`.
+    For "3 down" its first square has one of the `numbers`. Other names are `keyed` to numbers."""
+    named = [[int(digits) for digits in re.findall(r"\d{1,4}", name)] for name in starts]
+    lengths = set(map(len, named))
+    if lengths == {2}:
+        pairs = zip(named, starts.values(), strict=True)
+        origins = {(row - top, column - left) for (row, column), (top, left) in pairs}
+        if len(origins) == 1:
+            return {"origin": origins.pop()}
+    if lengths == {1}:
+        numbers = [number for (number,) in named]
+        marks = set(zip(numbers, starts.values(), strict=True))
+        if len(marks) == len(set(numbers)) == len(set(starts.values())):
+            return {"numbers": numbers}
+    squares = sorted(set(starts.values()))
+    return {"numbers": [squares.index(start) + 1 for start in starts.values()], "keyed": True}
 
 
 def _shared_letter(

@@ -9,22 +9,25 @@ from typing import Any
 from cspkit.backends.textbook.events import Assign
 from cspkit.backends.textbook.network import Arc
 from cspkit.model.display import counted
-from cspkit.teach.algorithm_x import Option, Try
+from cspkit.teach.algorithm_x import Option
 from cspkit.teach.recording import Recording
+from cspkit.teach.story import Story
 
-VERSION = 1  # of the JSON lines
+VERSION = 1  # of the JSON lines; it stands while each kind keeps its fields and their meanings
 DEEPEST_INDENT = 30
 
 
 def as_text(recording: Recording) -> str:
     lines = [": ".join(filter(None, [recording.title, recording.settings]))]
-    depth = 0
-    for event in recording.events:
-        depth = getattr(event, "depth", depth)
-        lines.append("  " * min(depth, DEEPEST_INDENT) + str(event))
-        depth += isinstance(event, Assign | Try)
-    stats = recording.stats
-    work = [counted(stats.nodes, "node"), *([counted(stats.checks, "check")] * bool(stats.checks))]
+    story, depth = Story(recording), 0
+    for step in story.steps():
+        depth = depth if step.depth is None else step.depth
+        lines.append("  " * min(depth, DEEPEST_INDENT) + step.sentence)
+        depth += step.is_node
+    givens = sum(isinstance(e, Assign) and e.variable in story.givens for e in recording.events)
+    work = [counted(recording.stats.nodes - givens, "node")]
+    work += [f"{counted(givens, 'given')} set"] * bool(givens)
+    work += [counted(recording.stats.checks, "check")] * bool(recording.stats.checks)
     return "\n".join([*lines, f"{recording.ending} ({', '.join(work)})", ""])
 
 

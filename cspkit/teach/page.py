@@ -9,7 +9,7 @@ from string import Template
 from cspkit.teach.recording import Recording
 from cspkit.teach.script import script_of
 
-SCRIPTS = ("draw", "run", "graph", "boards", "cover", "tree", "chart", "pane", "controls")
+SCRIPTS = "draw run timeline graph boards crossword cover tree chart queue pane controls"
 
 
 def as_page(recordings: Sequence[Recording]) -> str:
@@ -18,7 +18,7 @@ def as_page(recordings: Sequence[Recording]) -> str:
         title=html.escape(recordings[0].title or "cspkit trace"),
         style=_source("style.css"),
         runs=runs.replace("<", "\\u003c"),  # so that no name can end the script element
-        script="\n".join(_source(f"{name}.js") for name in SCRIPTS),
+        script="\n".join(_source(f"{name}.js") for name in SCRIPTS.split()),
     )
 
 

@@ -18,6 +18,7 @@ from cspkit.model.problem import Problem
 from cspkit.teach.algorithm_x import Found, Matrix
 
 LISTED_PER_EVENT = 50  # values or options, on average; long word lists would fill the memory
+LISTS = ("removed", "options", "scores")
 
 INFERENCES = {"none": "no inference", "fc": "forward checking", "ac3": "AC-3"}
 
@@ -38,7 +39,7 @@ class Recording:
     def take(self, events: Iterable[Event], max_events: int, all_solutions: bool) -> None:
         listed = 0
         for event in events:
-            listed += sum(len(getattr(event, name, ())) for name in ("removed", "options"))
+            listed += sum(len(getattr(event, name, ())) for name in LISTS)
             if listed > LISTED_PER_EVENT * max(max_events, 100_000):
                 raise LimitReached("its events list more values than a page can hold")
             if len(self.events) == max_events:
@@ -68,6 +69,8 @@ class Recording:
         if self.status == "unsat":
             return "Finished: there is no solution"
         if self.algorithm == "propagate":
+            if self.stats.solutions:
+                return "Solved by inference alone, with no search"
             return "Finished: inference can remove nothing more"
         if self.exhausted:
             return f"Finished: {found} in all"
@@ -88,7 +91,12 @@ def textbook_events(
         return
     plain = Settings(settings.inference, tuning={**settings.tuning, "algorithm": None})
     backend = Textbook(recording.problem, plain, budget)
-    yield from backend.inferences(State(backend.network, query))
+    state = State(backend.network, query)
+    if (yield from backend.inferences(state)) and all(len(v) == 1 for v in state.domains.values()):
+        values = {x: left[0] for x, left in state.domains.items()}
+        # Inference weaker than AC-3 can leave single values that clash.
+        if all(each.test(*(values[x] for x in each.scope)) for each in backend.network.relations):
+            yield Solved(values)
 
 
 def _in_words(algorithm: str, settings: Settings) -> str:

@@ -13,30 +13,38 @@ from cspkit.backends.textbook.network import Arc, Relation
 from cspkit.model.display import counted
 from cspkit.model.expressions import Variable
 from cspkit.teach import algorithm_x as cover
-from cspkit.teach.boards import find_board
-from cspkit.teach.layout import lay_out
+from cspkit.teach.layout import SWATCHES, lay_out
 from cspkit.teach.recording import Recording
-
-Record = dict[str, Any]
-
-# A record's `detail` is the coarsest of these levels at which the player stops for it.
-EVERY_EVENT, CHANGES, NODES = range(3)
+from cspkit.teach.rounds import CHANGES, EVERY_EVENT, NODES, Record, rounds_of
+from cspkit.teach.story import Step, Story
 
 MOST_LINKS = (16, 24)  # the items and options for which the links can be told apart
+MOST_IN_PLACE = (30, 24)  # with more items or options, the matrix shows only what is left
 FEW_ARCS = 40  # up to here, revisions that remove nothing are worth watching
 
 
 def script_of(recording: Recording) -> Record:
-    writer = SearchWriter(recording) if recording.matrix is None else CoverWriter(recording.matrix)
+    story = Story(recording)
+    writer = SearchWriter(story) if recording.matrix is None else CoverWriter(recording.matrix)
     numbers: dict[str, int] = {}
     records: list[Record] = []
-    steps = []
-    for event in recording.events:
-        record = {"kind": event.kind, "sentence": str(event), "detail": CHANGES}
-        record.update(writer.record(event))
-        steps.append(numbers.setdefault(repr(record), len(records)))
-        if steps[-1] == len(records):
+
+    def stored(record: Record) -> int:
+        if (number := numbers.setdefault(repr(record), len(records))) == len(records):
             records.append(record)
+        return number
+
+    steps, counts = [], [(0, 0)]
+    for step in story.steps():
+        record = {"kind": step.event.kind, "sentence": step.sentence, "detail": CHANGES}
+        if step.depth is not None:
+            record["depth"] = step.depth
+        steps.append(stored(record | writer.record(step)))
+        counts.append((step.nodes, step.checks))
+    if (found := _last_solution(recording)) is not None:
+        steps.append(stored(writer.recap(found, recording.stats.solutions)))
+        counts.append(counts[-1])
+    rounds = rounds_of([records[number] for number in steps])
     kinds = {record["kind"] for record in records}
     histories = {"assign": "tree", "try": "tree", "place": "conflicts", "frontier": "frontier"}
     return {
@@ -44,13 +52,27 @@ def script_of(recording: Recording) -> Record:
         "settings": recording.settings,
         "ending": recording.ending,
         "cut": recording.cut,
+        "searches": recording.algorithm != "propagate",
         "history": next((histories[kind] for kind in histories if kind in kinds), None),
         "records": records,
         "steps": steps,
-        "nodes": [0, *(nodes for nodes, _ in recording.tallies)],
-        "checks": [0, *(checks for _, checks in recording.tallies)],
+        "rounds": [[start, result, stored(summary)] for start, result, summary in rounds],
+        "nodes": [nodes for nodes, _ in counts],
+        "checks": [checks for _, checks in counts],
         **writer.setting(),
     }
+
+
+def _last_solution(recording: Recording) -> Any:
+    """A search that goes on to its end undoes everything, so a closing step shows this again."""
+    found = (each for each in recording.events[::-1] if isinstance(each, csp.Solved | cover.Found))
+    last = next(found, None)
+    return last if recording.exhausted and last and last is not recording.events[-1] else None
+
+
+def _recap(noun: str, count: int, words: str) -> Record:
+    which = f"The only {noun}" if count == 1 else f"The last of {counted(count, noun)}"
+    return {"kind": "recap", "sentence": f"{which}: {words}", "detail": CHANGES, "depth": 0}
 
 
 def numbering() -> defaultdict[Any, int]:
@@ -60,30 +82,21 @@ def numbering() -> defaultdict[Any, int]:
 
 
 class SearchWriter:
-    def __init__(self, recording: Recording) -> None:
-        self.problem = problem = recording.problem
-        self.variables = [problem.variables[id] for id in range(problem.size)]
-        left = {x: set(x.values) for x in self.variables}
-        for event in recording.events:
-            if not isinstance(event, csp.Narrow):
-                break
-            left[event.variable].difference_update(event.removed)
-        narrowed = {x: [value for value in x.values if value in left[x]] for x in self.variables}
-        self.board = find_board(problem, narrowed)
-        self.givens: dict[int, int] = {}  # a grid shows these from the start
-        if self.board and self.board["kind"] == "grid":
-            single = (x for x in self.variables if len(narrowed[x]) == 1)
-            self.givens = {x.id: _places(x, narrowed[x])[0] for x in single}
+    def __init__(self, story: Story) -> None:
+        self.story, self.problem = story, story.recording.problem
+        self.variables = [self.problem.variables[id] for id in range(self.problem.size)]
+        self.givens = dict(_pairs(story.givens))  # a grid shows these from the start
         self.relations, self.arcs = numbering(), numbering()
         self.current: dict[Variable, Any] = {}  # local search's assignment
-        self.searching = any(isinstance(event, csp.Assign) for event in recording.events)
+        self.searching = any(isinstance(event, csp.Assign) for event in story.recording.events)
         # Each moment's queue is a stretch of `line`, which mostly overlaps the one before.
         self.line: list[int] = []
         self.head = 0
         self.queues: list[Any] = [0]
 
-    def record(self, event: csp.Event) -> Record:
-        self.queues.append(self._queue(event) if isinstance(event, csp.Enqueue | csp.Revise) else 0)
+    def record(self, step: Step) -> Record:
+        event = step.event
+        self.queues.append(self._queue(event))
         match event:
             case csp.Narrow(x, removed, _, relation):
                 shown = EVERY_EVENT if x.id in self.givens else CHANGES
@@ -100,34 +113,49 @@ class SearchWriter:
             case csp.Conflict(relation):
                 record = {"conflicted": _ids(relation.scope), "outcome": "dead end"}
                 return {**record, **(self._about(relation) if relation.scope else {})}
-            case csp.Select(x, values, depth):
-                shown = CHANGES if len(values) > 1 else EVERY_EVENT
-                return {"variable": x.id, "depth": depth, "detail": shown}
-            case csp.Assign(x, value, depth):
-                record = {"variable": x.id, "depth": depth, "set": _pairs({x: value})}
-                return {**record, "node": [x.name, str(value)], "detail": NODES}
-            case csp.Backjump(x, depth, _, culprits):
-                return {"variable": x.id, "depth": depth, "others": _ids(culprits)}
-            case csp.Backtrack(x, depth):
-                return {"variable": x.id, "depth": depth}
+            case csp.Select(x, values):
+                return {"variable": x.id, "detail": CHANGES if len(values) > 1 else EVERY_EVENT}
+            case csp.Assign(x, value):
+                record = {"variable": x.id, "set": _pairs({x: value}), "detail": EVERY_EVENT}
+                node = {"node": [self.story.worded(x), str(value)], "detail": NODES}
+                return record | node if step.is_node else record
+            case csp.Backjump(x, _, _, culprits):
+                return {"variable": x.id, "others": _ids(culprits)}
+            case csp.Backtrack(x):
+                return {"variable": x.id, "detail": EVERY_EVENT if x.id in self.givens else CHANGES}
             case csp.Plan(cutset):
                 return {"others": _ids(cutset)}
             case csp.Solved(assignment):
-                changes = [] if self.searching else _pairs(assignment)
-                return {"set": changes, "outcome": "solution", "detail": NODES}
+                if self.searching:  # it is the result of the last node
+                    return {"outcome": "solution"}
+                return {"set": _pairs(assignment), "outcome": "solution", "detail": NODES}
             case csp.Frontier(x, _, size, first):
                 return {"variable": x.id, "set": _pairs(first), "level": size, "detail": NODES}
             case csp.Place(changes, level, conflicted) | csp.Move(changes, _, level, conflicted):
                 before = _pairs({x: self.current[x] for x in changes if x in self.current})
                 self.current.update(changes)
                 record = {"set": _pairs(changes), "from": before, "level": level, "detail": NODES}
+                if isinstance(event, csp.Move) and event.scores:
+                    (x,) = changes
+                    scores = [[x.domain.position(value), count] for value, count in event.scores]
+                    record |= {"variable": x.id, "scores": scores}
                 return {**record, "conflicted": _ids(conflicted)}
         raise AssertionError(event)
+
+    def recap(self, found: csp.Solved, count: int) -> Record:
+        self.queues.append(0)
+        record = _recap("solution", count, self.story.worded(found.in_words))
+        return {**record, "set": _pairs(found.assignment)}
 
     def _about(self, relation: Relation | None) -> Record:
         return {} if relation is None else {"relation": self.relations[_key(relation)]}
 
-    def _queue(self, event: csp.Enqueue | csp.Revise) -> list[int]:
+    def _queue(self, event: csp.Event) -> Any:
+        """0 while AC-3 is not at work. A wipe-out leaves the queue as it stood."""
+        if isinstance(event, csp.Select | csp.Assign | csp.Backtrack):
+            return 0
+        if not isinstance(event, csp.Enqueue | csp.Revise):
+            return self.queues[-1] and [*self.queues[-1][:3], 0]
         front = [self.arcs[arc] for arc in event.upcoming]
         carried = self.line[self.head + 1 :]
         self.head = self.head + 1 if carried == front[: len(carried)] else len(self.line)
@@ -137,20 +165,23 @@ class SearchWriter:
 
     def setting(self) -> Record:
         """What the events happen to."""
-        graph = lay_out(self.problem, lambda relation: self.relations[_key(relation)])
+        worded, board = self.story.worded, self.story.board
+        graphs = lay_out(self.problem, lambda relation: self.relations[_key(relation)])
         domains = numbering()
-        variables = [{"name": x.name, "domain": domains[x.domain]} for x in self.variables]
-        queue = {"labels": _labels(list(self.arcs)), "line": self.line, "moments": self.queues}
-        views = ["Board"] * bool(self.board) + ["Constraint graph" if graph["edges"] else "Domains"]
+        variables = [{"name": worded(x), "domain": domains[x.domain]} for x in self.variables]
+        labels = list(map(worded, _labels(list(self.arcs))))
+        queue = {"labels": labels, "line": self.line, "moments": self.queues}
+        views = ["Board"] * bool(board) + ["Constraint graph" if graphs[0]["edges"] else "Domains"]
         constraints = counted(len(self.problem.constraints), "constraint")
         return {
             "opening": f"{counted(len(variables), 'variable')} and {constraints}",
             "variables": variables,
             "domains": [list(map(str, domain.values)) for domain in domains],
-            "relations": [name for name, _ in self.relations],
+            "relations": [worded(name) for name, _ in self.relations],
             "givens": self.givens,
-            "board": self.board,
-            "graph": graph,
+            "board": board,
+            "graphs": graphs,
+            "swatches": SWATCHES,
             "views": views,
             "queue": queue if self.line else None,
             "detail": EVERY_EVENT if len(self.arcs) <= FEW_ARCS and not self.givens else CHANGES,
@@ -188,8 +219,11 @@ class CoverWriter:
     def __init__(self, matrix: cover.Matrix) -> None:
         self.matrix = matrix
         self.number = {item: number for number, item in enumerate(matrix.items)}
+        self.branching = False  # is the item being covered the one that was chosen?
 
-    def record(self, event: csp.Event) -> Record:
+    def record(self, step: Step) -> Record:
+        """The options that go with an item are struck, unless they are `offered`, to be tried."""
+        event = step.event
         record: Record = {}
         if hasattr(event, "item"):
             record["item"] = self.number[event.item]
@@ -197,10 +231,13 @@ class CoverWriter:
             record["option"] = event.option.number
         if hasattr(event, "options"):
             record["options"] = [option.number for option in event.options]
-        if hasattr(event, "depth"):
-            record["depth"] = event.depth
+        if event.kind in ("hide", "cover", "purify"):
+            record["offered" if self.branching else "striking"] = [record["item"]]
         match event:
+            case cover.Choose():
+                self.branching = True
             case cover.Try(item, option):
+                self.branching = False
                 record |= {"node": [f"item {item}", str(option)], "detail": NODES}
             case cover.Hide():
                 record["detail"] = EVERY_EVENT
@@ -209,8 +246,12 @@ class CoverWriter:
             case cover.Stuck(items):
                 record |= {"items": [self.number[item] for item in items], "outcome": "dead end"}
             case cover.Found():
-                record |= {"outcome": "solution", "detail": NODES}
+                record["outcome"] = "solution"
         return record
+
+    def recap(self, found: cover.Found, count: int) -> Record:
+        options = [option.number for option in found.options]
+        return {**_recap("cover", count, found.in_words), "options": options}
 
     def setting(self) -> Record:
         items, options = self.matrix.items, self.matrix.options
@@ -228,6 +269,7 @@ class CoverWriter:
             "opening": f"{counted(len(items), 'item')} and {counted(len(options), 'option')}",
             "variables": [],
             "cover": {"items": list(map(str, items)), "primary": primary, "options": listed},
+            "inPlace": len(items) <= MOST_IN_PLACE[0] and len(options) <= MOST_IN_PLACE[1],
             "views": ["Matrix", "Links"] if small else ["Matrix"],
             "queue": None,
             "detail": EVERY_EVENT if small else CHANGES,

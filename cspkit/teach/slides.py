@@ -8,11 +8,15 @@ from PIL import Image
 
 from cspkit.model.display import counted
 from cspkit.teach.canvas import BAD, CHOSEN, FINE, GOOD, SOFT, Canvas
-from cspkit.teach.pictures import Moment, draw_picture
+from cspkit.teach.moment import Moment
+from cspkit.teach.pictures import draw_picture
 from cspkit.teach.recording import Recording
-from cspkit.teach.script import CHANGES, NODES, Record, script_of
+from cspkit.teach.rounds import CHANGES, Record
+from cspkit.teach.script import script_of
 
 WIDTH, HEIGHT = 720, 640  # of one run
+
+Stop = tuple[int, Record | None]  # a step, and the summary to show there in place of its event
 
 
 def as_gif(recordings: Sequence[Recording], seconds: float, max_frames: int) -> bytes:
@@ -38,45 +42,66 @@ def as_pdf(recordings: Sequence[Recording], max_frames: int) -> bytes:
 def as_png(recordings: Sequence[Recording]) -> bytes:
     """How each run ended."""
     scripts, file = map(script_of, recordings), io.BytesIO()
-    _joined([next(_panes(each, [len(each["steps"])], 1)) for each in scripts]).save(file, "PNG")
+    _joined([next(_panes(each, [(len(each["steps"]), None)], 1)) for each in scripts]).save(
+        file, "PNG"
+    )
     return file.getvalue()
 
 
 def _frames(recordings: Sequence[Recording], most: int) -> tuple[int, Iterator[Image.Image]]:
     """A frame for each change or, if runs race or only that fits, for each node; and how many."""
     scripts = [script_of(recording) for recording in recordings]
-    stops = [_stops(script, CHANGES) for script in scripts]
-    if len(scripts) > 1 or len(stops[0]) > most >= len(_stops(scripts[0], NODES)) > 2:
-        stops = [_stops(script, NODES) for script in scripts]
+    opening = any(script["rounds"][0][1] for script in scripts)
+    stops = [_at_nodes(script, opening) for script in scripts]
+    if (
+        len(scripts) == 1
+        and not len(changes := _at_changes(scripts[0])) > most >= len(stops[0]) > 3
+    ):
+        stops = [changes]
     count = min(most, max(map(len, stops)))
     panes = [_panes(script, own, count) for script, own in zip(scripts, stops, strict=True)]
     return count, map(_joined, zip(*panes, strict=True))
 
 
-def _stops(script: Record, detail: int) -> list[int]:
+def _at_changes(script: Record) -> list[Stop]:
     steps, records = script["steps"], script["records"]
-    shown = (at for at, id in enumerate(steps, 1) if records[id]["detail"] >= detail)
-    return sorted({0, *shown, len(steps)})
+    shown = (at for at, id in enumerate(steps, 1) if records[id]["detail"] >= CHANGES)
+    return [(at, None) for at in sorted({0, *shown, len(steps)})]
 
 
-def _panes(script: Record, stops: list[int], count: int) -> Iterator[Image.Image]:
+def _at_nodes(script: Record, opening: bool) -> list[Stop]:
+    """Each node's result. Runs keep pace, as all or none of them stop for the `opening` round."""
+    results = [(at, script["records"][id]) for _, at, id in script["rounds"][0 if opening else 1 :]]
+    stops: list[Stop] = [(0, None), *results]
+    return stops if stops[-1][0] == len(script["steps"]) else [*stops, (len(script["steps"]), None)]
+
+
+def _panes(script: Record, stops: list[Stop], count: int) -> Iterator[Image.Image]:
     moment = Moment(script)
-    for frame, at in enumerate(stops[:count], 1):
-        moment.advance(at)
-        note = script["ending"] if at == len(script["steps"]) else ""
+    for frame, (at, summary) in enumerate(stops[:count], 1):
+        moment.advance(at, summary)
+        note = script["ending"] if at == len(script["steps"]) else _scores(moment)
         if frame == count < len(stops):
             note = f"The animation stops here, after {count:,} of {len(stops):,} steps"
         yield (pane := _pane(moment, note))
     yield from [pane] * (count - len(stops))
 
 
+def _scores(moment: Moment) -> str:
+    """What min-conflicts chose from."""
+    if "scores" not in moment.event:
+        return ""
+    labels = moment.labels(moment.event["variable"])
+    scores = ", ".join(f"{labels[value]} has {n}" for value, n in moment.event["scores"])
+    return textwrap.shorten(f"Conflicts: {scores}", 76, placeholder=" …")
+
+
 def _pane(moment: Moment, note: str) -> Image.Image:
     script, event, canvas = moment.script, moment.event, Canvas(WIDTH, HEIGHT)
     heading = ": ".join(filter(None, [script["title"], script["settings"]]))
     canvas.text(20, 20, 16, heading, SOFT, anchor="lm")
-    colour = {"solution": GOOD, "dead end": BAD}.get(event.get("outcome", ""), CHOSEN)
-    canvas.box(20, 40, 6, 56, colour)
-    sentence = event["sentence"] if event else script["opening"]
+    canvas.box(20, 40, 6, 56, GOOD if moment.solved else BAD if "outcome" in event else CHOSEN)
+    sentence = event.get("sentence", script["opening"])
     size = 21 if len(sentence) <= 100 else 16
     lines = textwrap.wrap(sentence, 1180 // size, max_lines=2 if size == 21 else 3)
     for row, line in enumerate(lines):

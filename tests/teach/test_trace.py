@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 import cspkit as csp
-from cspkit.teach.pictures import Moment
+from cspkit.teach.moment import Moment
 from cspkit.teach.script import script_of
 from tests.classroom import FIVE_ITEMS, australia, listed, queens_by_pairs, random_model
 

@@ -201,9 +201,13 @@ class Backjump(Backtrack):
 class Solved(Event):
     assignment: Mapping[Variable, Any]
 
-    def __str__(self) -> str:
+    @property
+    def in_words(self) -> str:
         values = _equations(self.assignment, self.assignment.values(), most=10)
-        return f"A solution: {values}" if values else "A solution: there is nothing to assign"
+        return values or "there is nothing to assign"
+
+    def __str__(self) -> str:
+        return f"A solution: {self.in_words}"
 
 
 @event
@@ -254,6 +258,7 @@ class Move(Event):
     before: int
     conflicts: int
     conflicted: tuple[Variable, ...]
+    scores: tuple[tuple[Any, int], ...] = ()  # min-conflicts: each value, and its conflicts
 
     def __str__(self) -> str:
         what = _equations(self.changes, self.changes.values())

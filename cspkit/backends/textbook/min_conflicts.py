@@ -19,7 +19,7 @@ def min_conflicts(state: State, max_steps: int) -> Steps[None]:
     network, assignment = state.network, state.assignment
     broken: set[Relation] = set()
     for x in network.variables:  # a greedy start
-        broken.update(give_best_value(state, x))
+        broken.update(give_best_value(state, x)[assignment[x]])
     yield Place(dict(assignment), len(broken), conflicted(broken))
     for _ in range(max_steps):
         if not broken:
@@ -27,23 +27,25 @@ def min_conflicts(state: State, max_steps: int) -> Steps[None]:
         x, before = state.random.choice(conflicted(broken)), len(broken)
         was = assignment[x]
         broken.difference_update(network.relations_on[x])
-        broken.update(give_best_value(state, x))
+        breaks = give_best_value(state, x)
+        broken.update(breaks[assignment[x]])
+        scores = tuple((value, len(relations)) for value, relations in breaks.items())
         kind = Stay if assignment[x] == was else Move
-        yield kind({x: assignment[x]}, before, len(broken), conflicted(broken))
+        yield kind({x: assignment[x]}, before, len(broken), conflicted(broken), scores)
     if broken:
         raise LimitReached(f"min-conflicts gave up after {max_steps:,} steps")
     yield Solved(dict(assignment))
     raise LimitReached("min-conflicts cannot tell whether there are more solutions, and stopped")
 
 
-def give_best_value(state: State, x: Variable) -> list[Relation]:
-    """Break ties at random, to wander along plateaus. Returns what the value still breaks."""
+def give_best_value(state: State, x: Variable) -> dict[Any, list[Relation]]:
+    """Break ties at random, to wander along plateaus. Returns what each value would break."""
     breaks = {value: broken_by(state, x, value) for value in state.domains[x]}
     fewest = min(map(len, breaks.values()))
     value = state.random.choice([each for each in breaks if len(breaks[each]) == fewest])
     state.assignment[x] = value
     state.stats.nodes += 1
-    return breaks[value]
+    return breaks
 
 
 def broken_by(state: State, x: Variable, value: Any) -> list[Relation]:

@@ -27,7 +27,7 @@ function drawQueens(svg, run) {
   const local = run.history === "conflicts";
   for (const x of range(n)) {
     const role = run.role(x);
-    if (role && !local)
+    if (role && (!local || x === event.variable))
       box(svg, `box ${role} ${role === "support" ? "hollow" : "tint"}`, 0, x * cell, side, cell);
     if (!labelled) continue;
     text(
@@ -54,6 +54,7 @@ function drawQueens(svg, run) {
       y = middle(x);
     if (now === was) continue;
     shape(svg, "circle", "box support hollow", { cx: middle(was), cy: y, r: cell * 0.3 });
+    if (event.scores) continue; // the row's numbers would be struck through
     const short = Math.sign(now - was) * cell * 0.32;
     arrow(svg, "focus", middle(was) + short, y, middle(now) - short, y, 13);
   }
@@ -63,7 +64,7 @@ function drawQueens(svg, run) {
     if (column !== NONE) {
       drawQueen(
         svg,
-        attackers.includes(x) ? "broken" : event.outcome === "solution" ? "solved" : "chosen",
+        attackers.includes(x) ? "broken" : run.solved ? "solved" : "chosen",
         middle(column),
         middle(x),
         Math.max(cell, 5),
@@ -73,6 +74,12 @@ function drawQueens(svg, run) {
         shape(svg, "circle", "solid soft", { cx: middle(value), cy: middle(x), r: cell * 0.1 });
     }
     for (const value of leaving) cross(svg, "leaving", middle(value), middle(x), cell * 0.2);
+  }
+  for (const [value, count] of n <= 40 ? (event.scores ?? []) : []) {
+    const corner = value === run.assigned(event.variable) ? 0.32 * cell : 0, // beside the queen
+      [cx, cy] = [middle(value) + corner, middle(event.variable) + 0.8 * corner];
+    if (corner) shape(svg, "circle", "box", { cx, cy, r: 0.21 * cell });
+    text(svg, "score strong", cx, cy, cell * (corner ? 0.32 : 0.46), count);
   }
 }
 
@@ -91,6 +98,11 @@ function drawQueen(svg, style, x, y, size) {
     shape(group, "circle", `solid ${style}`, { cx, cy, r: 3.4 });
 }
 
+function drawAxes(svg, rows, columns) {
+  rows.forEach((label, row) => text(svg, "soft row", -16, (row + 0.5) * CELL, 17, label));
+  columns.forEach((label, column) => text(svg, "soft column", (column + 0.5) * CELL, -14, 17, label));
+}
+
 // Each variable is a cell. Regions, such as Sudoku's boxes, get heavy borders.
 function drawGrid(svg, run) {
   const { cells, regions } = run.board,
@@ -100,10 +112,7 @@ function drawGrid(svg, run) {
   const places = cells.flatMap((line, row) =>
     line.map((x, column) => ({ x, row, column, left: column * CELL, top: row * CELL })),
   );
-  cells.forEach((_, row) => text(svg, "soft", -16, (row + 0.5) * CELL, 17, run.board.rows[row]));
-  cells[0].forEach((_, column) =>
-    text(svg, "soft", (column + 0.5) * CELL, -14, 17, run.board.columns[column]),
-  );
+  drawAxes(svg, run.board.rows, run.board.columns);
   for (const { x, left, top } of places) {
     const style = x === NONE ? "solid" : `box plain ${x in run.givens ? "given" : ""}`;
     box(svg, style, left, top, CELL, CELL);
@@ -167,86 +176,4 @@ function drawCell(svg, run, x, left, top) {
         );
     }
   }
-}
-
-// Each variable is a slot, with the words left to it listed below the grid.
-function drawCrossword(svg, run) {
-  const {
-      slots,
-      size: [rows, columns],
-    } = run.board,
-    width = columns * CELL,
-    height = rows * CELL;
-  const listed =
-    slots.length <= 12
-      ? range(slots.length)
-      : range(slots.length)
-          .filter((x) => run.role(x))
-          .slice(0, 3);
-  const wide = Math.max(width, 680),
-    listLeft = (width - wide) / 2,
-    size = wide / 38;
-  frame(
-    svg,
-    listLeft - 4,
-    -4,
-    wide + 8,
-    height + 24 + (slots.length <= 12 ? slots.length : 3) * size * 1.5,
-  );
-  box(svg, "solid", 0, 0, width, height);
-  for (const [row, column] of slots.flat()) box(svg, "box", column * CELL, row * CELL, CELL, CELL);
-  const letters = new Map();
-  slots.forEach((slot, x) => {
-    const [top, left] = slot[0],
-      [bottom, right] = slot.at(-1),
-      role = run.role(x);
-    const outline = [
-      left * CELL + 3,
-      top * CELL + 3,
-      (right - left + 1) * CELL - 6,
-      (bottom - top + 1) * CELL - 6,
-    ];
-    if (role) box(svg, `box ${role} ${role === "support" ? "hollow" : "tint"}`, ...outline, 5);
-    const words = run.remaining(x).map((value) => [...run.values(x)[value]]);
-    slot.forEach((place, along) => {
-      const certain = words.length && words.every((word) => word[along] === words[0][along]);
-      if (run.assigned(x) !== NONE) letters.set(`${place}`, [place, words[0][along], "chosen"]);
-      else if (certain && !letters.has(`${place}`))
-        letters.set(`${place}`, [place, words[0][along], "soft"]);
-    });
-  });
-  for (const [[row, column], letter, style] of letters.values())
-    text(svg, style, (column + 0.5) * CELL, (row + 0.5) * CELL, 36, letter ?? "");
-  const indent =
-    listLeft + size * (1 + 0.6 * Math.min(18, longest(run.variables.map((x) => x.name))));
-  listed.forEach((x, place) => {
-    const y = height + 16 + (place + 0.5) * size * 1.5,
-      leaving = run.leaving(x);
-    text(
-      svg,
-      run.role(x) ? "left strong" : "left soft",
-      listLeft,
-      y,
-      size,
-      shortened(run.variables[x].name, 18),
-    );
-    const words = [...leaving.slice(0, 3), ...run.remaining(x)],
-      pitch = size * (0.7 * slots[x].length + 0.8);
-    const room = Math.max(1, Math.floor((listLeft + wide - indent - 3 * size) / pitch));
-    words.slice(0, room).forEach((value, column) => {
-      const left = indent + column * pitch,
-        gone = leaving.includes(value);
-      text(
-        svg,
-        `left ${gone ? "leaving" : run.assigned(x) === NONE ? "" : "chosen"}`,
-        left,
-        y,
-        size,
-        run.values(x)[value],
-      );
-      if (gone) line(svg, "leaving", left, y, left + pitch - size, y);
-    });
-    if (words.length > room)
-      text(svg, "right soft", listLeft + wide, y, size, `+${number(words.length - room)}`);
-  });
 }

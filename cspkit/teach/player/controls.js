@@ -6,45 +6,57 @@ class Player {
   constructor(runs) {
     control("panes").classList.toggle("several", runs.length > 1);
     this.panes = runs.map(
-      (run) => new Pane(new Run(run), control("panes"), (pane, at) => this.jump(pane, at)),
+      (run) => new Pane(new Run(run), control("panes"), (run, at) => this.jump(run, at)),
     );
+    this.runs = this.panes.map((pane) => pane.run);
+    // The run whose tree O and U follow: the longest, until a node of another is clicked.
+    this.lead = this.runs.reduce((a, b) => (b.rounds.length > a.rounds.length ? b : a));
     this.playing = false;
-    this.setDetail(runs.length > 1 ? 2 : runs[0].detail);
+    const { detail = runs.length > 1 ? NODES : runs[0].detail, position = 0, views } = recall();
+    this.panes.forEach((pane, place) => (pane.view = (views?.[place] ?? 0) % pane.tabs.length));
+    this.plan(detail);
+    this.go(position);
   }
 
-  // The pane with the most steps, whose nodes and solutions the keys follow.
-  get lead() {
-    return this.panes.reduce((a, b) => (b.stops.length > a.stops.length ? b : a));
-  }
   get last() {
-    return this.lead.stops.length - 1;
+    return this.steps.length - 1;
   }
 
-  setDetail(detail) {
-    control("detail").selectedIndex = detail;
-    for (const pane of this.panes) pane.stops = pane.run.stops(detail);
-    const { run, stops } = this.lead,
-      marks = new Set();
-    stops.forEach(
-      (at, place) =>
-        run.eventAt(at).outcome === "solution" &&
-        marks.add(Math.round((400 * place) / this.last) / 4),
-    );
+  plan(detail) {
+    this.detail = control("detail").selectedIndex = detail;
+    this.steps = timeline(this.runs, detail);
+    for (const run of this.runs) run.byNodes = detail === NODES;
+    const marks = range(this.last + 1)
+      .filter((position) => this.findsSolution(position))
+      .map((position) => Math.round((400 * position) / this.last) / 4);
     control("marks").replaceChildren();
-    for (const percent of marks) html(control("marks"), "i", "").style.left = `${percent}%`;
+    for (const percent of new Set(marks))
+      html(control("marks"), "i", "").style.left = `${percent}%`;
     control("scrub").max = this.last;
     control("position").style.minWidth = `${2 * number(this.last).length + 3}ch`;
-    this.jump(this.lead, run.at);
+  }
+
+  // Stay in the same round, and as near as the new steps allow to the same events.
+  setDetail(detail) {
+    const { round, ats } = this.steps[this.position],
+      [atStart, atEnd] = [this.position === 0, this.position === this.last];
+    this.plan(detail);
+    const reached = (step) => step.ats.every((at, run) => at <= ats[run]);
+    const nearest = Math.max(
+      this.steps.findIndex((step) => step.round === round),
+      this.steps.findLastIndex(reached),
+    );
+    this.step(atStart ? 0 : atEnd ? this.last : nearest);
   }
 
   go(position) {
     this.position = Math.max(0, Math.min(this.last, position));
-    for (const pane of this.panes) {
-      pane.run.seek(pane.stops[this.position] ?? pane.run.length);
-      pane.draw();
-    }
     control("scrub").value = this.position;
     control("position").textContent = `${number(this.position)} / ${number(this.last)}`;
+    this.panes.forEach((pane, place) => {
+      pane.run.seek(this.steps[this.position].ats[place]);
+      pane.draw();
+    });
   }
 
   step(position) {
@@ -52,16 +64,26 @@ class Player {
     this.go(position);
   }
 
-  jump(pane, at) {
-    this.step(pane.stops.findLastIndex((stop) => stop <= at));
+  // To the first step at which this run has reached that event.
+  jump(run, at) {
+    const place = this.runs.indexOf((this.lead = run));
+    this.step(this.steps.findIndex((step) => step.ats[place] >= Math.min(at, run.length)));
   }
 
-  // To the nearest step in that direction whose event passes the test.
+  startsRound(position) {
+    return this.steps[position].round !== this.steps[position - 1].round;
+  }
+
+  findsSolution(position) {
+    const found = (step, run, place) => run.moments[step?.ats[place] ?? 0].solutions;
+    const [before, now] = [this.steps[position - 1], this.steps[position]];
+    return this.runs.some((run, place) => found(now, run, place) > found(before, run, place));
+  }
+
+  // To the nearest step in that direction whose position passes the test.
   search(direction, test) {
-    const { run, stops } = this.lead;
     let position = this.position + direction;
-    while (position > 0 && position < this.last && !test(run.eventAt(stops[position])))
-      position += direction;
+    while (position > 0 && position < this.last && !test(position)) position += direction;
     this.step(position);
   }
 
@@ -84,19 +106,30 @@ class Player {
   }
 }
 
+// A reload comes back to the same step. In a notebook's frame there is no storage, and no reload.
+function recall() {
+  if (performance.getEntriesByType("navigation")[0]?.type === "navigate") return {};
+  try {
+    return JSON.parse(sessionStorage.getItem(location.pathname)) ?? {};
+  } catch {
+    return {};
+  }
+}
+
+function remember({ detail, position, panes }) {
+  const views = panes.map((pane) => pane.view);
+  try {
+    sessionStorage.setItem(location.pathname, JSON.stringify({ detail, position, views }));
+  } catch {}
+}
+
 const player = new Player(JSON.parse(control("runs").textContent));
-const isNode = (event) => event.detail === 2;
-const isSolution = (event) => event.outcome === "solution";
+const isNode = (position) => player.startsRound(position);
+const isSolution = (position) => player.findsSolution(position);
 
 function changeSpeed(by) {
   const speed = control("speed");
   speed.selectedIndex = Math.max(0, Math.min(speed.length - 1, speed.selectedIndex + by));
-}
-
-function stepOver() {
-  const { run, stops } = player.lead,
-    next = stops.findIndex((at) => at > run.moment.node.until);
-  player.step(next < 0 ? player.last : next);
 }
 
 const ACTIONS = {
@@ -120,9 +153,9 @@ const KEYS = {
   ArrowDown: () => player.search(1, isNode),
   ArrowUp: () => player.search(-1, isNode),
   s: (press) => player.search(press.shiftKey ? -1 : 1, isSolution),
-  o: stepOver,
-  u: () => player.jump(player.lead, player.lead.run.moment.node.parent?.at ?? 0),
-  d: () => player.setDetail((control("detail").selectedIndex + 1) % 3),
+  o: () => player.jump(player.lead, player.lead.moment.node.until + 1),
+  u: () => player.jump(player.lead, player.lead.moment.node.parent?.at ?? 0),
+  d: () => player.setDetail((player.detail + 1) % 3),
   v: () => player.panes.forEach((pane) => pane.showView(pane.view + 1)),
   "+": () => changeSpeed(1),
   "=": () => changeSpeed(1),
@@ -138,11 +171,13 @@ control("detail").addEventListener("change", () =>
 );
 control("keys").addEventListener("click", () => control("keys").close());
 window.addEventListener("resize", () => player.go(player.position));
+window.addEventListener("pagehide", () => remember(player));
+// A focused button keeps Space. A focused menu opens with Enter or Alt+↓, and leaves ↓ to the tree.
 document.addEventListener("keydown", (press) => {
   const action = KEYS[press.key] ?? KEYS[press.key.toLowerCase()];
-  const forMenu = press.target.tagName === "SELECT" && ["ArrowUp", "ArrowDown"].includes(press.key);
-  if (!action || forMenu || press.ctrlKey || press.metaKey || press.altKey || control("keys").open)
-    return;
+  const forButton = press.key === " " && press.target.tagName === "BUTTON";
+  const modified = press.ctrlKey || press.metaKey || press.altKey;
+  if (!action || forButton || modified || control("keys").open) return;
   press.preventDefault();
   action(press);
 });

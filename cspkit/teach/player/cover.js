@@ -2,23 +2,59 @@
 
 const MOST_ROWS = 30;
 
-// Only what is left, and what the current event is removing.
+// How the options in each state are drawn: their frame, their name and their ones.
+const ROW_STYLES = {
+  found: ["box found", "solved", "solid solved"],
+  chosen: ["box chosen", "chosen", "solid chosen"],
+  struck: ["", "leaving", "solid leaving"],
+  offered: ["box support hollow", "focus", "solid focus"],
+  live: ["", "strong", "solid"],
+  gone: ["", "faint", "solid wash"],
+};
+
+function chosenOptions(run) {
+  if (run.solved) return run.event.options;
+  const chosen = [];
+  for (let node = run.moment.node; node.parent; node = node.parent)
+    chosen.unshift(run.eventAt(node.at).option);
+  return chosen;
+}
+
+function rowState(run, option, chosen) {
+  const { kind, options, striking, offered } = run.event,
+    item = run.hiddenBy(option);
+  if (chosen.includes(option)) return run.solved ? "found" : "chosen";
+  if (striking?.includes(item)) return "struck";
+  if (offered?.includes(item) || (kind === "choose" && options.includes(option))) return "offered";
+  return run.solved || item !== NONE ? "gone" : "live";
+}
+
+// In a small matrix everything keeps its place, and what has gone is pale. A large one shows what
+// is left or leaving, with the newest chosen option, or all of them in a cover.
+function visiblePart(run, states, chosen) {
+  const { items, options } = run.cover;
+  if (run.inPlace) return [range(options.length), range(items.length)];
+  const newest = run.solved ? chosen : chosen.slice(-1);
+  const left = ["struck", "offered", "live"].flatMap((state) =>
+    range(options.length).filter((option) => states[option] === state),
+  );
+  const kept = new Set([run.event.item, ...newest.flatMap((option) => options[option].uses)]);
+  return [[...newest, ...left], range(items.length).filter((item) => !run.covered(item) || kept.has(item))];
+}
+
 function drawMatrix(svg, run) {
   const { items, options, primary } = run.cover,
-    event = run.event;
-  const named = new Set(event.options ?? [event.option]),
-    going = ["cover", "purify", "hide"].includes(event.kind);
-  const columns = range(items.length)
-    .filter((item) => !run.covered(item) || item === event.item)
-    .slice(0, 120);
-  const live = range(options.length).filter((option) => run.hiddenBy(option) === NONE);
-  const wanted = [...new Set([...named, ...live])].filter((option) => option !== undefined);
-  const rows = wanted.slice(0, MOST_ROWS).sort((a, b) => a - b);
+    event = run.event,
+    chosen = chosenOptions(run),
+    states = range(options.length).map((option) => rowState(run, option, chosen));
+  const [wanted, wantedColumns] = visiblePart(run, states, chosen);
+  const rows = wanted.slice(0, MOST_ROWS).sort((a, b) => a - b),
+    columns = wantedColumns.slice(0, 120);
   const pitch = 40,
     long = longest(items) > 3,
     top = long ? 20 + 11 * Math.min(longest(items), 12) : pitch;
   const margin = 24 + 12 * Math.min(12, longest(options.map((option) => option.name)));
-  // A small matrix shrinks inside a fixed frame; a large one is magnified as it shrinks.
+  // A large matrix is magnified as it shrinks, but only so far.
   const fullWidth = Math.max(columns.length, Math.min(items.length, 16)) * pitch;
   const fullHeight = Math.max(rows.length, Math.min(options.length, 12)) * pitch;
   const footSize = Math.max(16, fullWidth / 36, fullHeight / 26);
@@ -27,7 +63,7 @@ function drawMatrix(svg, run) {
     width = columns.length * pitch;
   columns.forEach((item, column) => {
     const x = (column + 0.5) * pitch,
-      style = item < primary ? "strong" : "soft";
+      style = run.covered(item) && !run.solved ? "faint struck" : item < primary ? "strong" : "soft";
     const role = event.items?.includes(item)
       ? "broken"
       : item !== event.item
@@ -50,42 +86,29 @@ function drawMatrix(svg, run) {
   if (width) line(svg, "dark", 0, 0, width, 0);
   rows.forEach((option, row) => {
     const y = (row + 0.5) * pitch,
-      gone = going && named.has(option),
-      { name, uses, colours } = options[option];
-    if (named.has(option) && !going)
-      box(
-        svg,
-        `box chosen ${event.kind === "try" ? "tint" : "hollow"}`,
-        -margin + 4,
-        y - pitch / 2 + 3,
-        width + margin - 4,
-        pitch - 6,
-        6,
-      );
-    text(svg, `right ${gone ? "leaving" : "strong"}`, -14, y, 19, shortened(name, 12));
-    if (gone) line(svg, "leaving", -6, y, width, y);
+      state = states[option],
+      [outline, ink, one] = ROW_STYLES[state],
+      { name, uses, colours } = options[option],
+      group = shape(svg, "g", `option ${state}`);
+    if (outline) box(group, outline, -margin + 4, y - pitch / 2 + 3, width + margin - 4, pitch - 6, 6);
+    text(group, `right ${ink}`, -14, y, 19, shortened(name, 12));
+    if (state === "struck") line(group, "leaving", -6, y, width, y);
     columns.forEach((item, column) => {
       const x = (column + 0.5) * pitch,
         place = uses.indexOf(item);
-      if (place < 0) return shape(svg, "circle", "solid faint", { cx: x, cy: y, r: 2 });
-      box(svg, gone ? "solid leaving" : "solid", x - 13, y - 13, 26, 26, 5);
-      text(svg, "reversed", x, y, 16, shortened(colours[place] ?? "1", 2));
+      if (place < 0) return shape(group, "circle", "solid faint", { cx: x, cy: y, r: 2 });
+      box(group, one, x - 13, y - 13, 26, 26, 5);
+      text(group, state === "gone" ? "faint" : "reversed", x, y, 16, shortened(colours[place] ?? "1", 2));
     });
   });
-  const chosen = [];
-  for (let node = run.moment.node; node.parent; node = node.parent) chosen.unshift(node.label);
-  const hidden = wanted.length - rows.length;
-  const left = `${counted(live.length, "option")} left${hidden ? `, ${number(hidden)} not shown` : ""}`;
-  text(svg, "left soft", -margin + 4, fullHeight + 1.2 * footSize, footSize, left);
-  if (chosen.length)
-    text(
-      svg,
-      "left chosen",
-      -margin + 4,
-      fullHeight + 2.8 * footSize,
-      footSize,
-      shortened(`Chosen: ${chosen.join(", ")}`, 64),
-    );
+  const foot = (style, down, words) =>
+    text(svg, `left ${style}`, -margin + 4, fullHeight + down * footSize, footSize, words);
+  const hidden = wanted.length - rows.length,
+    live = range(options.length).filter((option) => run.hiddenBy(option) === NONE),
+    names = shortened(chosen.map((option) => options[option].name).join(", "), 56);
+  const left = counted(run.solved ? chosen.length : live.length, "option") + (run.solved ? " in the cover" : " left");
+  foot("soft", 1.2, `${left}${hidden ? `, ${number(hidden)} not shown` : ""}`);
+  if (names) foot(run.solved ? "solved" : "chosen", 2.8, `${run.solved ? "Cover" : "Chosen"}: ${names}`);
 }
 
 // Every node keeps its place. A list's links bend around the nodes that are unhooked from it.
@@ -118,8 +141,11 @@ function drawLinks(svg, run) {
   shape(svg, "circle", "solid", { cx: -across, r: 8 });
   shape(svg, "circle", "solid", { cx: end(primary), r: 4 });
 
+  const chosen = chosenOptions(run);
   options.forEach(({ name, uses }, option) => {
-    const tried = option === event.option && event.kind === "try";
+    const tried = chosen.includes(option);
+    if (tried && run.solved)
+      box(svg, "box found", -across - 36, y(option) - 20, (items.length + 1) * across, 40, 8);
     line(
       svg,
       tried ? "chosen" : "",

@@ -2,16 +2,20 @@
 // on more than two.
 
 function drawGraph(svg, run) {
-  const { cards, hubs, edges, size } = run.graph,
+  const scale = ({ size }) => Math.min(svg.clientWidth / size[0], svg.clientHeight / size[1]);
+  const [wide, narrow] = run.graphs,
+    graph = scale(wide) < 0.8 && scale(narrow) > 1.15 * scale(wide) ? narrow : wide;
+  const { cards, hubs, edges, size } = graph,
     event = run.event;
   frame(svg, 0, 0, ...size);
-  const places = [...cards, ...hubs];
   for (const [a, b] of edges) {
-    line(svg, edges.length > 60 ? "thin" : "", places[a].x, places[a].y, places[b].x, places[b].y);
+    const own = [a, b].includes(event.variable),
+      style = own ? "dark" : edges.length > 80 ? "thin" : "";
+    shape(svg, "polyline", `line edge ${style}`, { points: way(graph, a, b) });
   }
   // The current edges pass over the cards that have no part in them, and under the rest.
   cards.forEach((card, x) => run.role(x) || drawCard(svg, run, card, x));
-  drawCurrentEdges(svg, run);
+  drawCurrentEdges(svg, run, graph);
   for (const hub of hubs) {
     const group = shape(svg, "g", "");
     const style = event.relation === hub.relation ? "box focus" : "box given";
@@ -22,25 +26,38 @@ function drawGraph(svg, run) {
   cards.forEach((card, x) => run.role(x) && drawCard(svg, run, card, x));
 }
 
-function drawCurrentEdges(svg, run) {
-  const { cards, hubs } = run.graph,
-    { variable, others, conflicted, relation } = run.event;
-  if (relation === undefined) return;
-  const hub = hubs.find((each) => each.relation === relation);
-  if (conflicted) {
-    const from = hub ?? cards[conflicted[0]];
-    for (const y of conflicted) line(svg, "broken", from.x, from.y, cards[y].x, cards[y].y);
-    return;
-  }
-  if (hub) line(svg, "focus", cards[variable].x, cards[variable].y, hub.x, hub.y);
-  const from = hub ?? cards[variable];
-  for (const y of others ?? []) arrow(svg, "focus", from.x, from.y, ...rim(cards[y], from));
+// The points of the edge from one card or hub to another.
+function way({ cards, hubs, bends }, a, b) {
+  const middle = (place) => {
+    const { x, y } = cards[place] ?? hubs[place - cards.length];
+    return [x, y];
+  };
+  return [middle(a), ...(bends[[a, b]] ?? bends[[b, a]]?.slice().reverse() ?? []), middle(b)];
 }
 
-// Where the line from `from` to the middle of a card meets its edge.
-function rim(card, from) {
-  const dx = from.x - card.x,
-    dy = from.y - card.y;
+function drawCurrentEdges(svg, run, graph) {
+  const { cards, hubs } = graph,
+    { variable, others, conflicted, relation } = run.event;
+  if (relation === undefined) return;
+  const number = hubs.findIndex((each) => each.relation === relation),
+    hub = number < 0 ? undefined : cards.length + number;
+  const stroke = (style, points) => shape(svg, "polyline", `line ${style}`, { points });
+  if (conflicted) {
+    for (const y of conflicted) stroke("broken", way(graph, hub ?? conflicted[0], y));
+    return;
+  }
+  if (hub) stroke("focus", way(graph, variable, hub));
+  for (const y of others ?? []) {
+    const points = way(graph, hub ?? variable, y).slice(0, -1);
+    stroke("focus", points);
+    arrow(svg, "focus", ...points.at(-1), ...rim(cards[y], ...points.at(-1)));
+  }
+}
+
+// Where the line from a point to the middle of a card meets its edge.
+function rim(card, x, y) {
+  const dx = x - card.x,
+    dy = y - card.y;
   const part = Math.min((card.width / 2 + 3) / Math.abs(dx), (card.height / 2 + 3) / Math.abs(dy));
   return [card.x + dx * part, card.y + dy * part];
 }
@@ -87,7 +104,7 @@ function drawCard(svg, run, card, x) {
     );
     return;
   }
-  const { swatches } = run.graph;
+  const { swatches } = run;
   values.forEach((label, value) => {
     const chipLeft = card.x + ((value % card.columns) - card.columns / 2) * card.chip;
     const middle = chipLeft + card.chip / 2,
@@ -104,7 +121,7 @@ function drawCard(svg, run, card, x) {
         if (ink !== "white") style = "strong";
       } else box(group, "", chipLeft + 5, y + 8.5, card.chip - 10, 4, 2).style.fill = colour;
     }
-    text(group, style, middle, y - 1, 16, shortened(label, 12));
+    text(group, style, middle, y - 1, 16, card.initials ? label[0] : shortened(label, 12));
     if (!run.has(x, value)) {
       line(
         group,

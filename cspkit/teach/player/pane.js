@@ -8,11 +8,13 @@ const VIEWS = {
   Links: drawLinks,
 };
 const HISTORIES = { tree: "Search tree", conflicts: "Conflicts", frontier: "Size of the frontier" };
+const PHONE = matchMedia("(max-width: 640px)"); // as in style.css
+const LEAST_SCALE = 0.56; // below this, a phone's picture scrolls, so that its values can be read
 
 class Pane {
   constructor(run, parent, jump) {
     this.run = run;
-    this.jump = (at) => jump(this, at);
+    this.jump = (at) => jump(run, at);
     this.element = parent.appendChild(
       document.getElementById("pane").content.firstElementChild.cloneNode(true),
     );
@@ -48,32 +50,34 @@ class Pane {
   draw() {
     this.drawCaption();
     this.drawCounters();
-    if (this.run.queue) this.drawQueue();
+    if (this.run.queue) drawQueue(this.find(".queue h2"), this.find(".queue ol"), this.run);
     this.drawPicture();
     if (this.run.history) this.drawHistory();
   }
 
   drawCaption() {
     const { run } = this,
-      { sentence = run.opening, outcome, relation } = run.event;
+      { sentence = run.opening, outcome, relation, variable, scores } = run.event;
     let note = relation === undefined ? "" : `Constraint: ${run.relations[relation]}`;
+    if (scores) {
+      const each = ([value, count]) => `${run.values(variable)[value]}\u00a0has\u00a0${count}`;
+      const listed = [...scores.slice(0, 12).map(each), ...(scores.length > 12 ? ["…"] : [])];
+      note = `Conflicts for ${run.variables[variable].name}: ${listed.join(", ")}`;
+    }
     if (run.at === 0) note = "Press → to step, Space to play, ? for the other keys";
     if (run.at === run.length) note = run.ending;
     this.find(".sentence").textContent = sentence;
     this.find(".note").textContent = note;
-    this.find(".caption").className =
-      `caption ${{ solution: "good", "dead end": "bad" }[outcome] ?? ""}`;
-    this.fitSentence();
+    this.find(".caption").className = `caption ${run.solved ? "good" : outcome ? "bad" : ""}`;
+    this.fitCaption();
   }
 
-  // The caption keeps its height, so that the pictures stay still: a long sentence shrinks.
-  fitSentence() {
-    const caption = this.find(".caption"),
-      { style } = this.find(".sentence");
-    style.fontSize = "";
-    for (const rem of [1.15, 1, 0.85]) {
+  // The caption keeps its height, so that the pictures stay still: long words shrink.
+  fitCaption() {
+    const caption = this.find(".caption");
+    for (const size of ["large", "medium", "small", "least"]) {
+      caption.dataset.size = size;
       if (caption.scrollHeight <= caption.clientHeight) break;
-      style.fontSize = `${rem}rem`;
     }
   }
 
@@ -88,6 +92,8 @@ class Pane {
       solution: solutions,
     };
     if (!run.checks.at(-1)) delete counts.check;
+    if (!run.searches) delete counts.node;
+    if (!run.searches && !solutions) delete counts.solution; // inference alone counts none
     if (run.history !== "tree") delete counts["dead end"];
     list.replaceChildren();
     for (const [noun, count] of Object.entries(counts)) {
@@ -97,28 +103,32 @@ class Pane {
     }
   }
 
-  drawQueue() {
-    const { run } = this,
-      { labels, line, moments } = run.queue,
-      list = this.find(".queue ol");
-    const [head, known, waiting, added] = moments[run.at] || [0, 0, 0, 0];
-    const news = added ? `, ${number(added)} just added` : "";
-    this.find(".queue h2").textContent =
-      `Arc queue: ${waiting ? `${number(waiting)} waiting${news}` : "empty"}`;
-    list.replaceChildren();
-    if (run.event.kind === "revise") html(list, "li", "now", labels[run.event.arc]);
-    for (const place of range(known))
-      html(list, "li", place >= waiting - added ? "new" : "", labels[line[head + place]]);
-    if (waiting > known) html(list, "li", "more", `and ${number(waiting - known)} more`);
-  }
-
   drawPicture() {
-    const svg = this.find(".picture > svg"),
+    const svg = this.find(".picture svg"),
       name = this.run.views[this.view];
     this.tabs.forEach((tab, view) => tab.setAttribute("aria-pressed", view === this.view));
     svg.setAttribute("aria-label", name);
     svg.replaceChildren();
+    svg.style.width = svg.style.height = "";
     VIEWS[name](svg, this.run);
+    const sizesItself = name === "Board" && this.run.board.kind === "crossword";
+    if (PHONE.matches && !sizesItself) this.magnify(svg);
+  }
+
+  magnify(svg) {
+    const { width, height } = svg.viewBox.baseVal,
+      view = svg.parentElement;
+    if (Math.min(view.clientWidth / width, view.clientHeight / height) >= 0.9 * LEAST_SCALE) return;
+    svg.style.width = `${width * LEAST_SCALE}px`;
+    svg.style.height = `${height * LEAST_SCALE}px`;
+    const marked = [".focus", ".broken", ".chosen"].map((role) => svg.querySelector(`.box${role}`));
+    const focus = marked.find(Boolean)?.getBoundingClientRect();
+    if (!focus) return;
+    const { left, top } = view.getBoundingClientRect();
+    view.scrollBy(
+      focus.left + focus.width / 2 - left - view.clientWidth / 2,
+      focus.top + focus.height / 2 - top - view.clientHeight / 2,
+    );
   }
 
   drawHistory() {

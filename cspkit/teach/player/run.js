@@ -10,6 +10,8 @@ class Run {
     Object.assign(this, recorded);
     this.length = this.steps.length;
     this.at = 0; // how many events have been applied
+    this.byNodes = false; // does a node's result stand for the events that led to it?
+    this.summaries = new Map(this.rounds.map(([, result, id]) => [result, this.records[id]]));
 
     // For each variable its value, then a flag for each value removed. For exact cover, a flag
     // for each item covered, then for each option the item that hid it.
@@ -98,17 +100,14 @@ class Run {
     this.at = at;
   }
 
-  // The moments worth stopping at. An event's `detail` is the coarsest level that shows it.
-  stops(detail) {
-    const shown = (at) => at === 0 || at === this.length || this.eventAt(at).detail >= detail;
-    return range(this.length + 1).filter(shown);
-  }
-
   eventAt(at) {
     return this.records[this.steps[at - 1]] ?? { kind: "start" };
   }
   get event() {
-    return this.eventAt(this.at);
+    return (this.byNodes && this.summaries.get(this.at)) || this.eventAt(this.at);
+  }
+  get solved() {
+    return this.event.outcome === "solution" || this.event.kind === "recap";
   }
   get moment() {
     return this.moments[this.at];
@@ -124,6 +123,7 @@ class Run {
     return this.cells[this.firstFlag[x] + value] === NONE;
   }
   leaving(x) {
+    if (this.event.swept) return this.event.swept[x] ?? [];
     return (this.event.variable === x && this.event.removed) || [];
   }
   remaining(x) {
@@ -140,7 +140,8 @@ class Run {
 
   // A variable's part in the current event, as a style.
   role(x) {
-    const { variable, others, outcome, conflicted } = this.event;
+    const { variable, others, outcome, conflicted, scores } = this.event;
+    if (scores && variable === x) return "focus";
     if (conflicted?.includes(x)) return "broken";
     if (variable === x) return outcome === "dead end" ? "broken" : "focus";
     return others?.includes(x) ? "support" : "";

@@ -1,0 +1,84 @@
+"""A recording as it is told to a reader, in text, on slides and in the player.
+
+It differs from the bare events in speaking of the puzzle: a grid's givens are not nodes, and its
+cells are numbered as the model numbers its rows.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from cspkit.backends.textbook import events as csp
+from cspkit.model.expressions import Variable
+from cspkit.teach import algorithm_x as cover
+from cspkit.teach.boards import Board, find_board
+from cspkit.teach.recording import Recording
+
+
+@dataclass(frozen=True)
+class Step:
+    event: csp.Event
+    sentence: str
+    depth: int | None  # how many nodes stay in force, if the event says
+    is_node: bool
+    nodes: int  # so far
+    checks: int
+
+
+class Story:
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+        self.board: Board | None = None
+        self.givens: dict[Variable, Any] = {}
+        if recording.matrix is None:
+            domains = _opening_domains(recording)
+            self.board = find_board(recording.problem, domains)
+            if self.board and self.board["kind"] == "grid":
+                self.givens = {x: left[0] for x, left in domains.items() if len(left) == 1}
+        array = (self.board or {}).get("renumbered")
+        self._cell = array and re.compile(rf"(?<!\w){re.escape(array)}\[(\d+),(\d+)\]")
+
+    def worded(self, thing: object) -> str:
+        """Where the model's first row is "row 1", `grid[0,2]` is called `r1c3`."""
+        if not self._cell:
+            return str(thing)
+        return self._cell.sub(lambda at: f"r{int(at[1]) + 1}c{int(at[2]) + 1}", str(thing))
+
+    def steps(self) -> Iterator[Step]:
+        nodes_above = [0]  # for each depth of the search, which counts givens too
+        givens_set, chosen_item = 0, []
+        recording = self.recording
+        for event, (nodes, checks) in zip(recording.events, recording.tallies, strict=True):
+            sentence, is_node = str(event), isinstance(event, csp.Assign | cover.Try)
+            match event:
+                case csp.Select(x) if x in self.givens:
+                    continue
+                case csp.Assign(x, value) if x in self.givens:
+                    sentence, is_node = f"{x} = {value} is given", False
+                    givens_set += 1
+                case csp.Backtrack(x, _, to) if x in self.givens and event.kind == "backtrack":
+                    then = "the search is over" if to is None else f"go back to {to}"
+                    sentence = f"{x} is given: {then}"
+                case cover.Choose(item):
+                    chosen_item = [item]
+                case cover.Cover(item, options) if item in chosen_item:
+                    sentence = f"Item {item} is covered; set aside to try: {csp.listing(options)}"
+                    chosen_item = []
+            depth = None
+            if (level := getattr(event, "depth", None)) is not None:
+                depth = nodes_above[level]
+                if isinstance(event, csp.Assign | cover.Try):
+                    nodes_above[level + 1 :] = [depth + is_node]
+            yield Step(event, self.worded(sentence), depth, is_node, nodes - givens_set, checks)
+
+
+def _opening_domains(recording: Recording) -> dict[Variable, list[Any]]:
+    """What the assumptions and the constraints on single variables leave."""
+    problem = recording.problem
+    left = {x: set(x.values) for x in map(problem.variables.__getitem__, range(problem.size))}
+    for event in recording.events:
+        if not isinstance(event, csp.Narrow) or (event.relation and event.relation.scope[1:]):
+            break
+        left[event.variable].difference_update(event.removed)
+    return {x: [value for value in x.values if value in left[x]] for x in left}
