@@ -163,6 +163,9 @@ def _sudokus():
     yield ",0,1,2,3\n0,1,,3,\n1,,4,,2\n2,,,4,\n3,,3,,1\n"
     yield "| 1 | | 3 | |\n|---|---|---|---|\n| | 4 | | 2 |\n| | | 4 | |\n| | 3 | | 1 |\n"
     yield "1 24 3 u4\n3 4 1 2\n12 12 4 3\n24 3 2 1\n"
+    yield f"https://example.org/?bd={'0' * 80}1&level=2"
+    games = "0" * 81, "version: 3&#10;" + "0|0|1|" * 81
+    yield f"<opensudoku>\n<game data='{games[0]}'/>\n<game data='{games[1]}'/></opensudoku>"
     yield f'<svg data-sudoku="{small}"></svg>'
 
 

@@ -35,7 +35,7 @@ from cspkit.puzzles.sudoku.solving import (
 GRACE_SECONDS, GRACE_PUZZLES = 0.3, 1000
 
 ABOUT_FILE = """FILE holds one puzzle a line, typed grids, JSON, or anything that these commands
-print. It may also be - for standard input, or the 81 characters of a puzzle."""
+print. It may also be - for standard input, the 81 characters of a puzzle, or a link with them."""
 
 rules = options.together(
     click.option("--box", metavar="ROWSxCOLUMNS", help="The shape of a box: 2x3 for a 6×6 grid."),

@@ -309,3 +309,65 @@ def test_json_of_version_1_is_still_read_and_written():
     assert list(sudoku.read(sample)) == expected
     for puzzle, line in zip(expected, sample.read_text().splitlines(), strict=True):
         assert json.loads(sudoku.render(puzzle, "json")).items() <= json.loads(line).items()
+
+
+DIGITS = LINE.replace(".", "0")
+ANSWER = "".join(map(str, np.ravel(SOLVED)))
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        f"https://example.org/?bd={DIGITS}",
+        f"<https://example.org/play/{LINE}/>",
+        f"www.example.org/sudoku-{DIGITS}.html",
+        f"example.org/#{LINE.replace('.', '_')}",
+        f"https://example.org/?s={ANSWER}&p={DIGITS}&level=3",
+        f"https://example.org/?p={'%2C'.join(DIGITS)}",
+        f"Try this one: https://example.org/?bd={DIGITS}",
+        f"[Monday](https://example.org/?bd={DIGITS})",
+        text("https://example.org/puzzles/12", *ROWS),
+    ],
+)
+def test_a_link_that_holds_the_cells(link):
+    assert sudoku.parse(link).cells == tuple(CELLS)
+
+
+def test_a_link_that_would_be_misread_is_refused():
+    variant = f"https://example.org/sudokux?bd={DIGITS}"
+    with pytest.raises(InputError, match="link is to a variant"):
+        sudoku.parse(variant)
+    assert sudoku.parse(variant + " rules: diagonal").rules.diagonal
+    with pytest.raises(InputError, match="more than one grid"):
+        sudoku.parse(f"https://example.org/?a={DIGITS}&b={DIGITS[::-1]}")
+
+
+def saved_game(version, marks):
+    cells = (f"{x}|{marks}|{int(not given)}|" for x, given in zip(ANSWER, CELLS, strict=True))
+    return f"version: {version}&#10;{''.join(cells)}"
+
+
+@pytest.mark.parametrize("gap", ["", "\r\n"])
+def test_opensudoku(gap, tmp_path):
+    games = DIGITS, saved_game(1, "1,2,"), saved_game(3, "17"), saved_game(4, "0|5")
+    lines = ['<?xml version="1.0" encoding="UTF-8"?>', "<opensudoku>", "<name>Café</name>"]
+    lines += [f"<!-- <game data='{ANSWER}'/> -->", *(f"<game {gap}data='{x}'/>" for x in games)]
+    path = tmp_path / "easy.opensudoku"
+    path.write_bytes(gap.join([*lines, "</opensudoku>"]).encode())
+    assert [puzzle.cells for puzzle in sudoku.read(path)] == [tuple(CELLS)] * 4
+
+
+@pytest.mark.parametrize(
+    "rest, message",
+    [("<game data='123'/>", "line 2: .* has 3 cells"), ("<name>", "line 2: is not well-formed")],
+)
+def test_bad_opensudoku(rest, message):
+    with pytest.raises(InputError, match=message):
+        sudoku.parse("<opensudoku>\n" + rest)
+
+
+@pytest.mark.parametrize("form", ["grid", "line", "json", "svg", "sheet"])
+@pytest.mark.parametrize("name", ["2026 Ann Lee <a.lee@example.com>", '<b>R&D</b> &amp; "x", y'])
+def test_a_name_survives_every_form(name, form):
+    puzzle = sudoku.Puzzle(CELLS, sudoku.Rules(), name)
+    assert sudoku.parse(sudoku.render(puzzle, form)).name == name

@@ -8,14 +8,14 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from io import StringIO
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, TextIO
 
 import numpy as np
 
 from cspkit.errors import InputError
 from cspkit.files import FilePath, open_text, source_name
-from cspkit.puzzles.sudoku.formats import cells, grids
+from cspkit.puzzles.sudoku.formats import apps, cells, grids
 from cspkit.puzzles.sudoku.formats.data import entries_in
 from cspkit.puzzles.sudoku.formats.entries import Entry, batched
 from cspkit.puzzles.sudoku.formats.notation import MARK
@@ -42,8 +42,9 @@ _PICTURE = re.compile(r'<svg [^<>]*?data-sudoku="([^"]*)"')
 
 
 def batches_named(name: str, overrides: Mapping[str, Any]) -> tuple[Iterator[Batch], str]:
-    """From a file, or else from the cells that stand in place of its name; and what to call it."""
-    if re.fullmatch(r"[0-9._·xX\s,|+-]{16,}", name) and not os.path.exists(name):
+    """From a file, or else from the cells or link in place of its name; and what to call it."""
+    is_link = "://" in name or (apps.LINK.match(name) and re.search("[0-9.]{81}", name))
+    if (is_link or re.fullmatch(r"[0-9._·xX\s,|+-]{16,}", name)) and not os.path.exists(name):
         return stream_batches(StringIO(name), overrides, "the puzzle given"), "the puzzle given"
     return read_batches(name, overrides), source_name(name)
 
@@ -111,9 +112,9 @@ class Scanner:
                 if allow_json and _JSON.match(text):
                     yield from self._finish()
                     yield from self._json(number, line, lines)
-                elif re.match(r"<[?!a-zA-Z]", text):
+                elif re.match(r"<(?!https?:)[?!a-zA-Z]", text):
                     yield from self._finish()
-                    yield from self._pictures(chain([(number, line)], lines))
+                    yield from self._markup(chain([(number, line)], lines))
                 else:
                     yield from self._text(number, line)
                 idle = not (self.rows or self.rules or self.name or self.skipping)
@@ -153,6 +154,8 @@ class Scanner:
     def _cells(self, number: int, line: str) -> Iterator[Entry]:
         line, _, comment = line.partition(" #")
         line, *rules = MARK.split(line, maxsplit=1)
+        if "/" in line:
+            line = _without_links(line, has_rules=bool(rules or self.rules))
         line = cells.plainly(_CODE.sub("", line.strip(" ")))
         line, label, whole = _without_label(line)
         if not whole and "E+" in line and (rounded := _ROUNDED.search(line)):
@@ -208,6 +211,11 @@ class Scanner:
         else:
             yield from entries_in(document, number)
 
+    def _markup(self, lines: Lines) -> Iterator[Entry]:
+        opening = list(islice(lines, 50))
+        is_app = any("<opensudoku" in line for _, line in opening)
+        return (apps.open_sudoku if is_app else self._pictures)(chain(opening, lines))
+
     def _pictures(self, lines: Iterable[tuple[int, str]]) -> Iterator[Entry]:
         """Our SVG pictures and sheets carry each puzzle as a line of text."""
         for number, line in lines:
@@ -219,6 +227,15 @@ class Scanner:
 def _name(text: str) -> str:
     """What follows a puzzle on its line, less any solution that is listed there."""
     return re.sub(r"[0-9]{81}", "", text).strip(" \t,;:")
+
+
+def _without_links(line: str, has_rules: bool) -> str:
+    """With the cells that a link holds in its place. A link that holds none is a title or name."""
+
+    def opened(link: re.Match[str]) -> str:
+        return apps.cells_in_link(link[0], has_rules) or link[0]
+
+    return apps.LINK.sub(opened, line)
 
 
 def _without_label(line: str) -> tuple[str, str, bool]:
