@@ -1,8 +1,8 @@
 """The options that say where words come from, and what `fill` and `arrow` have in common."""
 
 import secrets
-import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial, reduce
 from operator import add
 from pathlib import Path
@@ -10,11 +10,11 @@ from typing import Any
 
 import click
 
-from cspkit.budget import Stats
+from cspkit.budget import Budget, Stats
 from cspkit.cli import options
 from cspkit.cli.crossword.printing import Printer, fold_accents
-from cspkit.cli.output import Exit, effort, exit_status, progress, reading, say
-from cspkit.errors import InputError
+from cspkit.cli.output import Exit, effort, exit_status, json_line, progress, reading, say
+from cspkit.errors import InputError, LimitReached
 from cspkit.model.display import counted
 from cspkit.puzzles.crossword.bank import WordBank, is_bank
 from cspkit.puzzles.crossword.english import default_words, offensive_words
@@ -64,6 +64,20 @@ fill_options = options.together(
 )
 
 
+@contextmanager
+def reading_in_time(budget: Budget, as_json: bool) -> Iterator[None]:
+    """Read under a command's time limit. If it runs out, so does the command, with no puzzle."""
+    try:
+        with budget.in_force():
+            yield
+    except LimitReached:
+        reason = "time ran out while the words were being read"
+        if as_json:
+            print(json_line("unknown", False, budget.stats, reason=reason))
+        say(f"cut short: {reason}; give a longer --time-limit")
+        raise click.exceptions.Exit(Exit.CUT_SHORT) from None
+
+
 def read_source(path: str, fold_accents: bool, short_clues: bool = False) -> WordList:
     """A word bank or a word list."""
     if is_bank(path):
@@ -105,16 +119,16 @@ def make_puzzles(
     **choice: Any,
 ) -> Exit:
     """`make` takes a filler and a seed. `drawn` says that the seed also picks the grid."""
-    started, fold = time.perf_counter(), choice["fold_accents"]
-    words = chosen_words(**choice).only(without=table_of(named_words(ban, fold)).texts)
-    filler = Filler(words, theme=named_words(theme, fold), backend=backend)
+    budget = Budget(SECONDS_A_PUZZLE * number if time_limit is None else time_limit)
+    fold = choice["fold_accents"]
+    with reading_in_time(budget, printer.as_json):
+        words = chosen_words(**choice).only(without=table_of(named_words(ban, fold)).texts)
+        filler = Filler(words, theme=named_words(theme, fold), backend=backend)
     banks = [WordBank(path) for path in choice["lists"] if is_bank(path)]
     if drawn and seed is None:
         seed = secrets.randbelow(10**6)
         say(f"--seed {seed} repeats this run")
-    if time_limit is None:
-        time_limit = SECONDS_A_PUZZLE * number
-    time_limit = max(0, time_limit - (time.perf_counter() - started))
+    time_limit = max(0, budget.remaining())
     full: list[Puzzle] = []
     status = Exit.SOLVED
     with progress("filling") as show:

@@ -136,3 +136,13 @@ def test_a_bank_is_exported_as_text_that_reads_back(cli, tmp_path):
     cli("crossword", "words", "export", "bank.db", "-o", "out.csv")
     assert ",=" not in (tmp_path / "out.csv").read_text()
     assert cli("crossword", "match", "cob", "--words", "out.csv").stdout == "COB\t50\t=Swan\n"
+
+
+@pytest.mark.parametrize("source", ["long.tsv", "bank.db"])
+def test_the_time_limit_covers_reading(cli, tmp_path, source):
+    (tmp_path / "long.tsv").write_text("".join(f"w{n}x\tA clue\n" for n in range(5000)))
+    cli("crossword", "words", "import", "bank.db", "long.tsv")
+    done = cli("crossword", "fill", "ring.txt", "--words", source, "--time-limit", 0, "--json")
+    [record] = records(done)
+    assert (done.returncode, record["status"], record["complete"]) == (3, "unknown", False)
+    assert "being read" in done.stderr
