@@ -112,7 +112,7 @@ def _are_headings(fields: list[str], below: list[list[str]]) -> bool:
     over_numbers = any(
         all(at < len(row) and NUMBER.fullmatch(row[at]) for row in below)
         for at, field in enumerate(fields)
-        if field and len(below) > 1
+        if field.replace(" ", "").isalpha() and len(below) > 1
     )
     return over_numbers or all(map(_sounds_like_a_heading, filter(None, fields)))
 

@@ -101,7 +101,8 @@ def _look_like_clues(rows: list[Row], columns: dict[str, int], source: str) -> b
     first, second = _column(rows, columns["word"]), _column(rows, columns["clue"])
     if _share(first, spaces=1) <= 0.6 or _share(second, spaces=1) >= 0.5:
         return False
-    sentences = sum(cell.count(" ") for cell in first) > 2 * len(first)
+    spaces = sum(cell.count(" ") for cell in first) / len(first)
+    sentences = spaces > 2 or (spaces > 1.5 and all(cell[0].isupper() for cell in first))
     which = "second" if sentences else "first"
     remark(source, rows[0][0], f"took the {which} column for the words; {_HEADER}")
     return sentences

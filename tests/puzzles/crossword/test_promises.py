@@ -42,6 +42,29 @@ def test_puzzles_of_version_1():
     assert crossword.read_puzzle(KEPT / "extensions.ipuz") == ARROW
 
 
+def test_what_the_commands_of_version_1_wrote():
+    laid_out, hidden = crossword.read_puzzles(KEPT / "commands.json")
+    rows = ["I##", "C##", "E##", "C##", "R##", "E##", "ACE", "M##"]
+    assert laid_out == Puzzle(
+        rows,
+        unplaced=[Unplaced("ZZ", "shares no letter with any other word")],
+        title="T",
+        outside={(row, col) for row in range(8) for col in range(3) if rows[row][col] == "#"},
+        phrases={"ICE CREAM"},
+    ).with_clues({"ACE": "Top card", "ICECREAM": "Cold"})
+    left = [Unplaced(word, "no room was found within 1x8") for word in ("ACE", "ZZ")]
+    entries = [Hidden("ICECREAM", 0, 0, "E", "Cold")]
+    assert hidden == WordSearch(["ICECREAM"], entries, left, "T", "A", "", "N", {"ICE CREAM"})
+
+
+@pytest.mark.filterwarnings("error")
+def test_ipuz_text_of_version_1():
+    text = "2026 Ann Lee <a.lee@example.com> <b>R&amp;D</b>"
+    puzzle = crossword.read_puzzle(KEPT / "credits.ipuz")
+    assert {puzzle.title, puzzle.author, puzzle.copyright, puzzle.notes} == {text}
+    assert puzzle.across[0].clue == text
+
+
 @pytest.mark.parametrize("ending", ["ipuz", "json", "puz"])
 def test_the_editors_notes_of_version_1(ending):
     assert Keeper(str(KEPT / f"editor.{ending}")).load() == DRAFT

@@ -194,6 +194,7 @@ def test_a_heading_above_a_long_list_is_reported(read, end):
         ("Battle,Year\nHastings,1066\nWaterloo,1815", ["1066", "1815"]),
         ("1,Hastings,1066\n2,Waterloo,1815", ["1066", "1815"]),
         ("Hastings\t1066\nWaterloo\t1815\nCannae\t216 BC", ["1066", "1815", "216 BC"]),
+        ("Cannae\t216 BC\nHastings\t1066\nWaterloo\t1815", ["1066", "1815", "216 BC"]),
         ("cat\t4\nrat\t4\nant\t6", ["4", "4", "6"]),
         ("douze;12\nonze;11", ["11", "12"]),
         ("mile\t1,609\nlight\t3e8", ["1,609", "3e8"]),
