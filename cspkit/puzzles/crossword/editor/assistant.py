@@ -7,18 +7,17 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
-from cspkit.errors import LimitReached
 from cspkit.puzzles.crossword.bank import WordBank
-from cspkit.puzzles.crossword.candidates import Candidates
-from cspkit.puzzles.crossword.editor.draft import Draft, cells_of
+from cspkit.puzzles.crossword.editor.draft import Draft
+from cspkit.puzzles.crossword.editor.survey import Survey
 from cspkit.puzzles.crossword.filling import Filler
 from cspkit.puzzles.crossword.letters import normalise
-from cspkit.puzzles.crossword.puzzle import Entry, Puzzle, Slot
+from cspkit.puzzles.crossword.puzzle import Entry, Slot
 from cspkit.puzzles.crossword.wordlist import WordList, table_of
+from cspkit.puzzles.crossword.words import Word
 
 SHOWN = 200  # candidates sent at a time
-SECONDS = 5.0  # for arc consistency
-MAX_ENTRIES = 1500  # unfinished ones; beyond it, preparing the model would hold up typing
+WILDCARDS = frozenset("?._*")
 
 
 class Desk:
@@ -44,33 +43,42 @@ class Assistant:
         self.words, self.banks, self.fold_accents = table_of(words), banks, fold_accents
         self.task_desk, self._hint_desk = Desk(words), Desk(words)  # hints go on during a fill
         self._asked: object = None
-        self._left: Candidates | None = None
-        self._shading: dict[str, Any] = {}
+        self._survey: Survey | None = None
 
     def score(self, word: str) -> int | None:
         number = self.words.number(word)
         return None if number is None else int(self.words.scores[number])
 
     def hints(
-        self, draft: Draft, slot: Slot | None = None, search: str = "", limit: int = SHOWN
+        self,
+        draft: Draft,
+        slot: Slot | None = None,
+        search: str = "",
+        limit: int = SHOWN,
+        look_ahead: bool = False,
     ) -> dict[str, Any]:
-        """Arc consistency over the whole grid, and what it leaves for one entry."""
+        """Arc consistency over the whole grid, and what it leaves for one entry.
+
+        To `look_ahead` takes longer, so it is done a little at each call, while `pending` is true.
+        """
         entry = next((entry for entry in draft.puzzle.entries if entry.slot == slot), None)
-        hints = {"letters": [], "dead": [], "count": 0, "words": [], "trouble": ""}
-        hints["clues"] = self.clues(draft, entry) if entry else []
         with self._hint_desk.filler(draft.min_score) as filler:
-            if (left := self._infer(draft, filler)) is None:
-                return hints | {"trouble": "This grid is too large to list candidates for."}
-            hints |= self._shading
-            if entry is not None and entry.finished:
-                left = _without(entry, draft, filler)
-            if entry is not None and left is not None:
-                part = normalise(search)
-                words = left.words(entry.slot, None if part else limit)
-                words = [word for word in words if part in word.text]
-                hints["count"] = len(words) if part else left.count(entry.slot)
-                hints["words"] = [[word.text, word.score] for word in words[:limit]]
-        return hints
+            survey = self._survey_of(draft, filler)
+            total, words = survey.words(entry, None if search else max(limit, 0))
+            if search:
+                words = self._matching(words, search)
+            shown = words[: max(limit, 0)]
+            if look_ahead:
+                survey.look_ahead(entry, shown)
+            verdicts = survey.verdicts(entry, shown)
+            return survey.shading() | {
+                "clues": self.clues(draft, entry) if entry else [],
+                "total": total,
+                "count": len(words) if search else total,
+                "words": [[word.text, word.score] for word in shown],
+                "dead_ends": [text for text, is_dead_end in verdicts.items() if is_dead_end],
+                "pending": survey.blamed is None or None in verdicts.values(),
+            }
 
     def clues(self, draft: Draft, entry: Entry) -> list[str]:
         """Suggestions: the lists' clues, then the user's own for a word that this one corrects."""
@@ -89,41 +97,18 @@ class Assistant:
         }
         return replace(draft, puzzle=replace(draft.puzzle, clues=clues))
 
-    def _infer(self, draft: Draft, filler: Filler) -> Candidates | None:
+    def _survey_of(self, draft: Draft, filler: Filler) -> Survey:
         """Moving the cursor or writing a clue asks the same question, so the answer is kept."""
         puzzle = draft.puzzle
-        question = (puzzle.grid, puzzle.bars, draft.banned, draft.min_score)
-        if question != self._asked:
-            self._left = _candidates(draft, filler)
-            self._shading = _shading(puzzle, self._left) if self._left else {}
-            self._asked = question
-        return self._left
+        question = (puzzle.grid, puzzle.bars, draft.pencilled, draft.banned, draft.min_score)
+        if self._survey is None or question != self._asked:
+            self._survey, self._asked = Survey(draft, filler), question
+        return self._survey
 
-
-def _candidates(draft: Draft, filler: Filler) -> Candidates | None:
-    if len(draft.puzzle.unfinished) > MAX_ENTRIES:
-        return None
-    try:
-        return filler.candidates(draft.puzzle, banned=draft.banned, time_limit=SECONDS)
-    except LimitReached:
-        return None
-
-
-def _without(entry: Entry, draft: Draft, filler: Filler) -> Candidates | None:
-    """What else a finished entry could be, were its pencilled letters erased."""
-    if not (loose := draft.pencilled.intersection(entry.cells)):
-        return None
-    left = _candidates(replace(draft.erased(loose), banned=draft.banned | {entry.word}), filler)
-    # A stuck entry is left out of the inference, so its crossing would look free.
-    stuck = left is None or any(loose.intersection(each.cells) for each in left.stuck)
-    return None if stuck else left
-
-
-def _shading(puzzle: Puzzle, left: Candidates) -> dict[str, Any]:
-    """The dead entries, and the letters left in each empty cell that a live entry has."""
-    letters = [
-        [row, col, choices]
-        for row, col in cells_of(puzzle.grid)
-        if not puzzle.grid[row][col] and (choices := left.letters((row, col)))
-    ]
-    return {"letters": letters, "dead": [entry.slot for entry in left.stuck]}
+    def _matching(self, words: list[Word], search: str) -> list[Word]:
+        """`?` is any letter. A pattern with `*` is the whole word, and any other a part of it."""
+        if WILDCARDS.isdisjoint(search):
+            part = normalise(search, self.fold_accents)
+            return [word for word in words if part in word.text]
+        pattern = search if "*" in search else f"*{search}*"
+        return WordList(words).match(pattern, fold_accents=self.fold_accents)

@@ -5,11 +5,13 @@ from collections import deque
 from collections.abc import Iterator
 from functools import partial
 
+from cspkit.puzzles.crossword.candidates import sources
+from cspkit.puzzles.crossword.editor import theme
 from cspkit.puzzles.crossword.editor.assistant import Assistant
 from cspkit.puzzles.crossword.editor.draft import Draft, cells_of
 from cspkit.puzzles.crossword.editor.patterns import pattern
 from cspkit.puzzles.crossword.editor.tasks import Outcome, Task
-from cspkit.puzzles.crossword.filling import Fill, Filler
+from cspkit.puzzles.crossword.filling import Fill, Filler, names
 from cspkit.puzzles.crossword.puzzle import Cell, Puzzle
 
 FILL_SECONDS = 60.0
@@ -62,8 +64,7 @@ class Autofill:
             return Outcome(
                 f"No fill was found in time, but there may be one. {advice}", failed=True
             )
-        culprits = [entry.slot for entry in made.culprits]
-        return Outcome(f"No fill: {made.reason}.", failed=True, culprits=culprits)
+        return _impossible(draft.erased(loose), made)
 
     def pattern(self, draft: Draft, task: Task) -> Outcome:
         """Replace the pencilled blocks and letters, trying patterns until one has a fill."""
@@ -103,6 +104,22 @@ class Autofill:
             return Outcome("That is already filled. Another fill looks for different words.")
         score = "" if made.score is None else f", with a mean score of {made.score:.1f}"
         return Outcome(f"Filled in {task.seconds:.1f} s{score}.", letters)
+
+
+def _impossible(draft: Draft, made: Fill) -> Outcome:
+    """Say why there is no fill, and blame the words whose letters are in the way."""
+    told = [message for message, _ in theme.mismatches(draft)]
+    if theme.lacks_pattern(draft.puzzle) and made.culprits:
+        told.append("No fill with so few blocks: add some, or press Generate pattern")
+        return Outcome(". ".join(told) + ".", failed=True)
+    told.append(f"No fill: {made.reason}")
+    source = sources(draft.puzzle)
+    cells = (cell for entry in made.culprits if not entry.finished for cell in entry.cells)
+    blamed = list(dict.fromkeys(source[cell] for cell in cells if cell in source))
+    if not set(blamed) <= set(made.culprits):
+        told.append(f"Their letters come from {names(blamed)}")
+    culprits = [entry.slot for entry in blamed or made.culprits]
+    return Outcome(". ".join(told) + ".", failed=True, culprits=culprits)
 
 
 def _repairs(draft: Draft, loose: set[Cell], filler: Filler) -> Iterator[set[Cell]]:

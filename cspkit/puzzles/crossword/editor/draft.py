@@ -1,13 +1,14 @@
 """A puzzle under construction. A draft never changes, so the history is a list of them.
 
 Letters and blocks that the machine put in are *pencilled*: it may change them again. It never
-changes what the user typed. A clue belongs to its word, and follows it out of the grid and back.
+changes what the user typed. A clue belongs to its word; `clues` has the rules.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from cspkit.puzzles.crossword.puzzle import BLOCKS, Cell, Puzzle, Slot
+from cspkit.puzzles.crossword.editor.clues import Clues, Letters, carried, suits
+from cspkit.puzzles.crossword.puzzle import BLOCKS, Cell, Entry, Puzzle, Slot
 
 SYMMETRIES = ("rotational", "mirror", "none")
 
@@ -20,9 +21,13 @@ class Draft:
     banned: frozenset[str] = frozenset()
     min_score: int | None = None
     spare_clues: Mapping[str, str] = field(default_factory=dict)  # of words that left the grid
+    written_for: Mapping[Slot, Letters] = field(default_factory=dict)  # as in `Clues`
 
     def at(self, cell: Cell) -> str:
         return self.puzzle.grid[cell[0]][cell[1]]
+
+    def is_typed_letter(self, cell: Cell) -> bool:
+        return self.puzzle.is_open(*cell) and bool(self.at(cell)) and cell not in self.pencilled
 
     def twin(self, cell: Cell) -> Cell:
         """The cell that symmetry pairs with this one."""
@@ -35,18 +40,27 @@ class Draft:
     def pencilled_letters(self) -> set[Cell]:
         return {cell for cell in self.pencilled if self.puzzle.is_open(*cell)}
 
+    @property
+    def doubted(self) -> list[Entry]:
+        """The entries whose clues were written for other answers."""
+        changed = (entry for entry in self.puzzle.entries if entry.slot in self.written_for)
+        return [entry for entry in changed if not suits(self.written_for[entry.slot], entry)]
+
     def written(self, texts: Mapping[Cell, str], pencil: bool = False) -> "Draft":
         """With a letter, a block or `""` in each of some cells."""
         grid = [list(row) for row in self.puzzle.grid]
         for (row, col), text in texts.items():
             grid[row][col] = text
         marked = {cell for cell, text in texts.items() if text and pencil}
-        return replace(self, pencilled=self.pencilled.difference(texts) | marked).regridded(grid)
+        pencilled = self.pencilled.difference(texts) | marked
+        return replace(self, pencilled=pencilled).regridded(grid, by_machine=marked)
 
     def erased(self, cells: Iterable[Cell]) -> "Draft":
         return self.written(dict.fromkeys(cells, ""))
 
-    def regridded(self, grid: Sequence[Sequence[str]]) -> "Draft":
+    def regridded(
+        self, grid: Sequence[Sequence[str]], by_machine: Collection[Cell] = ()
+    ) -> "Draft":
         """With another grid, and those clues and marks that still have a place in it."""
         old = self.puzzle
         inside = set(cells_of(grid))
@@ -61,24 +75,15 @@ class Draft:
             outside=_outside(old, blocks),
             bars={bar for bar in old.bars if bar[:2] in inside},
         )
-        clues, spare = self._clues_for(new)
+        clues = carried(Clues(old.clues, self.written_for, self.spare_clues), old, new, by_machine)
         arrows = old.clue_cells if old.clue_cells and _shape(grid) == _shape(old.grid) else {}
-        puzzle = replace(new, clues=clues, clue_cells=arrows)
-        return replace(self, puzzle=puzzle, pencilled=self.pencilled & inside, spare_clues=spare)
-
-    def _clues_for(self, new: Puzzle) -> tuple[dict[Slot, str], dict[str, str]]:
-        """The new grid's clues, and those left over. An unfinished entry's clue stays in place."""
-        before = {entry.slot: entry for entry in self.puzzle.entries if entry.clue}
-        by_word = {**self.spare_clues, **{e.word: e.clue for e in before.values() if e.finished}}
-        clues = {}
-        for entry in new.entries:
-            old = before.get(entry.slot)
-            if old and (old.word == entry.word or not old.finished):
-                clues[entry.slot] = old.clue
-            elif entry.word in by_word:
-                clues[entry.slot] = by_word[entry.word]
-        present = {entry.word for entry in new.entries}
-        return clues, {word: clue for word, clue in by_word.items() if word not in present}
+        return replace(
+            self,
+            puzzle=replace(new, clues=clues.placed, clue_cells=arrows),
+            pencilled=self.pencilled & inside,
+            spare_clues=clues.spare,
+            written_for=clues.written_for,
+        )
 
 
 def cells_of(grid: Sequence[Sequence[str]]) -> list[Cell]:

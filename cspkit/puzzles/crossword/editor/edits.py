@@ -3,15 +3,21 @@
 The other parameters arrive from the page, and `arguments.checked` has made them what they say.
 """
 
+import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 
 from cspkit.errors import InputError
+from cspkit.puzzles.crossword.candidates import with_word
 from cspkit.puzzles.crossword.editor.draft import SYMMETRIES, Draft, blank
 from cspkit.puzzles.crossword.letters import graphemes, normalise
 from cspkit.puzzles.crossword.puzzle import STEP, Cell, Entry, Puzzle, Slot
 from cspkit.puzzles.crossword.sheets.record import CREDITS
 from cspkit.puzzles.crossword.shortlist import size_of
+from cspkit.puzzles.crossword.slots import spelled
+
+IN_PHRASES = " -'’,"  # typed along with a phrase, and passed over
+RESERVED = "#%?.:;"  # puzzle files use them for blocks and empty squares, and between rebuses
 
 
 def typed(
@@ -25,6 +31,8 @@ def typed(
     if previous and before and len(graphemes(before + text[:1])) == len(graphemes(before)):
         cell, text = previous, before + text
     letters, room = graphemes(normalise(text)), _onwards(draft.puzzle, cell, direction)
+    if not letters and text.strip(IN_PHRASES) and text.isprintable():
+        raise InputError(f"{text[:20]} is not a letter; to put it in a square, press Insert")
     if not letters:
         return draft, cell, previous
     if not room:
@@ -36,17 +44,21 @@ def typed(
 
 
 def rebus(draft: Draft, cell: Cell, text: str) -> Draft:
-    return _cleared(draft, [cell]).written({cell: normalise(text)})
+    """Put any text in one square, in capitals. It may have signs, as 1/2 and R&D do."""
+    text = unicodedata.normalize("NFC", text.strip().upper())
+    if any(each.isspace() or unicodedata.category(each) == "Cc" for each in text):
+        raise InputError("a square cannot hold a space; type its letters together")
+    if sign := next((each for each in text if each in RESERVED or text == "-"), None):
+        raise InputError(f'a square cannot hold "{sign}", which has a meaning in puzzle files')
+    return _cleared(draft, [cell]).written({cell: text})
 
 
 def place(draft: Draft, slot: Slot, word: str) -> Draft:
     """Write a word in an entry, around any rebus cells that it has."""
-    entry, letters = _entry(draft, slot), graphemes(normalise(word))
-    sizes = [len(graphemes(text)) or 1 for text in entry.letters]
-    if sum(sizes) != len(letters):
+    entry, word = _entry(draft, slot), normalise(word)
+    if len(graphemes(word)) != len(spelled(entry)):
         raise InputError(f"{word} does not fit {entry.number} {entry.direction}")
-    texts = ["".join(letters.pop(0) for _ in range(size)) for size in sizes]
-    return draft.written(dict(zip(entry.cells, texts, strict=True)))
+    return draft.written(dict(zip(entry.cells, with_word(entry, word).letters, strict=True)))
 
 
 def block(draft: Draft, cells: list[Cell]) -> Draft:
@@ -94,8 +106,10 @@ def unban(draft: Draft, word: str) -> Draft:
 
 
 def clue(draft: Draft, slot: Slot, text: str) -> Draft:
+    """Write the clue for the entry as it stands, which ends any doubt about it."""
     clues = {**draft.puzzle.clues, _entry(draft, slot).slot: text if text.strip() else ""}
-    return replace(draft, puzzle=replace(draft.puzzle, clues=clues))
+    others = {each: letters for each, letters in draft.written_for.items() if each != slot}
+    return replace(draft, puzzle=replace(draft.puzzle, clues=clues), written_for=others)
 
 
 def credit(draft: Draft, name: str, text: str) -> Draft:
@@ -124,7 +138,7 @@ def resize(draft: Draft, height: int, width: int) -> Draft:
 def new(draft: Draft, height: int, width: int) -> Draft:
     """An empty grid, with the same author and settings."""
     puzzle = replace(blank(*size_of((height, width))).puzzle, author=draft.puzzle.author)
-    return replace(draft, puzzle=puzzle, pencilled=frozenset(), spare_clues={})
+    return replace(draft, puzzle=puzzle, pencilled=frozenset(), spare_clues={}, written_for={})
 
 
 _BY_HAND = (rebus, place, block, erase, circle, keep, unfill, ban, unban, clue, credit)

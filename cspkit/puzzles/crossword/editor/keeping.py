@@ -12,15 +12,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import puz
-
 from cspkit.errors import InputError
 from cspkit.files import write_file
 from cspkit.puzzles.crossword.editor import edits
 from cspkit.puzzles.crossword.editor.arguments import as_type
 from cspkit.puzzles.crossword.editor.draft import Draft, blank, draft_of
-from cspkit.puzzles.crossword.puzzle import Cell, Puzzle
-from cspkit.puzzles.crossword.sheets.puz import UNFILLED
+from cspkit.puzzles.crossword.puzzle import Cell, Puzzle, Slot
+from cspkit.puzzles.crossword.sheets.puz import UNFILLED, loaded
 from cspkit.puzzles.crossword.sheets.store import json_values, parsed, read_bytes, rendered
 
 VERSION = 1
@@ -95,13 +93,15 @@ def packed(draft: Draft, kind: str, losses: list[str]) -> bytes:
         "min_score": draft.min_score,
         "spare_clues": sorted(draft.spare_clues.items()),
     }
+    if draft.written_for:
+        notes["written_for"] = sorted(draft.written_for.items())
     text = json.dumps(notes, ensure_ascii=False)
     if isinstance(content, str):
         fields, line = content.rstrip().removesuffix("}").rstrip(), "\n" * (kind == "ipuz")
         return f'{fields},{line} "{FIELD}": {text}{line}}}\n'.encode()
     if draft == draft_of(draft.puzzle):  # nothing to add, so leave the file plain
         return content
-    file = puz.load(content)
+    file = loaded(content)
     file.extensions[SECTION] = zlib.compress(text.encode())
     if len(file.extensions[SECTION]) > MAX_SECTION:
         losses.append(".puz cannot hold so many pencil marks and bans")
@@ -132,13 +132,18 @@ def _annotated(draft: Draft, source: str | bytes) -> Draft:
             raise InputError("was saved by a newer editor; upgrade cspkit")
 
         def read(name: str, kind: Any) -> Any:
-            return as_type(notes[name], kind, draft.puzzle)
+            return as_type(notes.get(name, []), kind, draft.puzzle)
 
         draft = replace(
             edits.symmetry(draft, read("symmetry", str)),
             banned=frozenset(read("banned", list[str])),
             min_score=read("min_score", int | None),
             spare_clues=dict(read("spare_clues", list[tuple[str, str]])),
+            written_for={
+                slot: tuple(letters)
+                for slot, letters in read("written_for", list[tuple[Slot, list[str]]])
+                if slot in draft.puzzle.clues
+            },
         )
         return replace(draft, pencilled=frozenset(filter(draft.at, read("pencilled", list[Cell]))))
     except InputError:
@@ -150,7 +155,7 @@ def _annotated(draft: Draft, source: str | bytes) -> Draft:
 def _notes(source: str | bytes) -> Any:
     if isinstance(source, str):
         return next(json_values(source))[1].get(FIELD)
-    section = puz.load(source).extensions.get(SECTION)
+    section = loaded(source).extensions.get(SECTION)
     return json.loads(zlib.decompress(section)) if section else None
 
 

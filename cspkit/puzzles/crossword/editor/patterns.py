@@ -12,9 +12,10 @@ from dataclasses import replace
 from functools import lru_cache
 
 from cspkit.errors import InputError
+from cspkit.puzzles.crossword.editor import theme
 from cspkit.puzzles.crossword.editor.draft import Draft, cells_of
 from cspkit.puzzles.crossword.editor.review import pieces
-from cspkit.puzzles.crossword.puzzle import STEP, Cell
+from cspkit.puzzles.crossword.puzzle import Cell
 
 MAX_SIDE = 30  # in a larger grid, one run takes much of the time that the editor allows
 SHORTEST = 3
@@ -33,6 +34,8 @@ def pattern(draft: Draft, seed: int, check: Callable[[], None] = lambda: None) -
     height, width = draft.puzzle.height, draft.puzzle.width
     if not SHORTEST <= min(height, width) <= max(height, width) <= MAX_SIDE:
         raise InputError(f"A pattern needs a grid of {SHORTEST} to {MAX_SIDE} squares a side.")
+    for message, _ in theme.mismatches(draft):
+        raise InputError(f"{message}. Change an answer, move it, or choose another symmetry.")
     cells = cells_of(draft.puzzle.grid)
     own = {cell for cell in cells if not draft.puzzle.is_open(*cell)}
     white = _with_twins(draft, {cell for cell in cells if draft.at(cell)} - own)
@@ -116,22 +119,10 @@ def _with_twins(draft: Draft, cells: set[Cell]) -> set[Cell]:
 
 
 def _theme_ends(draft: Draft) -> set[Cell]:
-    """The squares before and after each typed word. The runs across a stack are not words."""
-    letters = {(r, c) for r, c in cells_of(draft.puzzle.grid) if draft.puzzle.is_open(r, c)}
-    letters = set(filter(draft.at, letters))
-
-    def reach(cell: Cell, down: int, across: int) -> Cell:
-        while cell in letters:
-            cell = cell[0] + down, cell[1] + across
-        return cell
-
-    ends: set[Cell] = set()
-    for cell in letters:
-        spans = [
-            (reach(cell, -down, -across), reach(cell, down, across))
-            for down, across in STEP.values()
-        ]
-        longest = max(spans, key=lambda span: math.dist(*span))
-        if math.dist(*longest) > SHORTEST:
-            ends.update(end for end in longest if draft.puzzle.is_open(*end))
-    return ends
+    """The squares before and after each typed word."""
+    ends = {
+        (2 * end[0] - inner[0], 2 * end[1] - inner[1])
+        for run in theme.runs(draft)
+        for end, inner in ((run[0], run[1]), (run[-1], run[-2]))
+    }
+    return {end for end in ends if draft.puzzle.is_open(*end)}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from cspkit.puzzles.crossword.editor import theme
 from cspkit.puzzles.crossword.editor.draft import Draft, cells_of
 from cspkit.puzzles.crossword.puzzle import Cell, Entry, Puzzle
 
@@ -19,7 +20,9 @@ class Finding:
 
 
 def review(draft: Draft) -> list[Finding]:
-    return [*_words(draft), *_shape(draft), *_clues(draft.puzzle)]
+    """All that can be told without a word list."""
+    pairs = [Finding("theme", *mismatch) for mismatch in theme.mismatches(draft)]
+    return [*pairs, *_words(draft), *_shape(draft), *_gaps(draft)]
 
 
 def pieces(puzzle: Puzzle) -> list[set[Cell]]:
@@ -46,15 +49,15 @@ def _words(draft: Draft) -> Iterator[Finding]:
             places[entry.word].append(entry)
     for word, entries in places.items():
         if len(entries) > 1:
-            yield _about("repeated", f"{word} is repeated", entries)
+            yield about("repeated", f"{word} is repeated", entries)
         if word in draft.banned:
-            yield _about("banned", f"{word} is banned", entries)
+            yield about("banned", f"{word} is banned", entries)
 
 
 def _shape(draft: Draft) -> Iterator[Finding]:
     puzzle = draft.puzzle
     if short := [entry for entry in puzzle.entries if len(entry.letters) < 3]:
-        yield _about("short", "Shorter than three letters", short)
+        yield about("short", "Shorter than three letters", short)
     across = {cell for entry in puzzle.across for cell in entry.cells}
     checked = across.intersection(cell for entry in puzzle.down for cell in entry.cells)
     unchecked = [cell for cell in _open_cells(puzzle) if cell not in checked]
@@ -67,16 +70,27 @@ def _shape(draft: Draft) -> Iterator[Finding]:
         yield Finding("asymmetric", f"The symmetry is broken at {_count(lone)}", lone)
 
 
-def _clues(puzzle: Puzzle) -> Iterator[Finding]:
-    if missing := [entry for entry in puzzle.entries if not entry.clue]:
-        yield _about("unclued", "Missing clues", missing)
+def _gaps(draft: Draft) -> Iterator[Finding]:
+    if draft.doubted:
+        yield about("doubted", "Clues to review, as the answer has changed", draft.doubted)
+    if draft.puzzle.unfinished:
+        yield about("unfilled", "Not filled", draft.puzzle.unfinished)
+    if missing := [entry for entry in draft.puzzle.entries if not entry.clue]:
+        yield about("unclued", "Missing clues", missing)
 
 
-def _about(kind: str, message: str, entries: list[Entry]) -> Finding:
-    names = ", ".join(f"{entry.number} {entry.direction}" for entry in entries[:NAMED])
-    more = f" and {len(entries) - NAMED} more" if entries[NAMED:] else ""
+def about(kind: str, message: str, entries: Sequence[Entry]) -> Finding:
     cells = list(dict.fromkeys(cell for entry in entries for cell in entry.cells))
-    return Finding(kind, f"{message}: {names}{more}", cells)
+    return Finding(kind, f"{message}: {named(entries)}", cells)
+
+
+def named(entries: Sequence[Entry]) -> str:
+    return listed([f"{entry.number} {entry.direction}" for entry in entries])
+
+
+def listed(names: Sequence[str], between: str = ", ") -> str:
+    more = f" and {len(names) - NAMED} more" if names[NAMED:] else ""
+    return between.join(names[:NAMED]) + more
 
 
 def _open_cells(puzzle: Puzzle) -> list[Cell]:

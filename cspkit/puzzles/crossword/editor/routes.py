@@ -12,14 +12,15 @@ from flask import Blueprint, Response, abort, request
 from cspkit.errors import InputError
 from cspkit.puzzles.crossword.editor import edits, view
 from cspkit.puzzles.crossword.editor.arguments import checked
-from cspkit.puzzles.crossword.editor.assistant import SHOWN, Assistant
+from cspkit.puzzles.crossword.editor.assistant import Assistant
 from cspkit.puzzles.crossword.editor.autofill import Autofill
-from cspkit.puzzles.crossword.editor.draft import Draft, draft_of
+from cspkit.puzzles.crossword.editor.draft import draft_of
 from cspkit.puzzles.crossword.editor.keeping import unpacked
+from cspkit.puzzles.crossword.editor.notices import side_effects
 from cspkit.puzzles.crossword.editor.session import Session
 from cspkit.puzzles.crossword.editor.worksheets import Worksheets
 from cspkit.puzzles.crossword.letters import normalise
-from cspkit.puzzles.crossword.puzzle import Cell, Slot
+from cspkit.puzzles.crossword.puzzle import Cell
 from cspkit.puzzles.crossword.sheets.store import PAPERS, rendered
 
 Json = dict[str, Any]
@@ -42,13 +43,13 @@ class Actions:
 
     def type(self, cell: Cell, direction: str, text: str, previous: Cell | None = None) -> Json:
         if self._editor.assistant.fold_accents:
-            text = normalise(text, fold_accents=True)
+            text = normalise(text, fold_accents=True) or text
         draft, cursor, last = edits.typed(self._draft, cell, direction, text, previous)
-        self._session.change(self._tab, draft)
+        self._session.change(self._tab, draft, notice=side_effects(self._draft, draft))
         return {"cursor": cursor, "previous": last}
 
-    def undo(self) -> None:
-        self._session.undo(self._tab)
+    def undo(self, steps: int = 1) -> None:
+        self._session.undo(self._tab, steps)
 
     def redo(self) -> None:
         self._session.redo(self._tab)
@@ -116,10 +117,7 @@ class Editor:
             session.admit(tab, revision)
             extra = None
             if name in edits.EDITS:
-                draft = self._call(edits.EDITS[name], session.draft, body)
-                is_text = name in ("clue", "credit") and body.get("keystroke")
-                run = (name, str(body.get("slot")), body.get("name")) if is_text else None
-                session.change(tab, draft, run)
+                self._edit(tab, name, body)
             elif name in vars(Actions) and not name.startswith("_"):
                 extra = self._call(getattr(Actions, name), Actions(self, tab), body)
             else:
@@ -127,12 +125,9 @@ class Editor:
             return view.state(session, self.assistant) | (extra or {})
 
     def hints(self) -> Json:
-        def ask(draft: Draft, slot: Slot | None, search: str = "", limit: int = SHOWN) -> Json:
-            return self.assistant.hints(draft, slot, search, max(limit, 0))
-
         with self.session.lock:  # only for a moment: edits go on while the hints are worked out
             draft, revision = self.session.draft, self.session.revision
-        return {"revision": revision, **self._call(ask, draft, _body())}
+        return {"revision": revision, **self._call(self.assistant.hints, draft, _body())}
 
     def worksheet(self) -> Json:
         if request.method == "POST":
@@ -152,6 +147,15 @@ class Editor:
         # The page has its own policy, which lets its script run and nothing else.
         headers["Content-Security-Policy"] = "frame-ancestors 'self'"
         return Response(content, mimetype=MEDIA[kind], headers=headers)
+
+    def _edit(self, tab: str, name: str, body: Json) -> None:
+        before, edit = self.session.draft, edits.EDITS[name]
+        given = checked(edit, body, before.puzzle)
+        after = edit(before, **given)
+        is_text = name in ("clue", "credit") and body.get("keystroke")
+        run = (name, given.get("slot"), given.get("name")) if is_text else None
+        notice = "" if name == "new" else side_effects(before, after, given.get("cells") or ())
+        self.session.change(tab, after, run, notice)
 
     def _call(self, function: Callable[..., Any], first: Any, body: Json) -> Any:
         return function(first, **checked(function, body, self.session.draft.puzzle))

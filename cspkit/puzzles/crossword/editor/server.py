@@ -8,9 +8,10 @@ Sec-Fetch-Site headers keep out the other pages in the user's browser.
 import logging
 import secrets
 import socket
+from pathlib import Path
 from typing import Any
 
-from flask import Flask, Response, abort, request
+from flask import Flask, Response, abort, request, send_from_directory
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, make_server
 
@@ -21,6 +22,13 @@ from cspkit.puzzles.crossword.editor.session import Session, Stale
 
 LOOPBACK = "127.0.0.1"
 MAX_REQUEST = 8_000_000
+# Left to itself Flask asks the system, and Windows often says that a script is text/plain.
+TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+}
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; "
     "form-action 'none'; frame-ancestors 'none'",
@@ -47,14 +55,18 @@ def listen(
 
 
 def application(editor: Editor, port: int, secret: str) -> Flask:
-    app = Flask(__name__, static_url_path=f"/{secret}/static")
+    app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST
     app.register_blueprint(editor.blueprint(), url_prefix=f"/{secret}")
     hosts = {f"{name}:{port}".removesuffix(":80") for name in (LOOPBACK, "localhost")}
 
+    @app.get(f"/{secret}/static/<name>")
+    def static(name: str) -> Response:
+        return send_from_directory("static", name, mimetype=TYPES.get(Path(name).suffix))
+
     @app.get(f"/{secret}/")
     def page() -> Response:
-        return app.send_static_file("index.html")
+        return static("index.html")
 
     @app.before_request
     def refuse_strangers() -> None:
@@ -77,6 +89,8 @@ def application(editor: Editor, port: int, secret: str) -> Flask:
 
     @app.errorhandler(HTTPException)
     def explain_refusal(error: HTTPException) -> Any:
+        if error.code == 404 and "text/html" in request.accept_mimetypes.values():
+            return Path(app.root_path, "static", "elsewhere.html").read_bytes(), 404
         reasons = {
             404: "there is no such page; open the whole address that the editor printed",
             413: "that is too large; a puzzle to open may be up to 5 MB",

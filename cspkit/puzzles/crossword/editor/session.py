@@ -7,10 +7,12 @@ another tab has changed the puzzle since: nobody overwrites what they have not s
 import threading
 from collections import deque
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 
 from cspkit.errors import CspError, InputError
 from cspkit.puzzles.crossword.editor.draft import Draft
 from cspkit.puzzles.crossword.editor.keeping import Keeper
+from cspkit.puzzles.crossword.editor.notices import side_effects
 from cspkit.puzzles.crossword.editor.tasks import Cancelled, Outcome, Task
 
 HISTORY = 2000  # steps of undo
@@ -19,6 +21,15 @@ HISTORY_CELLS = 2_000_000  # fewer steps in a huge grid, to bound the memory
 
 class Stale(CspError):
     """A tab tried to change a puzzle that another tab has changed since."""
+
+
+@dataclass
+class Notice:
+    """What a change did besides what was asked."""
+
+    message: str
+    revision: int
+    steps: int = 1  # of undo, to take that change back
 
 
 class Session:
@@ -31,6 +42,7 @@ class Session:
         self.revision = 0
         self.writer = ""  # the tab that made the last change
         self.task: Task | None = None
+        self.notice: Notice | None = None  # for the writer
         self.lock = threading.RLock()
         self._writer_since = 0  # the last revision that is not the writer's
         self._run: Hashable = None
@@ -41,21 +53,26 @@ class Session:
         if not oldest <= revision <= self.revision:
             raise Stale("another tab changed the puzzle first, so this change was not made")
 
-    def change(self, tab: str, draft: Draft, run: Hashable = None) -> None:
+    def change(self, tab: str, draft: Draft, run: Hashable = None, notice: str = "") -> None:
         """Changes in a row that name the same `run`, such as the keys of a clue, are one step."""
         self._check_consent()
         if draft == self.draft:
             return
         if run is None or run != self._run or tab != self.writer:
             self.past.append(self.draft)
+            if self.notice:
+                self.notice.steps += 1
         while len(self.past) > HISTORY_CELLS // (draft.puzzle.height * draft.puzzle.width):
             self.past.popleft()
         self.future.clear()
         self._become(tab, draft, run)
+        if notice:
+            self.notice = Notice(notice, self.revision)
 
-    def undo(self, tab: str) -> None:
+    def undo(self, tab: str, steps: int = 1) -> None:
         self._check_consent()
-        if self.past:
+        self.notice = None
+        for _ in range(min(steps, len(self.past))):
             self.future.append(self.draft)
             self._become(tab, self.past.pop())
 
@@ -70,6 +87,7 @@ class Session:
         loaded = self.keeper.load()
         self.past.append(self.draft)
         self.future.clear()
+        self.notice = None
         self._become(tab, loaded, save=False)
 
     def start(self, tab: str, name: str, work: Callable[[Draft, Task], Outcome]) -> None:
@@ -102,13 +120,14 @@ class Session:
                 if task.running:
                     task.outcome = outcome
                     if outcome.pencil:  # on the draft of now, which may have gained clues
-                        self.change(tab, self.draft.written(outcome.pencil, pencil=True))
+                        filled = self.draft.written(outcome.pencil, pencil=True)
+                        self.change(tab, filled, notice=side_effects(self.draft, filled))
                     task.revision = self.revision
 
     def _become(self, tab: str, draft: Draft, run: Hashable = None, save: bool = True) -> None:
         outdated = _question(draft) != _question(self.draft)
         if tab != self.writer:
-            self.writer, self._writer_since = tab, self.revision
+            self.writer, self._writer_since, self.notice = tab, self.revision, None
         self.draft, self._run = draft, run
         self.revision += 1
         if outdated:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from cspkit.puzzles.crossword.editor.assistant import Assistant
+from cspkit.puzzles.crossword.editor.clues import answer_in
 from cspkit.puzzles.crossword.editor.review import review
 from cspkit.puzzles.crossword.editor.session import Session
 from cspkit.puzzles.crossword.editor.tasks import Task
@@ -26,6 +27,7 @@ def state(session: Session, assistant: Assistant, shown: int | None = None) -> d
             "unreadable": keeper.unreadable,
             "unwritable": keeper.unwritable,
         },
+        "notice": session.notice and vars(session.notice).copy(),
         "task": session.task and _task(session.task),
         "puzzle": None if shown == session.revision else _puzzle(session, assistant),
     }
@@ -42,6 +44,7 @@ def _task(task: Task) -> dict[str, Any]:
 
 def _puzzle(session: Session, assistant: Assistant) -> dict[str, Any]:
     draft, puzzle = session.draft, session.draft.puzzle
+    doubts = {e.slot: "".join(answer_in(draft.written_for[e.slot])) for e in draft.doubted}
     return {
         "grid": puzzle.grid,
         "right_to_left": right_to_left(puzzle),
@@ -54,6 +57,7 @@ def _puzzle(session: Session, assistant: Assistant) -> dict[str, Any]:
                 "word": entry.word,
                 "finished": entry.finished,
                 "clue": entry.clue,
+                "written_for": doubts.get(entry.slot),
                 "score": assistant.score(entry.word),
             }
             for entry in puzzle.entries

@@ -15,11 +15,6 @@ from tests.puzzles.crossword.editor.tabs import Tab
 FIRST = [0, 0, "across"]
 
 
-@pytest.fixture(scope="module")
-def english():
-    return crossword.default_words()
-
-
 def words_of(tab):
     return [entry["word"] for entry in tab.puzzle["entries"]]
 

@@ -1,23 +1,27 @@
 """The editor as its users meet it: the real command, in a real browser."""
 
 import re
-import shutil
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import puz
 import pytest
 
 from cspkit.puzzles import crossword
-
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-expect.set_options(timeout=30_000)
+from tests.puzzles.crossword.editor.browsing import (
+    PRINTER,
+    downloaded,
+    expect,
+    open_tab,
+    paste,
+    press,
+    rows,
+    settle,
+    write,
+)
 
 MARKUP = '<img src=x onerror="document.title=1"> & — </script>'
-PRINTER = "print = () => { top.document.body.dataset.printed = document.body.innerText; }"
 
 # The top half of a themed grid, key by key: a full stop is a block, and symmetry draws the rest.
 THEMED = [
@@ -32,19 +36,10 @@ THEMED = [
 ]
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not shutil.which("chromium"):
-        pytest.skip("chromium is absent")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=shutil.which("chromium"))
-
-
 @pytest.fixture
-def start(browser, tmp_path):
+def start(context, tmp_path):
     """Run the command in an empty folder, and open the address that it prints."""
-    context, servers, errors = browser.new_context(viewport={"width": 1400, "height": 860}), [], []
-    context.on("weberror", lambda error: errors.append(error.error))
+    servers = []
 
     def start_editor(*arguments):
         command = [sys.executable, "-m", "cspkit", "crossword", "edit", "--no-browser", *arguments]
@@ -54,11 +49,9 @@ def start(browser, tmp_path):
         return open_tab(context, address.strip()), servers[-1]
 
     yield start_editor
-    context.close()
     for server in servers:
         server.kill()
         server.communicate()
-    assert not errors
 
 
 @pytest.fixture
@@ -67,40 +60,10 @@ def few_words(tmp_path):
     return "--words", "words.txt"
 
 
-def open_tab(context, address):
-    page = context.new_page()
-    page.goto(address)
-    page.wait_for_selector("#cell-0-0")
-    return page
-
-
-def settle(page):
-    page.wait_for_selector("body:not([aria-busy=true]):has(#cancel[hidden])")
-    page.wait_for_selector("#candidates:not(.waiting)", state="attached")
-
-
-def rows(page):
-    settle(page)
-    text = "(cell) => cell.matches('.block') ? '#' : cell.textContent || '_'"
-    script = f"(rows) => rows.map((row) => [...row.children].map({text}).join(''))"
-    return page.locator("#grid > div").evaluate_all(script)
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def downloaded(page, button):
-    with page.expect_download() as download:
-        page.click(button)
-    return Path(download.value.path()).read_bytes()
-
-
 def test_a_themed_15x15_from_an_empty_grid_to_puz(start, tmp_path):
     page, _ = start("night.ipuz")
     assert rows(page) == ["_" * 15] * 15
-    page.fill("#title", "Night Shift")
+    write(page, "#title", "Night Shift")
     for row, keys in enumerate(THEMED):
         page.click(f"#cell-{row}-0")
         press(page, *("ArrowRight" if key == "_" else key for key in keys.rstrip("_")))
@@ -177,7 +140,8 @@ def test_keys_pointer_and_panels(start, few_words):
     page.click("#cell-1-0")
     page.keyboard.type("শিক্ষাжx")
     press(page, "Backspace", "ArrowDown", "ArrowDown", "a", "Insert")
-    page.fill("#rebus-text", "star")
+    expect(page.locator("#rebus-text")).to_be_focused()
+    page.keyboard.type("star")
     press(page, "Enter")
     assert rows(page) == ["COB#_", "শিক্ষাЖ__", "___A_", "___STAR_", "_#___"]
 
@@ -201,7 +165,7 @@ def test_work_survives_a_second_tab_a_closed_tab_and_a_killed_server(start, few_
     assert rows(second)[0].startswith("CAT_")
     first.close()
     server.kill()
-    second.keyboard.type("x")
+    write(second, "#cell-1-0", "x")
     expect(second.locator("#banner")).to_contain_text("The editor has stopped")
 
     again, server = start("p.puz", *few_words)
@@ -218,7 +182,7 @@ def test_a_teacher_pastes_words_tries_another_layout_and_prints(start, few_words
     page.click("#lay-out")
     expect(page.locator("#worksheet-notes")).to_have_text("There are no words.")
     words = ["planet", "comet", "meteor", "saturn", "orbit", "eclipse"]
-    page.fill("#worksheet-text", "\n".join(f"{word}\t{MARKUP} {len(word)}" for word in words))
+    paste(page, "#worksheet-text", "\n".join(f"{word}\t{MARKUP} {len(word)}" for word in words))
     pictures = []
     for number, button in enumerate(["#lay-out", "#lay-out-again"], 1):
         with page.expect_response(f"**/export.svg?worksheet={number}*") as picture:
@@ -226,7 +190,7 @@ def test_a_teacher_pastes_words_tries_another_layout_and_prints(start, few_words
         pictures.append(picture.value.text())
         expect(page.locator("#worksheet-summary")).to_contain_text("6 of 6 words")
     assert pictures[0] != pictures[1]
-    page.fill("#worksheet-title", "Space")
+    write(page, "#worksheet-title", "Space")
     page.click("#print")
     printed = page.wait_for_selector("body[data-printed]").get_attribute("data-printed")
     assert "Space" in printed and MARKUP in printed and "COMET" not in printed

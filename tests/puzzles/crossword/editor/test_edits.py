@@ -72,6 +72,7 @@ def test_warnings():
         "short": "Shorter than three letters: 2 across",
         "unchecked": "Unchecked, as no word crosses: 10 squares",
         "disconnected": "The grid is in 3 disconnected parts",
+        "unfilled": "Not filled: 3 across",
         "unclued": "Missing clues: 1 across, 2 across, 3 across, 1 down",
     }
     assert "asymmetric" in tab.do("symmetry", name="rotational").warnings

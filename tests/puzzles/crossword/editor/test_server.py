@@ -12,11 +12,6 @@ from tests.puzzles.crossword.editor.tabs import Tab
 from tests.puzzles.crossword.sheets.samples import ARROW, BENGALI, FREEFORM, RICH, SEARCH
 
 
-@pytest.fixture
-def path(tmp_path):
-    return tmp_path / "p.ipuz"
-
-
 def upload(tab, path):
     return tab.post("open", name=path.name, content=base64.b64encode(path.read_bytes()).decode())
 

@@ -1,15 +1,13 @@
-// The two lists of clues, and the checks under them.
+// The two lists of clues.
 
-import { crossDirection, cursor, entryAt, moveTo, selectEntry } from "./cursor.js";
+import { crossDirection, entryAt, selectEntry } from "./cursor.js";
 import { $, element } from "./dom.js";
 import { saveAsTyped, show } from "./fields.js";
-import { drawGrid, overlay } from "./grid.js";
-import { focusGrid } from "./input.js";
+import { focusGrid } from "./grid.js";
 import { enqueue, state } from "./store.js";
 
 let rows = new Map(); // by slot; a row lasts as long as its entry, and so keeps the focus
 let scrolledTo = "";
-let shownWarnings = "";
 
 export const withDots = (word) => word.replaceAll("?", "·");
 
@@ -67,7 +65,9 @@ export function drawClues() {
     row.entry = entry;
     row.classList.toggle("current", entry === current);
     row.classList.toggle("crossing", entry === crossing);
-    show(row.field, entry.clue);
+    row.classList.toggle("doubted", Boolean(entry.written_for));
+    row.title = entry.written_for ? `Review this clue: it was written for ${entry.written_for}` : "";
+    show(row.field, entry.clue, entry.slot);
   });
   if (scrolledTo !== `${current?.slot} ${crossing?.slot}`) {
     scrolledTo = `${current?.slot} ${crossing?.slot}`;
@@ -75,7 +75,6 @@ export function drawClues() {
   }
   $("clue-count").textContent = `${entries.filter((entry) => entry.clue).length} of ${entries.length}`;
   $("clue-all").hidden = !listed.clues;
-  drawWarnings();
 }
 
 // Unlike scrollIntoView, this scrolls the list and never the page.
@@ -84,31 +83,4 @@ function reveal(row) {
   if (inner.top < outer.top || inner.bottom > outer.bottom) {
     row.parentNode.scrollTop += inner.top - outer.top - outer.height / 3;
   }
-}
-
-function drawWarnings() {
-  const { warnings } = state.puzzle;
-  if (shownWarnings === JSON.stringify(warnings)) return;
-  shownWarnings = JSON.stringify(warnings);
-  const clean = element("li", { className: "clean" }, "✓ Nothing to fix");
-  $("warnings").replaceChildren(...(warnings.length ? warnings.map(warningRow) : [clean]));
-  if (overlay.flagged.length) flag([]);
-}
-
-function flag(cells) {
-  overlay.flagged = cells;
-  drawGrid();
-}
-
-function warningRow({ kind, message, cells }) {
-  function visit() {
-    const unclued = kind === "unclued" && state.puzzle.entries.find((entry) => !entry.clue);
-    if (unclued) return rows.get(String(unclued.slot)).field.focus();
-    moveTo(cells[0]);
-    if (String(cells[1]) === String([cells[0][0] + 1, cells[0][1]])) cursor.direction = "down";
-    else cursor.direction = "across";
-    focusGrid();
-  }
-  const button = element("button", { className: kind, onclick: () => enqueue(visit) }, message);
-  return element("li", { onpointerenter: () => flag(cells), onpointerleave: () => flag([]) }, button);
 }

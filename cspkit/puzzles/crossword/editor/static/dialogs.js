@@ -1,21 +1,20 @@
 // The dialogs for size, opening, rebus squares and export.
 
+import { warnings } from "./checks.js";
 import { cursor, isBlock, moveTo, selectEntry, textAt } from "./cursor.js";
-import { $, element, plural, sentence, toast } from "./dom.js";
-import { focusGrid } from "./input.js";
+import { $, element, sentence, toast } from "./dom.js";
+import { focusGrid } from "./grid.js";
 import { act, enqueue, request, send, state } from "./store.js";
 
 function open(id) {
-  const { grid, entries, warnings } = state.puzzle;
+  const { grid } = state.puzzle;
   const saved = state.file.name ? `, in ${state.file.name} too` : "";
   for (const note of document.querySelectorAll(".replaces")) {
     note.textContent = `This replaces the puzzle that you are editing${saved}. Undo brings it back.`;
   }
   $("rows").value = grid.length;
   $("columns").value = grid[0].length;
-  const unfinished = entries.filter((entry) => !entry.finished).length;
-  const faults = warnings.slice(0, 4).map((warning) => sentence(warning.message));
-  $("unready").textContent = [unfinished ? `Not filled: ${plural(unfinished, "word")}.` : "", ...faults].join(" ");
+  $("unready").textContent = warnings().slice(0, 4).map((warning) => sentence(warning.message)).join(" ");
   $(id).showModal();
 }
 
@@ -51,12 +50,20 @@ for (const name of ["new", "resize"]) {
 
 export function askForRebus() {
   $("rebus-text").value = isBlock(cursor.cell) ? "" : textAt(cursor.cell);
+  $("rebus-problem").textContent = "";
   open("rebus-dialog");
   $("rebus-text").select();
 }
 $("rebus-done").onclick = () => {
-  act("rebus", { cell: cursor.cell, text: $("rebus-text").value });
-  close($("rebus-done"));
+  const text = $("rebus-text").value;
+  close($("rebus-done")); // at once, as the next keys are for the grid
+  enqueue(() =>
+    send("rebus", { cell: cursor.cell, text }).catch((error) => {
+      if (error.status !== 400) throw error;
+      $("rebus-problem").textContent = sentence(error.message);
+      open("rebus-dialog");
+    }),
+  );
 };
 $("rebus-text").onkeydown = (event) => {
   if (event.key !== "Enter" || event.isComposing) return;

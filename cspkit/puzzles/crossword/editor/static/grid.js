@@ -6,10 +6,13 @@ import { hints } from "./hints.js";
 import { state } from "./store.js";
 
 const HEAT = [1, 3, 6, 10]; // the most letters left for each shade
+const SMALLEST = 16; // pixels a side
 const graphemes = (text) => [...new Intl.Segmenter().segment(text)].map((part) => part.segment);
 
 // Shown while the pointer is over a candidate or a warning.
 export const overlay = { word: null, flagged: [] };
+
+export const focusGrid = () => $("keys").focus({ preventScroll: true });
 
 let squares = [];
 let scrolledTo = null;
@@ -28,7 +31,7 @@ function fit() {
   if (!squares.length) return;
   const { offsetWidth, offsetHeight } = $("stage");
   const side = Math.min((offsetWidth - 4) / squares[0].length, (offsetHeight - 4) / squares.length);
-  $("grid").style.setProperty("--side", `${Math.floor(Math.max(22, Math.min(side, 84)))}px`);
+  $("grid").style.setProperty("--side", `${Math.floor(Math.max(SMALLEST, Math.min(side, 84)))}px`);
 }
 new ResizeObserver(fit).observe($("stage"));
 
@@ -50,9 +53,9 @@ function looks() {
     if (heat && $("shade").checked) mark([[row, col]], `heat-${heat}`);
     at([row, col]).tip = `${letters.length} left: ${letters.slice(0, 60).join(" ")}`;
   }
-  const blamed = task?.revision === state.revision ? (task.culprits ?? []) : [];
-  const dead = new Set([...hints.dead, ...blamed].map(String));
-  for (const each of puzzle.entries) if (dead.has(String(each.slot))) mark(each.cells, "dead");
+  const culprits = task?.revision === state.revision ? (task.culprits ?? []) : [];
+  const blamed = new Set([...hints.blamed, ...culprits].map(String));
+  for (const each of puzzle.entries) if (blamed.has(String(each.slot))) mark(each.cells, "dead");
   mark(puzzle.circles, "circled");
   mark(puzzle.outside, "outside");
   mark(puzzle.pencilled, "pencilled");

@@ -1,13 +1,17 @@
 // Candidates and shading. They are asked for when the queue is empty, and outside it, so typing
-// never waits for them.
+// never waits for them. A quick answer comes first; further ones look ahead, until none is pending.
 
 import { entryAt } from "./cursor.js";
 import { $, sentence } from "./dom.js";
 import { ask, changed, isIdle, state } from "./store.js";
 
 const PAGE = 200;
+const NONE = {
+  letters: [], dead: [], blamed: [], warnings: [], words: [], dead_ends: [], clues: [],
+  count: 0, total: 0, trouble: "", early: false, pending: false,
+};
 
-export const hints = { letters: [], dead: [], words: [], clues: [], count: 0, trouble: "" };
+export const hints = { ...NONE };
 
 let answered = {};
 let asking = false;
@@ -16,7 +20,7 @@ let longer = { slot: null, limit: PAGE };
 function question() {
   const slot = entryAt()?.slot ?? null;
   const limit = longer.slot === String(slot) ? longer.limit : PAGE;
-  return { revision: state.revision, slot, search: $("search").value, limit };
+  return { revision: state.revision, slot, search: $("search").value.trim(), limit };
 }
 
 export const areCurrent = () => JSON.stringify(answered) === JSON.stringify(question());
@@ -29,16 +33,17 @@ export function showMore() {
 }
 
 export async function refreshHints() {
-  if (asking || !isIdle() || areCurrent() || state.stopped) return;
+  const wanted = !areCurrent() || (hints.pending && !state.task?.running);
+  if (asking || !isIdle() || !wanted || state.stopped) return;
   const asked = question();
   asking = true;
   try {
-    Object.assign(hints, await ask("hints", asked));
+    const reply = await ask("hints", { ...asked, look_ahead: areCurrent() });
+    Object.assign(hints, reply, { blamed: reply.blamed ?? hints.blamed }); // so as not to flicker
   } catch (error) {
-    const trouble = sentence(error.message);
-    Object.assign(hints, { letters: [], dead: [], words: [], clues: [], count: 0, trouble });
+    Object.assign(hints, NONE, { trouble: sentence(error.message) });
   }
-  answered = asked;
+  answered = state.stopped ? {} : asked;
   asking = false;
   changed();
 }

@@ -7,12 +7,11 @@ import {
 } from "./cursor.js";
 import { askForRebus } from "./dialogs.js";
 import { $ } from "./dom.js";
+import { focusGrid } from "./grid.js";
 import { enqueue, send, state } from "./store.js";
 
 const keys = $("keys");
 let leaving = false; // Enter waits in the queue, so further keys are for the clue
-
-export const focusGrid = () => keys.focus({ preventScroll: true });
 
 async function write(text) {
   if (text === " ") return turn();
@@ -58,12 +57,13 @@ function escape() {
 }
 
 function startClue() {
-  leaving = true;
-  enqueue(() => {
+  function arrive() {
     const typedAhead = keys.value;
     [leaving, keys.value] = [false, ""];
-    focusClue(typedAhead);
-  });
+    return typedAhead;
+  }
+  leaving = true;
+  enqueue(() => focusClue(arrive())).then(() => leaving && arrive()); // even if it was dropped
 }
 
 const KEYS = {

@@ -1,37 +1,20 @@
 // The page as a whole: it is redrawn from the state after every change.
 
+import { drawBanner, drawNotice } from "./banner.js";
+import { drawChecks } from "./checks.js";
 import { drawClues } from "./clues.js";
 import { chosenCells, stayInside } from "./cursor.js";
 import { askForRebus } from "./dialogs.js";
-import { $, plural, sentence, toast } from "./dom.js";
-import { saveAsTyped, show } from "./fields.js";
+import { $, plural, toast } from "./dom.js";
+import { isSavedAsTyped, saveAsTyped, show } from "./fields.js";
 import { drawFilling, fill } from "./filling.js";
-import { drawGrid } from "./grid.js";
+import { drawGrid, focusGrid } from "./grid.js";
 import { refreshHints } from "./hints.js";
-import { focusGrid } from "./input.js";
+import "./input.js";
 import { act, enqueue, onChange, send, state, watch } from "./store.js";
 import "./worksheet.js";
 
 const credits = document.querySelectorAll("[data-credit]");
-
-function drawFile() {
-  const { name, exists, problem, changed_outside, unreadable, unwritable } = state.file;
-  let saved = exists ? `Saved in ${name}` : `${name} is new`;
-  if (!name) saved = "No file: export to keep your work";
-  $("saved").textContent = state.stopped ? "Stopped" : problem ? "Not saved" : saved;
-  $("saved").classList.toggle("bad", Boolean(state.stopped || problem));
-
-  let notice = "";
-  if (unwritable.length) notice = `${name} leaves something out: ${unwritable.join("; ")}. Export .ipuz to keep it.`;
-  if (unreadable.length) notice = `Editing saves over ${name}. ${sentence(unreadable.join("; "))}`;
-  if (problem) notice = `Not saved in ${name}: ${problem}.`;
-  if (state.stopped) notice = "The editor has stopped. Start it again, and open the address that it prints.";
-  $("banner").hidden = !notice;
-  if ($("banner-text").textContent !== notice) $("banner-text").textContent = notice;
-  $("consent").hidden = state.stopped || !unreadable.length;
-  $("reload").hidden = $("overwrite").hidden = state.stopped || !changed_outside;
-  $("retry").hidden = state.stopped || !problem || changed_outside;
-}
 
 function statistics() {
   const { grid, entries } = state.puzzle;
@@ -47,11 +30,13 @@ function statistics() {
 onChange(() => {
   if (!state.puzzle) return;
   stayInside();
-  drawFile();
+  drawBanner();
+  drawNotice();
   drawGrid();
   drawFilling();
   drawClues();
-  for (const field of credits) show(field, state.puzzle[field.dataset.credit]);
+  drawChecks();
+  for (const field of credits) show(field, state.puzzle[field.dataset.credit], field.dataset.credit);
   document.title = `${state.puzzle.title || state.file.name || "Untitled"} – crossword editor`;
   $("statistics").textContent = statistics();
   $("symmetry").value = state.puzzle.symmetry;
@@ -61,15 +46,15 @@ onChange(() => {
 });
 
 for (const field of credits) saveAsTyped(field, "credit", () => ({ name: field.dataset.credit }));
-for (const name of ["undo", "redo", "pattern", "consent", "reload"]) $(name).onclick = () => act(name);
-$("overwrite").onclick = () => act("save", { force: true });
-$("retry").onclick = () => act("save");
+for (const name of ["undo", "redo", "pattern"]) $(name).onclick = () => act(name);
 $("clue-all").onclick = () => act("clue_all");
 $("circle").onclick = () => enqueue(() => send("circle", { cells: chosenCells() }));
 $("rebus").onclick = () => enqueue(askForRebus);
 $("shade").onchange = drawGrid;
 $("symmetry").onchange = ({ target }) => act("symmetry", { name: target.value });
-$("title").onkeydown = (event) => event.key === "Enter" && !event.isComposing && focusGrid();
+$("title").addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && !event.isComposing) focusGrid();
+});
 $("draw").onclick = () => {
   $("draw").ariaPressed = String($("grid").classList.toggle("drawing"));
 };
@@ -85,13 +70,16 @@ async function save() {
   if (!state.file.problem) toast("Saved. Every change is saved as you make it.");
 }
 
+// A box whose text is no part of the puzzle, such as the filter, undoes its own typing.
+const hasOwnHistory = (target) => target.matches(":read-write") && target !== $("keys") && !isSavedAsTyped(target);
+
 addEventListener("keydown", (event) => {
   if (!(event.ctrlKey || event.metaKey) || event.altKey || document.querySelector("dialog[open]")) return;
   // On a keyboard with no Latin letters, a shortcut goes by the key's place.
   const key = /^[ -~]+$/.test(event.key) ? event.key : event.code.replace("Key", "");
+  const history = { z: () => act(event.shiftKey ? "redo" : "undo"), y: () => act("redo") };
   const shortcut = {
-    z: () => act(event.shiftKey ? "redo" : "undo"),
-    y: () => act("redo"),
+    ...(hasOwnHistory(event.target) ? {} : history),
     s: () => enqueue(save),
     enter: () => fill(event.shiftKey),
   }[key.toLowerCase()];

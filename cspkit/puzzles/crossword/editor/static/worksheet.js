@@ -7,6 +7,12 @@ import { ask, enqueue, state } from "./store.js";
 let sheet = {}; // the layout on show
 let working = Promise.resolve();
 
+const form = () => ({
+  text: $("worksheet-text").value,
+  title: $("worksheet-title").value,
+  clue_first: $("clue-first").checked,
+});
+
 function draw() {
   $("worksheet-picture").hidden = !sheet.number;
   for (const button of document.querySelectorAll("[data-needs-layout]")) button.disabled = !sheet.number;
@@ -20,11 +26,11 @@ function draw() {
 // Bring the layout up to date with the fields, then do something with it.
 function layOut(another, then = () => {}) {
   working = working.then(async () => {
-    const wanted = { text: $("worksheet-text").value, title: $("worksheet-title").value };
+    const wanted = form();
     try {
-      if (another || wanted.text !== sheet.text || wanted.title !== sheet.title) {
+      if (another || Object.keys(wanted).some((name) => String(wanted[name]) !== String(sheet.form?.[name]))) {
         $("worksheet-summary").textContent = "Laying out the words…";
-        sheet = await ask("worksheet", { ...wanted, another });
+        sheet = await ask("worksheet", { ...wanted, shown: sheet.number, another });
       }
       draw();
       then();
@@ -51,7 +57,9 @@ const save = (kind) => download(kind, sheet.title, { worksheet: sheet.number });
 
 $("lay-out").onclick = () => layOut(false);
 $("lay-out-again").onclick = () => layOut(true);
-$("worksheet-title").onchange = () => sheet.number && layOut(false);
+$("worksheet-form").onchange = ({ target }) => {
+  if (sheet.number && target !== $("worksheet-text")) layOut(false);
+};
 $("worksheet-answers").onchange = draw;
 $("print").onclick = () => layOut(false, print);
 $("worksheet-pdf").onclick = () => layOut(false, () => save("pdf"));
@@ -62,7 +70,9 @@ $("adopt").onclick = () => layOut(false, adopt);
 $("worksheet-text").oninput = ({ target }) => sessionStorage.setItem("words", target.value);
 ask("worksheet").then((latest) => {
   sheet = latest;
-  $("worksheet-text").value ||= sessionStorage.getItem("words") ?? sheet.text ?? "";
-  $("worksheet-title").value ||= sheet.title ?? "";
+  $("worksheet-text").value ||= sessionStorage.getItem("words") ?? sheet.form?.text ?? "";
+  if (!sheet.form) return;
+  $("worksheet-title").value ||= sheet.form.title;
+  $("clue-first").checked = sheet.form.clue_first;
   draw();
 });

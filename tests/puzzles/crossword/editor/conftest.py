@@ -1,0 +1,71 @@
+"""A browser, and editors for it to open."""
+
+import shutil
+import threading
+
+import pytest
+
+from cspkit.puzzles import crossword
+from cspkit.puzzles.crossword.editor.assistant import Assistant
+from cspkit.puzzles.crossword.editor.keeping import Keeper
+from cspkit.puzzles.crossword.editor.server import listen
+from cspkit.puzzles.crossword.editor.session import Session
+from tests.puzzles.crossword.editor.tabs import WORDS
+
+
+@pytest.fixture(scope="session")
+def english():
+    return crossword.default_words()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not shutil.which("chromium"):
+        pytest.skip("chromium is absent")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def context(browser):
+    """A window, in which no script may fail."""
+    size, errors = {"width": 1400, "height": 860}, []
+    context = browser.new_context(viewport=size, permissions=["clipboard-write"])
+    context.on("weberror", lambda error: errors.append(error.error))
+    yield context
+    context.close()
+    assert not errors
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "p.ipuz"
+
+
+@pytest.fixture
+def edit(context, path):
+    """Serve `path` from a thread, and open it. In the rows to start from, a full stop is empty."""
+    servers = []
+
+    def stop():
+        for server in servers:
+            server.shutdown()
+            server.server_close()
+        servers.clear()
+
+    def open_editor(*rows, words=WORDS, clues=(), port=0):
+        if rows:
+            grid = [[text.strip(".") for text in row] for row in rows]
+            crossword.Puzzle(grid).with_clues(dict(clues)).save(path)
+        server, address = listen(Session(Keeper(str(path))), Assistant(words), port)
+        servers.append(server)
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        page = context.new_page()
+        page.goto(address)
+        page.wait_for_selector("#cell-0-0")
+        return page
+
+    open_editor.stop = stop
+    yield open_editor
+    stop()
