@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any
 from cspkit.budget import Stats
 from cspkit.engine import COMPILED
 from cspkit.errors import CspError, InputError, LimitReached, ModelError, Unsupported, WrongAnswer
-from cspkit.model.arrays import Array, all_of, any_of, element
+from cspkit.model.arrays import Array, element
 from cspkit.model.check import check
 from cspkit.model.constraints.base import GlobalConstraint, Predicate
-from cspkit.model.constraints.counting import Cardinality, Count, Maximum, Minimum, NValues
+from cspkit.model.constraints.counting import Cardinality, Count, NValues
 from cspkit.model.constraints.different import AllDifferent, AllDifferentExcept, AllEqual
 from cspkit.model.constraints.ordering import Circuit, Inverse, Lex, Ordered
 from cspkit.model.constraints.regular import Regular
 from cspkit.model.constraints.scheduling import Cumulative, NoOverlap
 from cspkit.model.constraints.tables import ANY, NegativeTable, Table
 from cspkit.model.element import where
-from cspkit.model.expressions import Expression, Variable
+from cspkit.model.expressions import Expression, Maximum, Minimum, Variable, all_of, any_of
 from cspkit.model.model import Model
 from cspkit.model.problem import Constraint
 from cspkit.model.solution import Solution

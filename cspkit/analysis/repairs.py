@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from cspkit.analysis.conflicts import Shrinking, Trials
 from cspkit.errors import LimitReached
-from cspkit.model.arrays import any_of
+from cspkit.model.expressions import any_of
 from cspkit.model.model import Model
 from cspkit.model.problem import Constraint
 from cspkit.solving.solver import Solver

@@ -6,9 +6,8 @@ from itertools import islice
 from typing import Any, TypeGuard
 
 from cspkit.errors import ModelError
-from cspkit.model.arrays import all_of
 from cspkit.model.constraints.base import GlobalConstraint
-from cspkit.model.expressions import Expression
+from cspkit.model.expressions import Expression, all_of
 from cspkit.model.walk import bottom_up
 
 

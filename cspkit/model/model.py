@@ -13,9 +13,17 @@ from numpy.typing import NDArray
 from cspkit.budget import keep_time
 from cspkit.errors import ModelError
 from cspkit.model import display
-from cspkit.model.arrays import Array, PackedArray, leaves
+from cspkit.model.arrays import Array, PackedArray
 from cspkit.model.constraints.base import GlobalConstraint
-from cspkit.model.expressions import Comparison, Constant, Expression, Variable, condition, numeric
+from cspkit.model.expressions import (
+    Comparison,
+    Constant,
+    Expression,
+    Variable,
+    condition,
+    leaves,
+    numeric,
+)
 from cspkit.model.problem import Constraint, Objective, Problem, named
 from cspkit.model.readonly import ReadOnlyList
 from cspkit.model.source import caller, warn

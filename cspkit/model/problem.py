@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import Any
 
 from cspkit.errors import ModelError
-from cspkit.model.arrays import Array, PackedArray, leaves
+from cspkit.model.arrays import Array, PackedArray
 from cspkit.model.domains import Domain
-from cspkit.model.expressions import Expression, Variable, abridged
+from cspkit.model.expressions import Expression, Variable, abridged, leaves
 from cspkit.model.variables import Block, Variables
 
 

@@ -60,7 +60,7 @@ class Variables:
         more._element_names = {name: [*others] for name, others in self._element_names.items()}
         return more
 
-    def includes(self, other: Variables | None) -> bool:
+    def includes(self, other: object) -> bool:
         """Is each of the other's variables one of these?"""
         ancestor: Variables | None = self
         while ancestor is not other and ancestor is not None:

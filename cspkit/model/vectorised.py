@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cspkit.model.constraints.counting import Maximum, Minimum
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.domains import LARGEST
 from cspkit.model.evaluate import value_of
@@ -24,6 +23,8 @@ from cspkit.model.expressions import (
     Constant,
     Expression,
     Implies,
+    Maximum,
+    Minimum,
     Not,
     Or,
     Product,

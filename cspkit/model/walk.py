@@ -1,24 +1,26 @@
 """Walking expression trees without recursion, so that depth is no limit."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Collection, Container, Iterator
+from collections.abc import Callable, Collection, Container, Iterator, Sequence
 from operator import attrgetter
-from typing import TYPE_CHECKING, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from cspkit.budget import keep_time
 
-if TYPE_CHECKING:
-    from cspkit.model.expressions import Expression
 
+class HasOperands(Protocol):
+    @property
+    def operands(self) -> Sequence[Any]: ...
+
+
+Node = TypeVar("Node", bound=HasOperands)
 T = TypeVar("T")
 
 
 def bottom_up(
-    root: Expression,
-    known: Container[Expression] = (),
-    below: Callable[[Expression], Collection[Expression]] = attrgetter("operands"),
-) -> Iterator[Expression]:
+    root: Node,
+    known: Container[Node] = (),
+    below: Callable[[Node], Collection[Node]] = attrgetter("operands"),
+) -> Iterator[Node]:
     """Each node once, after those below it, left to right. Nodes in `known` are not entered."""
     if root in known:
         return
@@ -39,9 +41,9 @@ def bottom_up(
 
 
 def fold(
-    root: Expression,
-    combine: Callable[[Expression, list[T]], T],
-    known: dict[Expression, T] | None = None,
+    root: Node,
+    combine: Callable[[Node, list[T]], T],
+    known: dict[Node, T] | None = None,
 ) -> T:
     """`combine(node, its operands' results)` from the leaves up. `known` keeps the results."""
     results = {} if known is None else known

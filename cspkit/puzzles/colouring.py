@@ -12,9 +12,8 @@ from numbers import Integral
 from typing import Any
 
 from cspkit.errors import ModelError
-from cspkit.model.constraints.counting import Maximum
 from cspkit.model.constraints.different import AllDifferent
-from cspkit.model.expressions import Variable
+from cspkit.model.expressions import Maximum, Variable
 from cspkit.model.model import Model
 from cspkit.model.solution import Solution
 

@@ -11,10 +11,9 @@ from cspkit.backends.flat.form import Test, Tuples, Values
 from cspkit.budget import Budget
 from cspkit.model import expressions as nodes
 from cspkit.model.constraints.base import Predicate
-from cspkit.model.constraints.counting import Maximum, Minimum
 from cspkit.model.domains import Codes, size_of
 from cspkit.model.element import Element, Where
-from cspkit.model.expressions import Expression, Variable
+from cspkit.model.expressions import Expression, Maximum, Minimum, Variable
 from cspkit.model.vectorised import holds_for_each
 from cspkit.model.walk import bottom_up
 

@@ -15,11 +15,10 @@ from cspkit.backends.flat.terms import Affine, Symbol, Term
 from cspkit.budget import Budget
 from cspkit.errors import Unsupported
 from cspkit.model import expressions as nodes
-from cspkit.model.arrays import all_of
-from cspkit.model.constraints.counting import Count, Extreme, Maximum, NValues
+from cspkit.model.constraints.counting import Count, NValues
 from cspkit.model.domains import Domain
 from cspkit.model.element import Element, Where
-from cspkit.model.expressions import Expression, Kind, Variable
+from cspkit.model.expressions import Expression, Extreme, Kind, Maximum, Variable, all_of
 from cspkit.model.walk import bottom_up
 
 Guarded = tuple[Term, frozenset[int]]

@@ -4,10 +4,9 @@ import math
 from functools import reduce
 
 from cspkit.model import expressions as nodes
-from cspkit.model.constraints.counting import Maximum, Minimum
 from cspkit.model.domains import LARGEST
 from cspkit.model.element import Element
-from cspkit.model.expressions import Constant, Expression, Kind, Variable
+from cspkit.model.expressions import Constant, Expression, Kind, Maximum, Minimum, Variable
 from cspkit.model.walk import bottom_up, fold
 
 Bounds = tuple[float, float]  # integers, or infinite

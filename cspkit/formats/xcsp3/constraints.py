@@ -9,12 +9,12 @@ from cspkit.formats.xcsp3.document import at
 from cspkit.formats.xcsp3.functions import compare, truth
 from cspkit.formats.xcsp3.parts import Parts
 from cspkit.model import arrays
-from cspkit.model.constraints.counting import Cardinality, Count, Maximum, Minimum, NValues
+from cspkit.model.constraints.counting import Cardinality, Count, NValues
 from cspkit.model.constraints.different import AllDifferent, AllDifferentExcept, AllEqual
 from cspkit.model.constraints.ordering import Circuit, Inverse, Lex, Ordered
 from cspkit.model.constraints.tables import NegativeTable, Table
 from cspkit.model.element import Element
-from cspkit.model.expressions import And, Constant, Expression, Kind, Or, Sum
+from cspkit.model.expressions import And, Constant, Expression, Kind, Maximum, Minimum, Or, Sum
 
 Conditions = Iterator[Expression]
 

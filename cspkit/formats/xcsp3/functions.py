@@ -9,11 +9,19 @@ from typing import Any
 from cspkit.errors import InputError
 from cspkit.formats.xcsp3.bounds import bounds, may_be_undefined, never_negative
 from cspkit.model import expressions as nodes
-from cspkit.model.constraints.counting import Maximum, Minimum
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.domains import LARGEST
 from cspkit.model.element import where
-from cspkit.model.expressions import And, Constant, Expression, Or, abridged, integer
+from cspkit.model.expressions import (
+    And,
+    Constant,
+    Expression,
+    Maximum,
+    Minimum,
+    Or,
+    abridged,
+    integer,
+)
 
 RELATIONS = {
     "eq": operator.eq,

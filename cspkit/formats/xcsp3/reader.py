@@ -14,9 +14,9 @@ from cspkit.formats.xcsp3.document import Node, at, parse
 from cspkit.formats.xcsp3.parts import Parts
 from cspkit.formats.xcsp3.terms import Arguments, Terms, parameters
 from cspkit.formats.xcsp3.variables import Declarations
-from cspkit.model.constraints.counting import Maximum, Minimum, NValues
+from cspkit.model.constraints.counting import NValues
 from cspkit.model.domains import LARGEST
-from cspkit.model.expressions import Expression, Product, Sum, Variable
+from cspkit.model.expressions import Expression, Maximum, Minimum, Product, Sum, Variable
 from cspkit.model.model import Model
 from cspkit.model.problem import Constraint
 from cspkit.model.solution import Solution

@@ -16,6 +16,8 @@ from cspkit.model.expressions import (
     And,
     Expression,
     Kind,
+    Maximum,
+    Minimum,
     Or,
     Product,
     Sum,
@@ -23,8 +25,9 @@ from cspkit.model.expressions import (
     as_expression,
     is_condition,
 )
+from cspkit.model.expressions.base import ManyExpressions, builds
+from cspkit.model.expressions.ufuncs import apply_ufunc
 from cspkit.model.source import used_as_bool
-from cspkit.model.ufuncs import apply_ufunc
 
 Objects = NDArray[np.object_]
 Axis = int | tuple[int, ...] | None
@@ -56,7 +59,7 @@ def _elementwise(function: Callable[[Any, Any], Any], swap: bool = False) -> Cal
     return method
 
 
-class Array:
+class Array(ManyExpressions):
     """An n-dimensional array of expressions. `Model.array` makes one, as does `Array([x, y])`."""
 
     __array_ufunc__ = apply_ufunc
@@ -66,7 +69,6 @@ class Array:
         self._items: Objects = items if ready else as_array(items)._objects()
 
     def _objects(self) -> Objects:
-        """The expressions, in a NumPy array."""
         return self._items
 
     def _rearranged(self, rearrange: Rearrange) -> Any:
@@ -183,13 +185,9 @@ class Array:
         return self._reduce(Or, axis)
 
     def min(self, axis: Axis = None) -> Any:
-        from cspkit.model.constraints.counting import Minimum
-
         return self._reduce(Minimum, axis)
 
     def max(self, axis: Axis = None) -> Any:
-        from cspkit.model.constraints.counting import Maximum
-
         return self._reduce(Maximum, axis)
 
     def __matmul__(self, other: Any) -> Any:
@@ -268,6 +266,11 @@ def as_array(items: Any, depth: int | None = None) -> Array:
     if len({row.shape for row in rows}) > 1:
         raise ModelError("the rows of an array must all have the same length")
     return Array(np.stack(rows) if rows else object_array([], (0,)))
+
+
+@builds("broadcast")
+def _broadcast(items: Any, operate: Callable[[Any], Any]) -> Array:
+    return as_array(items).map(operate)
 
 
 def element(choices: Any, /, *indices: Any) -> Any:

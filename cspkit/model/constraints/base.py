@@ -7,9 +7,8 @@ from types import FunctionType, MethodType
 from typing import Any
 
 from cspkit.errors import ModelError
-from cspkit.model.arrays import expressions, leaves
 from cspkit.model.capture import captured
-from cspkit.model.expressions import Expression, Kind, integer
+from cspkit.model.expressions import Expression, Kind, listed
 
 
 class GlobalConstraint(Expression):
@@ -37,12 +36,12 @@ class GlobalConstraint(Expression):
         """The definition: do these values of the operands satisfy the constraint?"""
         raise NotImplementedError(f"{type(self).__name__} must define holds(self, values)")
 
-    def prune(self, domains: Sequence[Sequence[Any]]) -> Sequence[Iterable[Any]] | None:
-        """Given the values left to each operand, those worth keeping; None if it cannot say.
+    def prune(self, domains: Sequence[Sequence[Any]]) -> Sequence[Iterable[Any]]:
+        """Given the values left to each operand, those worth keeping.
 
-        `native` calls this whenever a domain shrinks. It must keep every value of a solution.
+        `native` and `textbook` call this as domains shrink. It must keep every value of a solution.
         """
-        return None
+        return domains
 
     def apply(self, *values: Any) -> Any:
         return bool(self.holds(values))
@@ -91,18 +90,3 @@ def _users_methods(kind: type) -> dict[str, FunctionType]:
 def _store_captured(constraint: GlobalConstraint, name: str, value: Any) -> None:
     is_function = isinstance(value, FunctionType | MethodType | partial)
     object.__setattr__(constraint, name, captured(value) if is_function else value)
-
-
-def listed(arguments: Sequence[Any]) -> list[Expression]:
-    """The operands of `Constraint([a, b])` and of `Constraint(a, b)` alike."""
-    return expressions(arguments[0] if len(arguments) == 1 else arguments)
-
-
-def integers(items: Any, count: int | None = None, what: str = "") -> list[Expression]:
-    """Integer operands. Where `count` are wanted, a single one stands for them all."""
-    found = [integer(item) for item in leaves(items)]
-    if count is not None and not isinstance(items, Iterable):
-        return found * count
-    if count is not None and len(found) != count:
-        raise ModelError(f"expected {count} {what}, not {len(found)}")
-    return found

@@ -1,11 +1,10 @@
-"""Counts and extremes. All but `Cardinality` are numbers, to compare or to add up."""
+"""Counts. All but `Cardinality` are numbers, to compare or to add up."""
 
 from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 from cspkit.errors import ModelError
-from cspkit.model.arrays import expressions as operands_of
-from cspkit.model.constraints.base import GlobalConstraint, integers, listed
+from cspkit.model.constraints.base import GlobalConstraint
 from cspkit.model.expressions import (
     And,
     Constant,
@@ -17,7 +16,9 @@ from cspkit.model.expressions import (
     as_expression,
     integer,
     is_foreign,
+    listed,
 )
+from cspkit.model.expressions import expressions as operands_of
 from cspkit.model.source import warn
 
 
@@ -55,27 +56,6 @@ class NValues(Expression):
             values = dict.fromkeys(value for x in variables for value in x.values)
             return Sum(*(Or(*(x == v for x in variables if v in x.domain)) for v in values))
         return Sum(*(And(*(a != b for b in operands[:place])) for place, a in enumerate(operands)))
-
-
-class Extreme(Expression):
-    def __init__(self, *expressions: Any) -> None:
-        super().__init__(Kind.INTEGER, *integers(listed(expressions)))
-        if not self.operands:
-            raise ModelError(f"{type(self).__name__} needs at least one expression")
-
-
-class Minimum(Extreme):
-    """The least of the expressions."""
-
-    def apply(self, *values: Any) -> Any:
-        return min(values)
-
-
-class Maximum(Extreme):
-    """The greatest of the expressions."""
-
-    def apply(self, *values: Any) -> Any:
-        return max(values)
 
 
 class Cardinality(GlobalConstraint):

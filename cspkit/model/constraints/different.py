@@ -7,9 +7,9 @@ from typing import Any
 
 from cspkit.errors import ModelError
 from cspkit.model.arrays import PackedArray
-from cspkit.model.constraints.base import GlobalConstraint, listed
+from cspkit.model.constraints.base import GlobalConstraint
 from cspkit.model.domains import Domain, read_values
-from cspkit.model.expressions import And, Expression, Kind, Membership
+from cspkit.model.expressions import And, Expression, Kind, Membership, listed
 
 STRENGTHS = ("value", "bounds", "matching")
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from cspkit.budget import paced
 from cspkit.errors import ModelError
-from cspkit.model.arrays import expressions as operands_of
-from cspkit.model.constraints.base import GlobalConstraint, integers
+from cspkit.model.constraints.base import GlobalConstraint
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.element import Element
-from cspkit.model.expressions import And, Constant, Expression, Variable
+from cspkit.model.expressions import And, Constant, Expression, Variable, integers
+from cspkit.model.expressions import expressions as operands_of
 
 
 class Ordered(GlobalConstraint):

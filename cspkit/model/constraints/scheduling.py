@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
-from cspkit.model.constraints.base import GlobalConstraint, integers
-from cspkit.model.expressions import And, Expression, Sum, integer
+from cspkit.model.constraints.base import GlobalConstraint
+from cspkit.model.expressions import And, Expression, Sum, integer, integers
 
 
 class NoOverlap(GlobalConstraint):

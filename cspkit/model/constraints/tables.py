@@ -13,10 +13,17 @@ import numpy as np
 
 from cspkit.budget import paced
 from cspkit.errors import ModelError
-from cspkit.model.arrays import expressions
 from cspkit.model.constraints.base import GlobalConstraint
 from cspkit.model.domains import Codes, plain
-from cspkit.model.expressions import And, Constant, Expression, Or, integer, warn_of_strays
+from cspkit.model.expressions import (
+    And,
+    Constant,
+    Expression,
+    Or,
+    expressions,
+    integer,
+    warn_of_strays,
+)
 
 
 class Wildcard(Enum):

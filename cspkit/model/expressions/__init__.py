@@ -30,6 +30,7 @@ from cspkit.model.expressions.base import (
     numeric,
 )
 from cspkit.model.expressions.chain import Chain
+from cspkit.model.expressions.extremes import Extreme, Maximum, Minimum
 from cspkit.model.expressions.logic import (
     RELATIONS,
     And,
@@ -40,10 +41,9 @@ from cspkit.model.expressions.logic import (
     Not,
     Or,
     Xor,
-    is_foreign,
-    warn_if_foreign,
-    warn_of_strays,
 )
+from cspkit.model.expressions.nested import all_of, any_of, expressions, integers, leaves, listed
+from cspkit.model.expressions.strays import is_foreign, warn_if_foreign, warn_of_strays
 from cspkit.model.expressions.text import abridged
 
 __all__ = [
@@ -56,9 +56,12 @@ __all__ = [
     "Connective",
     "Constant",
     "Expression",
+    "Extreme",
     "Implies",
     "Kind",
+    "Maximum",
     "Membership",
+    "Minimum",
     "Not",
     "Operator",
     "Or",
@@ -71,12 +74,18 @@ __all__ = [
     "Variable",
     "Xor",
     "abridged",
+    "all_of",
+    "any_of",
     "as_expression",
     "common_owner",
     "condition",
+    "expressions",
     "integer",
+    "integers",
     "is_condition",
     "is_foreign",
+    "leaves",
+    "listed",
     "multiply",
     "numeric",
     "warn_if_foreign",

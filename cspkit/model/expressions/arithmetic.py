@@ -9,6 +9,7 @@ from cspkit.model.expressions.base import (
     Constant,
     Expression,
     Kind,
+    builds,
     integer,
     is_condition,
     numeric,
@@ -51,7 +52,27 @@ class Product(Chain):
         return f"-{texts[1]}" if negated else super()._describe(*texts)
 
 
-def multiply(left: Expression, right: Expression) -> Expression:
+builds("+")(Sum.of)
+
+
+@builds("-")
+def _subtract(left: Expression, right: Any) -> Expression:
+    return Sum.of(left, -numeric(right))
+
+
+@builds("from")
+def _subtract_from(right: Expression, left: Any) -> Expression:
+    return Sum(left, -right)
+
+
+@builds("neg")
+def _negate(operand: Expression) -> Expression:
+    return multiply(Constant(-1), operand)
+
+
+@builds("*")
+def multiply(left: Expression, right: Any) -> Expression:
+    left, right = numeric(left), numeric(right)
     if isinstance(left, Constant) and isinstance(right, Constant):
         return Constant(left.value * right.value)
     if isinstance(right, Constant) and not isinstance(left, Product):
@@ -73,6 +94,7 @@ class Operator(Expression):
         return f" {self.symbol} ".join(texts)
 
 
+@builds("//")
 class Quotient(Operator):
     __slots__ = ()
     symbol = "//"
@@ -81,6 +103,7 @@ class Quotient(Operator):
         return values[0] // values[1] if values[1] else UNDEFINED
 
 
+@builds("%")
 class Remainder(Operator):
     __slots__ = ()
     symbol = "%"
@@ -89,6 +112,7 @@ class Remainder(Operator):
         return values[0] % values[1] if values[1] else UNDEFINED
 
 
+@builds("**")
 class Power(Operator):
     __slots__ = ()
     symbol, _binding = "**", 7
@@ -104,6 +128,7 @@ class Power(Operator):
         return f"({texts[0]}) ** {texts[1]}" if texts[0][0] == "-" else super()._describe(*texts)
 
 
+@builds("abs")
 class Absolute(Expression):
     __slots__ = ()
 

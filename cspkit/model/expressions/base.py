@@ -7,20 +7,30 @@ from enum import Enum, IntEnum
 from fractions import Fraction
 from numbers import Number
 from types import GeneratorType
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
+from typing import Any, ClassVar, NoReturn, Protocol, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cspkit.errors import ModelError
-from cspkit.model import expressions as nodes  # the subclasses, which the operators build
-from cspkit.model.domains import Domain, plain, read_values
+from cspkit.model.domains import Domain, plain
+from cspkit.model.expressions.pickling import reduced
 from cspkit.model.expressions.text import written_out
-from cspkit.model.pickling import reduced
+from cspkit.model.expressions.ufuncs import apply_ufunc
 from cspkit.model.source import used_as_bool
-from cspkit.model.ufuncs import apply_ufunc
 
-if TYPE_CHECKING:
-    from cspkit.model.variables import Variables
+Build = TypeVar("Build", bound=Callable[..., Any])
+
+
+class Owner(Protocol):
+    """The variables of one model."""
+
+    origin: bytes
+
+    @property
+    def domains(self) -> Iterable[Domain]: ...
+
+    def includes(self, other: Owner | None) -> bool: ...
 
 
 class Undefined(Enum):
@@ -42,30 +52,54 @@ class Kind(IntEnum):
 BOOLEAN, INTEGER, RATIONAL, SYMBOLIC = Kind  # looking a member up in its class is slow
 
 
-def _binary(build: Callable[[Any, Any], Any], reflected: bool = False) -> Callable[..., Any]:
-    """An operator method. Against an array it broadcasts."""
+_BUILDERS: dict[str, Callable[..., Any]] = {}
+
+
+def builds(operator: str) -> Callable[[Build], Build]:
+    """Say what an operator of `Expression` makes. Each kind of node does so beside its class."""
+
+    def register(build: Build) -> Build:
+        _BUILDERS[operator] = build
+        return build
+
+    return register
+
+
+def _unary(operator: str) -> Callable[[Expression], Expression]:
+    return lambda self: _BUILDERS[operator](self)
+
+
+def _binary(operator: str, reflected: bool = False) -> Callable[..., Any]:
+    """An operator method. Against an array, a list or a range it broadcasts."""
 
     def method(self: Expression, other: Any) -> Any:
-        if not isinstance(other, (Expression, int)):
-            from cspkit.model.arrays import Array, as_array
-
-            if isinstance(other, Array | np.ndarray | list | range):
-                return as_array(other).map(lambda item: method(self, item))
-        return build(other, self) if reflected else build(self, other)
+        if not isinstance(other, (Expression, int)) and isinstance(other, _BROADCAST):
+            return _BUILDERS["broadcast"](other, lambda item: method(self, item))
+        return _BUILDERS[operator](other, self) if reflected else _BUILDERS[operator](self, other)
 
     return method
 
 
 def _comparing(relation: str) -> Callable[..., Any]:
     """As `_binary`, with one call less: big models are mostly comparisons."""
-    broadcasting = _binary(lambda a, b: nodes.Comparison(a, relation, b))
 
     def method(self: Expression, other: Any) -> Any:
-        if isinstance(other, Expression) or type(other) is int:
-            return nodes.Comparison(self, relation, other)
-        return broadcasting(self, other)
+        if not isinstance(other, (Expression, int)) and isinstance(other, _BROADCAST):
+            return _BUILDERS["broadcast"](other, lambda item: method(self, item))
+        return _BUILDERS["compare"](self, relation, other)
 
     return method
+
+
+class ManyExpressions:
+    """What expressions need to know of `Array`, which is built on them."""
+
+    def _objects(self) -> NDArray[np.object_]:
+        """The expressions, in a NumPy array."""
+        raise NotImplementedError
+
+
+_BROADCAST = (ManyExpressions, np.ndarray, list, range)
 
 
 class Expression:
@@ -80,7 +114,7 @@ class Expression:
 
     kind: Kind
     operands: Sequence[Expression]
-    owner: Variables | None  # the variables of the model it belongs to
+    owner: Owner | None  # the variables of the model it belongs to
     _binding: ClassVar[int] = 9  # how tightly it binds when printed
 
     def __init__(self, kind: Kind, *operands: Expression) -> None:
@@ -120,54 +154,35 @@ class Expression:
     __rtruediv__ = __truediv__
     __hash__ = object.__hash__
 
-    __add__ = __radd__ = _binary(lambda a, b: nodes.Sum.of(a, numeric(b)))
-    __sub__ = _binary(lambda a, b: nodes.Sum.of(a, -numeric(b)))
-    __rsub__ = _binary(lambda a, b: nodes.Sum(numeric(b), -a))
-    __mul__ = __rmul__ = _binary(lambda a, b: nodes.multiply(numeric(a), numeric(b)))
-    __floordiv__ = _binary(lambda a, b: nodes.Quotient(a, b))
-    __rfloordiv__ = _binary(lambda a, b: nodes.Quotient(a, b), reflected=True)
-    __mod__ = _binary(lambda a, b: nodes.Remainder(a, b))
-    __rmod__ = _binary(lambda a, b: nodes.Remainder(a, b), reflected=True)
-    __pow__ = _binary(lambda a, b: nodes.Power(a, b))
-    __rpow__ = _binary(lambda a, b: nodes.Power(a, b), reflected=True)
+    __neg__, __abs__, __invert__ = _unary("neg"), _unary("abs"), _unary("~")
+    __add__ = __radd__ = _binary("+")
+    __sub__, __rsub__ = _binary("-"), _binary("from")
+    __mul__ = __rmul__ = _binary("*")
+    __floordiv__, __rfloordiv__ = _binary("//"), _binary("//", reflected=True)
+    __mod__, __rmod__ = _binary("%"), _binary("%", reflected=True)
+    __pow__, __rpow__ = _binary("**"), _binary("**", reflected=True)
     __eq__ = _comparing("==")
     __ne__ = _comparing("!=")
     __lt__ = _comparing("<")
     __le__ = _comparing("<=")
     __gt__ = _comparing(">")
     __ge__ = _comparing(">=")
-    __and__ = __rand__ = _binary(lambda a, b: nodes.And.of(a, b))
-    __or__ = __ror__ = _binary(lambda a, b: nodes.Or.of(a, b))
-    __xor__ = __rxor__ = _binary(lambda a, b: nodes.Xor(a, b))
-    _implies = _binary(lambda a, b: nodes.Implies(a, b))
+    __and__ = __rand__ = _binary("&")
+    __or__ = __ror__ = _binary("|")
+    __xor__ = __rxor__ = _binary("^")
+    _implies = _binary("implies")
 
     def implies(self, consequence: Any, /) -> Any:
         """The condition that if this one holds, so does the other."""
         return self._implies(consequence)
 
-    def __neg__(self) -> Expression:
-        return nodes.multiply(Constant(-1), numeric(self))
-
     def __pos__(self) -> Expression:
         return numeric(self)
 
-    def __abs__(self) -> Expression:
-        return nodes.Absolute(self)
-
-    def __invert__(self) -> Expression:
-        return nodes.Not(self)
-
     def isin(self, values: Iterable[Any], /) -> Expression:
         """The condition that this takes one of the values."""
-        if isinstance(values, Iterable) and not isinstance(values, range):
-            values = list(values)
-            if any(isinstance(value, Expression) for value in values):
-                return nodes.Or(*(self == value for value in values))
-        allowed = Domain(read_values(values, "isin"))
-        if not allowed.integer:
-            for value in allowed.values:
-                nodes.warn_if_foreign(self, value)
-        return nodes.Membership(self, allowed)
+        found: Expression = _BUILDERS["isin"](self, values)
+        return found
 
 
 class Constant(Expression):
@@ -196,7 +211,7 @@ class Variable(Expression):
 
     __slots__ = ("domain", "id", "name")
 
-    def __init__(self, owner: Variables, id: int, name: str, domain: Domain) -> None:
+    def __init__(self, owner: Owner, id: int, name: str, domain: Domain) -> None:
         self.id = id  # its place in the model's order of declaration
         self.name, self.domain, self.operands, self.owner = name, domain, (), owner
         if not domain.integer:
@@ -283,7 +298,7 @@ def condition(value: Any) -> Expression:
     )
 
 
-def common_owner(operands: Iterable[Any]) -> Variables | None:
+def common_owner(operands: Iterable[Any]) -> Owner | None:
     owner = None
     for operand in operands:
         if operand.owner is not owner and operand.owner is not None:

@@ -3,14 +3,11 @@
 import math
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from difflib import get_close_matches
 from fractions import Fraction
-from itertools import chain, islice
-from numbers import Number
 from typing import Any
 
 from cspkit.errors import ModelError
-from cspkit.model.domains import Domain
+from cspkit.model.domains import Domain, read_values
 from cspkit.model.expressions.base import (
     BOOLEAN,
     SYMBOLIC,
@@ -19,12 +16,13 @@ from cspkit.model.expressions.base import (
     Kind,
     Variable,
     as_expression,
+    builds,
     common_owner,
     condition,
     numeric,
 )
 from cspkit.model.expressions.chain import Chain
-from cspkit.model.source import warn
+from cspkit.model.expressions.strays import warn_if_foreign
 
 RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
@@ -36,6 +34,7 @@ RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
+@builds("compare")
 class Comparison(Expression):
     __slots__ = ("left", "relation", "right")
     _binding = 1
@@ -103,44 +102,17 @@ class Membership(Expression):
         return f"{subject}.isin({self.values.values!r})"
 
 
-def is_foreign(subject: Expression, value: Any) -> bool:
-    """Is the value not a number, and plainly one that the subject cannot take?"""
-    if isinstance(value, (int, Number)):
-        return False
-    if isinstance(subject, Variable):
-        return value not in subject.domain
-    return subject.kind is not SYMBOLIC and subject.owner is not None
-
-
-def warn_if_foreign(subject: Expression, value: Any) -> None:
-    """`colour == "rde"` and `x + y == "3"` are legal, and nearly always slips."""
-    if is_foreign(subject, value):
-        # One wording for every sum, so that a line which compares a whole array warns once.
-        what = f"a value of {subject}" if isinstance(subject, Variable) else "a number"
-        values = subject.values if isinstance(subject, Variable) else ()
-        warn(f"{value!r} is not {what}{_nearest(value, values)}")
-
-
-def warn_of_strays(values: set[Any], subjects: Sequence[Expression], where: str) -> None:
-    """Of values for the subjects, one that no variable of the model has is nearly always a slip."""
-    owner = common_owner(subjects) if values else None
-    if owner is None or any(x.kind is SYMBOLIC and not isinstance(x, Variable) for x in subjects):
-        return
-    known = dict.fromkeys(x.domain for x in subjects if isinstance(x, Variable))
-    for domain in chain(known, owner.domains):
-        if not (values := domain.lacking(values)):
-            return
-    if strays := sorted((value for value in values if not isinstance(value, Number)), key=repr):
-        listed = (value for domain in known if not domain.integer for value in domain.values)
-        remedy = _nearest(strays[0], listed) or "; correct it, or add it to a domain"
-        warn(f"{strays[0]!r}, in {where}, is not a value of any variable{remedy}")
-
-
-def _nearest(value: Any, values: Iterable[Any]) -> str:
-    """The remedy for a typing slip, if it looks like one."""
-    spelt = {str(each).casefold(): each for each in islice(values, 1000)}
-    near = get_close_matches(str(value).casefold(), spelt, 1)
-    return f"; did you mean {spelt[near[0]]!r}?" if near else ""
+@builds("isin")
+def _one_of(subject: Expression, values: Iterable[Any]) -> Expression:
+    if isinstance(values, Iterable) and not isinstance(values, range):
+        values = list(values)
+        if any(isinstance(value, Expression) for value in values):
+            return Or(*(subject == value for value in values))
+    allowed = Domain(read_values(values, "isin"))
+    if not allowed.integer:
+        for value in allowed.values:
+            warn_if_foreign(subject, value)
+    return Membership(subject, allowed)
 
 
 class And(Chain):
@@ -161,6 +133,10 @@ class Or(Chain):
         return any(values)
 
 
+builds("&")(And.of)
+builds("|")(Or.of)
+
+
 class Connective(Expression):
     __slots__ = ()
 
@@ -168,6 +144,7 @@ class Connective(Expression):
         super().__init__(Kind.BOOLEAN, *map(condition, operands))
 
 
+@builds("~")
 class Not(Connective):
     __slots__ = ()
     _binding = 8
@@ -179,6 +156,7 @@ class Not(Connective):
         return f"~{texts[0]}"
 
 
+@builds("^")
 class Xor(Connective):
     __slots__ = ()
     _binding = 3
@@ -193,6 +171,7 @@ class Xor(Connective):
         return " ^ ".join(texts)
 
 
+@builds("implies")
 class Implies(Connective):
     __slots__ = ()
 

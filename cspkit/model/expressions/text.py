@@ -1,23 +1,18 @@
 """Writing an expression out as it would be typed."""
 
-from __future__ import annotations
-
 from collections import Counter
-from typing import TYPE_CHECKING
+from typing import Any
 
 from cspkit.model.walk import bottom_up
-
-if TYPE_CHECKING:
-    from cspkit.model.expressions.base import Expression
 
 LONGEST = 200_000  # shared subexpressions could make a text exponentially long
 TIGHTEST = 9  # the binding of a name or a call, which never needs brackets
 
 
-def written_out(root: Expression) -> str:
+def written_out(root: Any) -> str:
     nodes = list(bottom_up(root))
     uses = Counter(operand for node in nodes for operand in node.operands)
-    texts: dict[Expression, str] = {}
+    texts: dict[Any, str] = {}
     for node in nodes:
         parts = []
         for operand in node.operands:
@@ -29,7 +24,7 @@ def written_out(root: Expression) -> str:
     return texts[root]
 
 
-def abridged(expression: Expression) -> str:
+def abridged(expression: object) -> str:
     """Short enough for a line of a report."""
     text = repr(expression)
     return text if len(text) <= 120 else f"{text[:80]} ... {text[-35:]}"

@@ -17,8 +17,9 @@ import numpy as np
 
 from cspkit.budget import Budget
 from cspkit.errors import InputError
-from cspkit.model.arrays import Array, any_of
+from cspkit.model.arrays import Array
 from cspkit.model.constraints.tables import Table
+from cspkit.model.expressions import any_of
 from cspkit.model.model import Model
 from cspkit.puzzles.crossword.filling import Fill, Filler
 from cspkit.puzzles.crossword.job import time_left

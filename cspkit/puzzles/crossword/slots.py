@@ -12,10 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cspkit.model.arrays import any_of
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.constraints.tables import Rows, Table
-from cspkit.model.expressions import Variable
+from cspkit.model.expressions import Variable, any_of
 from cspkit.model.model import Model
 from cspkit.puzzles.crossword.letters import graphemes
 from cspkit.puzzles.crossword.puzzle import DOWN, Cell, Entry

@@ -1,15 +1,11 @@
 """Taking operands however they are given: singly, or in nested lists, dicts and arrays."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from cspkit.model.arrays.array import Array
-from cspkit.model.expressions import (
-    And,
-    Expression,
-    Or,
-    as_expression,
-)
+from cspkit.errors import ModelError
+from cspkit.model.expressions.base import Expression, ManyExpressions, as_expression, integer
+from cspkit.model.expressions.logic import And, Or
 
 
 def leaves(items: Any) -> Iterator[Any]:
@@ -22,7 +18,7 @@ def leaves(items: Any) -> Iterator[Any]:
         for item in stack[-1]:
             if isinstance(item, (Expression, str, bytes)) or not isinstance(item, Iterable):
                 yield item
-            elif isinstance(item, Array):
+            elif isinstance(item, ManyExpressions):
                 yield from item._objects().flat
             elif isinstance(item, tuple) and len(stack) > 1 and _is_value(item):
                 yield item
@@ -45,6 +41,21 @@ def _is_value(items: tuple[Any, ...]) -> bool:
 def expressions(items: Any) -> list[Expression]:
     """The leaves, as expressions."""
     return [as_expression(item) for item in leaves(items)]
+
+
+def listed(arguments: Sequence[Any]) -> list[Expression]:
+    """The operands of `Constraint([a, b])` and of `Constraint(a, b)` alike."""
+    return expressions(arguments[0] if len(arguments) == 1 else arguments)
+
+
+def integers(items: Any, count: int | None = None, what: str = "") -> list[Expression]:
+    """Integer operands. Where `count` are wanted, a single one stands for them all."""
+    found = [integer(item) for item in leaves(items)]
+    if count is not None and not isinstance(items, Iterable):
+        return found * count
+    if count is not None and len(found) != count:
+        raise ModelError(f"expected {count} {what}, not {len(found)}")
+    return found
 
 
 def all_of(*conditions: Any) -> Expression:
