@@ -1,13 +1,13 @@
 """The `cpsat` backend."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Collection, Generator, Sequence
 from contextlib import closing
 
 import numpy as np
 from ortools.sat.python.cp_model import CpModel, Domain
 
 from cspkit.backends.base import Answers, Backend, Query, Settings
-from cspkit.backends.cpsat.lower import lower
+from cspkit.backends.cpsat.lower import Lowered, lower
 from cspkit.backends.cpsat.run import Row, Search
 from cspkit.budget import Budget
 from cspkit.model.domains import Codes
@@ -16,22 +16,39 @@ from cspkit.model.problem import Problem
 
 class CpSat(Backend):
     name = "cpsat"
+    threaded = races = True
 
     def __init__(self, problem: Problem, settings: Settings, budget: Budget) -> None:
         super().__init__(problem, settings, budget)
-        self.model = lower(problem, budget)
+        self.lowered, self.ids = lower(problem, budget), range(problem.size)
 
     def first(self, query: Query, budget: Budget) -> Codes | None:
         found = list(self.improvements(query, budget))  # with no objective, there is at most one
         return found[-1] if found else None
 
     def improvements(self, query: Query, budget: Budget) -> Answers:
-        if (model := self._narrowed(query)) is not None:
-            search = Search(model, self.problem.size, query.seed, exhaustive=False)
-            yield from _as_codes(search.rows(budget))
+        """A cost that is coded in several parts is minimised one part at a time."""
+        if (lowered := self.lowered) is None or (model := _narrowed(lowered, query)) is None:
+            return
+        costs = [] if lowered.cost is None else lowered.parts([lowered.cost])
+        shown = lowered.parts(self.ids)
+        best: Row | None = None
+        for stage in range(max(len(costs), 1)):
+            if (goal := _minimising(model, costs[: stage + 1], best)) is None:
+                continue
+            search = Search(goal, [*shown, *costs], query.seed, threads=query.threads)
+            with closing(search.rows(budget)) as rows:
+                for row in rows:
+                    if best is None or row[len(shown) :] < best:
+                        best = row[len(shown) :]
+                        yield np.array(lowered.decode(self.ids, row), dtype=np.int64)
+            if best is None:
+                return
 
     def solutions(self, query: Query, budget: Budget) -> Answers:
-        return _as_codes(self._enumerate(query, budget, tally=False))
+        with closing(self._enumerate(query, budget, tally=False)) as rows:
+            for row in rows:
+                yield np.array(row, dtype=np.int64)
 
     def count(self, query: Query, budget: Budget) -> int:
         for _ in self._enumerate(query, budget, tally=True):
@@ -44,7 +61,11 @@ class CpSat(Backend):
         CP-SAT cannot project, and its own helpers can repeat a solution. Repeats are dropped.
         When they far outnumber the new ones, it starts again with those already seen ruled out.
         """
-        on = range(self.problem.size) if query.on is None else query.on
+        if (lowered := self.lowered) is None:
+            return
+        shown = lowered.parts(self.ids)
+        on = shown if query.on is None else lowered.parts(query.on)
+        place = {part: number for number, part in enumerate(shown)}
         seen: set[Row] = set()
         repeats = 0
 
@@ -53,7 +74,7 @@ class CpSat(Backend):
 
         def wanted(row: Row) -> bool:
             nonlocal repeats
-            key = row if query.on is None else tuple([row[id] for id in on])
+            key = row if query.on is None else tuple([row[place[part]] for part in on])
             if key in seen:
                 repeats += 1
                 return too_many_repeats()
@@ -62,37 +83,50 @@ class CpSat(Backend):
                 budget.stats.solutions += 1
             return not tally
 
-        while (on or not seen) and (model := self._narrowed(query)) is not None:
+        while (on or not seen) and (model := _narrowed(lowered, query)) is not None:
             if seen:
-                model = _without(model, on, list(seen))
+                _rule_out(model := _copy(model), on, seen)
             repeats = 0
-            search = Search(model, self.problem.size, query.seed, True, wanted)
+            search = Search(model, shown, query.seed, exhaustive=True, wanted=wanted)
             with closing(search.rows(budget)) as rows:
                 for row in rows:
                     if too_many_repeats():
                         break
-                    yield row
+                    yield lowered.decode(self.ids, row)
                 else:
                     return
 
-    def _narrowed(self, query: Query) -> CpModel | None:
-        """The model with the query's givens in its domains, or None if that empties one."""
-        if self.model is None or not (query.assume or query.forbid):
-            return self.model
-        model = _copy(self.model)
-        variables = model.proto.variables
-        for id in query.assume.keys() | query.forbid.keys():
-            ends = variables[id].domain
-            left = Domain.from_flat_intervals(list(ends))
-            if id in query.assume:
-                left = left.intersection_with(Domain(query.assume[id], query.assume[id]))
-            if id in query.forbid:
-                left = left.intersection_with(Domain.from_values([*query.forbid[id]]).complement())
-            if left.is_empty():
+
+def _narrowed(lowered: Lowered, query: Query) -> CpModel | None:
+    """The model with the query's givens, or None if they empty a domain."""
+    if not (query.assume or query.forbid):
+        return lowered.model
+    model = _copy(lowered.model)
+    for id, code in query.assume.items():
+        for part, value in zip(lowered.parts([id]), lowered.encode(id, code), strict=True):
+            if not _keep(model, part, Domain(value, value)):
                 return None
-            ends.clear()
-            ends.extend(left.flattened_intervals())
+    for id, codes in query.forbid.items():
+        parts, rows = lowered.parts([id]), [lowered.encode(id, code) for code in codes]
+        if len(parts) > 1:
+            _rule_out(model, parts, rows)
+        elif not _keep(model, parts[0], Domain.from_values([v for (v,) in rows]).complement()):
+            return None
+    return model
+
+
+def _minimising(model: CpModel, costs: Sequence[int], best: Row | None) -> CpModel | None:
+    """The model that keeps all but the last cost as in `best`, and lowers that one if it can."""
+    if not costs:
         return model
+    model = _copy(model)
+    model.proto.objective.vars.append(costs[-1])
+    model.proto.objective.coeffs.append(1)
+    for part, value in zip(costs, best or (), strict=False):
+        allowed = Domain.lower_or_equal(value - 1) if part == costs[-1] else Domain(value, value)
+        if not _keep(model, part, allowed):
+            return None
+    return model
 
 
 def _copy(model: CpModel) -> CpModel:
@@ -101,19 +135,20 @@ def _copy(model: CpModel) -> CpModel:
     return twin
 
 
-def _without(model: CpModel, variables: Sequence[int], rows: Sequence[Row]) -> CpModel:
-    model = _copy(model)
+def _keep(model: CpModel, variable: int, allowed: Domain) -> bool:
+    """Narrow a domain. Returns whether any value is left."""
+    ends = model.proto.variables[variable].domain
+    left = Domain.from_flat_intervals(list(ends)).intersection_with(allowed)
+    ends.clear()
+    ends.extend(left.flattened_intervals())
+    return not left.is_empty()
+
+
+def _rule_out(model: CpModel, variables: Sequence[int], rows: Collection[Sequence[int]]) -> None:
     table = model.proto.constraints.add().table
     table.negated = True
     for variable in variables:
         expression = table.exprs.add()
         expression.vars.append(variable)
         expression.coeffs.append(1)
-    table.values.extend([code for row in rows for code in row])
-    return model
-
-
-def _as_codes(rows: Generator[Row, None, None]) -> Answers:
-    with closing(rows):
-        for row in rows:
-            yield np.array(row, dtype=np.int64)
+    table.values.extend([value for row in list(rows) for value in row])

@@ -1,283 +1,74 @@
-"""Writing the flat form as a CP-SAT model.
+"""From a problem to a CP-SAT model: flatten it, make its numbers small, and write it out."""
 
-The two number their variables and literals alike, so this fills in CP-SAT's protocol buffer
-directly. Every helper follows from the model's variables, and so multiplies no solution.
-"""
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from ortools.sat.python.cp_model import CpModel
 
-import numpy as np
-from ortools.sat.python.cp_model import CpModel, Domain
-
-from cspkit.backends.flat import form
-from cspkit.backends.flat.builder import Builder
+from cspkit.backends.cpsat.digits import Coding
+from cspkit.backends.cpsat.rescale import Rescaler, SpreadOut
+from cspkit.backends.cpsat.run import Row
+from cspkit.backends.cpsat.write import GLOBALS, Writer, intervals
 from cspkit.backends.flat.flatten import Flattener, Style
-from cspkit.backends.flat.tabulate import as_tuples, combinations
-from cspkit.backends.flat.terms import Affine
-from cspkit.budget import Budget
+from cspkit.budget import Budget, paced
 from cspkit.errors import Unsupported
-from cspkit.model.constraints.ordering import Circuit, Inverse
-from cspkit.model.constraints.regular import Regular
 from cspkit.model.constraints.scheduling import Cumulative, NoOverlap
 from cspkit.model.problem import Problem
 
-STYLE = Style(whole={Circuit, Cumulative, Inverse, NoOverlap, Regular}, sparse=True)
-MAX_TABULATED = 2**22  # CP-SAT cannot call Python, so a predicate is tried on every combination
-LOWEST = -(2**63)
+
+@dataclass(frozen=True)
+class Lowered:
+    """A model without an objective, and how its variables stand for those of the flat form."""
+
+    model: CpModel
+    codings: Mapping[int, Coding]  # of the large variables; any other stands for itself
+    cost: int | None
+
+    def parts(self, variables: Iterable[int]) -> list[int]:
+        """CP-SAT's variables for these."""
+        coded = self.codings
+        return [part for v in variables for part in (coded[v].parts if v in coded else [v])]
+
+    def encode(self, variable: int, value: int) -> list[int]:
+        """The values of the variable's parts."""
+        return self.codings[variable].encode(value) if variable in self.codings else [value]
+
+    def decode(self, variables: Sequence[int], row: Row) -> Row:
+        """The variables' values, from a row that starts with those of their parts."""
+        if not self.codings:
+            return row[: len(variables)]
+        rest, codings = iter(row), map(self.codings.get, variables)
+        return tuple(c.decode([*islice(rest, len(c.parts))]) if c else next(rest) for c in codings)
 
 
-def lower(problem: Problem, budget: Budget) -> CpModel | None:
+def lower(problem: Problem, budget: Budget) -> Lowered | None:
     """The model, or None if there is plainly no solution."""
-    flattener = Flattener(problem, budget, STYLE)
-    flat = flattener.run()
-    writer = Writer(flattener.builder, budget)
-    for number, primitive in enumerate(flat.primitives):  # the writer may add more on the way
-        if flat.contradiction:
-            break
-        if number % 64 == 0:
-            budget.check()
-        flattener.builder.origin = origin = flat.origins[number]
+    try:
+        return _lower(problem, budget, GLOBALS.keys())
+    except SpreadOut:  # tasks too far apart for CP-SAT's intervals are compared pair by pair
+        return _lower(problem, budget, GLOBALS.keys() - {NoOverlap, Cumulative})
+
+
+def _lower(problem: Problem, budget: Budget, whole: Collection[type]) -> Lowered | None:
+    flattener = Flattener(problem, budget, Style(whole=whole, sparse=True))
+    flat, builder = flattener.run(), flattener.builder
+    if flat.contradiction:
+        return None
+    rescaler, writer = Rescaler(builder), Writer(builder, budget)
+    for number, primitive in enumerate(paced(flat.primitives)):  # both add more on the way
+        builder.origin = origin = flat.origins[number]
         try:
-            writer.write(primitive)
+            if not rescaler.restate(primitive):
+                writer.write(primitive)
         except Unsupported as reason:
             culprit = problem.constraints[origin] if origin >= 0 else "the objective"
             raise Unsupported(f"cannot take {culprit}: {reason}") from None
-    if flat.contradiction:
-        return None
-    proto = writer.model.proto
-    for number, values in enumerate(flat.domains):
-        if number % 1024 == 0:
-            budget.check()
-        proto.variables.add().domain.extend(intervals(values))
-    if flat.cost is not None:
-        proto.objective.vars.append(flat.cost)
-        proto.objective.coeffs.append(1)
+        if flat.contradiction:
+            return None
+    add_variable = writer.model.proto.variables.add
+    for variable, values in enumerate(paced(flat.domains)):
+        add_variable().domain.extend([0, 0] if variable in rescaler.codings else intervals(values))
     if fault := writer.model.validate():
         raise Unsupported(f"cannot take this model: {fault.splitlines()[0]}")
-    return writer.model
-
-
-def intervals(values: form.Values) -> list[int]:
-    """CP-SAT's form of a domain: the first and last value of each run."""
-    if isinstance(values, range):
-        return [values[0], values[-1]]
-    return list(Domain.from_values([*values]).flattened_intervals())
-
-
-def _complement(ends: Sequence[int]) -> list[int]:
-    return list(Domain.from_flat_intervals([*ends]).complement().flattened_intervals())
-
-
-def _set(expression: Any, variable: int, coefficient: int = 1, offset: int = 0) -> None:
-    expression.vars.append(variable)
-    expression.coeffs.append(coefficient)
-    expression.offset = offset
-
-
-def _set_all(expressions: Any, variables: Iterable[int], coefficient: int = 1) -> None:
-    for variable in variables:
-        _set(expressions.add(), variable, coefficient)
-
-
-class Writer:
-    """Where CP-SAT's meaning is wider than ours, the builder supplies the missing conditions."""
-
-    def __init__(self, builder: Builder, budget: Budget) -> None:
-        self.builder, self.budget, self.model = builder, budget, CpModel()
-        self.constraints: Any = self.model.proto.constraints
-        self.add = self.constraints.add
-
-    def write(self, primitive: form.Primitive) -> None:
-        match primitive:
-            case form.Linear(variables, coefficients, relation, constant, literal):
-                ends = [LOWEST if relation == "<=" else constant, constant]
-                ends = _complement(ends) if relation == "!=" else ends
-                self.linear(variables, coefficients, ends, literal)
-            case form.Member(variable, values, literal):
-                self.linear([variable], [1], intervals(values), literal)
-            case form.Clause(literals):
-                self.add().bool_or.literals.extend(literals)
-            case form.Times(left, right, result):
-                product = self.add().int_prod
-                _set(product.target, result)
-                _set_all(product.exprs, (left, right))
-            case form.Magnitude(operand, result):
-                greatest = self.add().lin_max
-                _set(greatest.target, result)
-                _set(greatest.exprs.add(), operand)
-                _set(greatest.exprs.add(), operand, -1)
-            case form.Greatest(variables, sign, result):
-                greatest = self.add().lin_max
-                _set(greatest.target, result, sign)
-                _set_all(greatest.exprs, variables, sign)
-            case form.Lookup(constants, position, result):
-                choices = self.element(position, result)
-                for constant in constants:
-                    choices.add().offset = constant
-            case form.Select(variables, position, result):
-                _set_all(self.element(position, result), variables)
-            case form.Distinct(variables, offsets, _):
-                expressions = self.add().all_diff.exprs
-                for variable, offset in zip(variables, offsets, strict=True):
-                    self.budget.check()
-                    _set(expressions.add(), variable, 1, offset)
-            case form.Tuples():
-                self.table(primitive)
-            case form.Test():
-                self.test(primitive)
-            case form.Global(Regular() as node, variables):
-                self.regular(node, variables)
-            case form.Global(Circuit() as node, variables):
-                self.circuit(variables, node.optional)
-            case form.Global(Inverse() as node, variables):
-                self.inverse(variables, node.length)
-            case form.Global(NoOverlap() as node, variables):
-                tasks = [self.task(*task) for task in node.tasks(variables)]
-                self.add().no_overlap.intervals.extend(tasks)
-            case form.Global(Cumulative() as node, variables):
-                self.cumulative(node.tasks(variables), variables[-1])
-            case _:
-                raise AssertionError(primitive)
-
-    def linear(
-        self,
-        variables: Sequence[int],
-        coefficients: Sequence[int],
-        ends: Sequence[int],
-        literal: int | None,
-    ) -> None:
-        """Both directions of a reified relation: with one only, its literal would be free."""
-        for truth in (None,) if literal is None else (literal, ~literal):
-            constraint = self.add()
-            if truth is not None:
-                constraint.enforcement_literal.append(truth)
-            linear = constraint.linear
-            linear.vars.extend(variables)
-            linear.coeffs.extend(coefficients)
-            linear.domain.extend(ends if truth == literal else _complement(ends))
-
-    def element(self, position: int, result: int) -> Any:
-        element = self.add().element
-        _set(element.linear_index, position)
-        _set(element.linear_target, result)
-        return element.exprs
-
-    def equals(self, variable: int, value: int) -> int:
-        return self.builder.member(variable, range(value, value + 1))
-
-    def test(self, test: form.Test) -> None:
-        count = combinations(test.variables, self.builder.domains)
-        if count > MAX_TABULATED:
-            raise Unsupported(
-                f"it would have to be called on {count:,} combinations of values, and the limit "
-                f"is {MAX_TABULATED:,}; write it with expressions, or use the native backend"
-            )
-        self.table(as_tuples(test, self.builder.domains, self.budget))
-
-    def table(self, table: form.Tuples) -> None:
-        builder, variables, rows = self.builder, list(table.variables), table.rows
-        if table.row is not None:
-            variables.append(table.row)
-            rows = np.column_stack([rows, np.arange(len(rows))])
-        low, high = np.array([(builder.domains[v][0], builder.domains[v][-1]) for v in variables]).T
-        wild = rows == form.WILD
-        possible = (wild | ((low <= rows) & (rows <= high))).all(axis=1)
-        rows = rows[possible]
-        if not len(rows):
-            builder.settle(not table.allowed, enforce=True)
-        elif wild[possible].any():  # CP-SAT's tables have no wildcard
-            matches = []
-            for row in rows.tolist():
-                self.budget.check()
-                entries = zip(variables, row, strict=True)
-                matches.append(
-                    builder.all_of(self.equals(v, x) for v, x in entries if x != form.WILD)
-                )
-            builder.require([builder.any_of(matches)] if table.allowed else [~m for m in matches])
-        else:
-            proto = self.add().table
-            _set_all(proto.exprs, variables)
-            proto.negated = not table.allowed
-            for start in range(0, len(rows), 2**15):
-                self.budget.check()
-                proto.values.extend(rows[start : start + 2**15].ravel().tolist())
-
-    def regular(self, node: Regular, variables: Sequence[int]) -> None:
-        moves = node.transitions
-        if len({(at, read) for at, read, _ in moves}) < len(moves) or not (
-            moves and node.accepting
-        ):
-            self.unroll(node, variables)
-            return
-        states = [node.start, *node.accepting, *(s for at, _, to in moves for s in (at, to))]
-        number = {state: place for place, state in enumerate(dict.fromkeys(states))}
-        automaton = self.add().automaton
-        _set_all(automaton.exprs, variables)
-        automaton.starting_state = number[node.start]
-        automaton.final_states.extend([number[state] for state in node.accepting])
-        automaton.transition_tail.extend([number[at] for at, _, _ in moves])
-        automaton.transition_label.extend([read for _, read, _ in moves])
-        automaton.transition_head.extend([number[to] for _, _, to in moves])
-
-    def unroll(self, node: Regular, variables: Sequence[int]) -> None:
-        """CP-SAT's automata are deterministic. Others get a literal for each step and state."""
-        builder = self.builder
-        reached = {node.start: builder.true}
-        for variable in variables:
-            self.budget.check()
-            ways: dict[Any, list[int]] = {}
-            for at, read, to in node.transitions:
-                if at in reached:
-                    way = builder.all_of([reached[at], self.equals(variable, read)])
-                    ways.setdefault(to, []).append(way)
-            reached = {state: builder.any_of(options) for state, options in ways.items()}
-        builder.any_of([reached[s] for s in node.accepting if s in reached], enforce=True)
-
-    def circuit(self, successors: Sequence[int], optional: bool) -> None:
-        """CP-SAT leaves out a node that loops on itself, and lets them all do so."""
-        builder, nodes = self.builder, range(len(successors))
-        for node, successor in enumerate(successors):
-            builder.member(successor, nodes, enforce=True)
-            if not optional and len(nodes) > 1:
-                builder.exclude(successor, range(node, node + 1))
-        if optional:
-            builder.any_of([~self.equals(s, node) for node, s in enumerate(successors)], True)
-        if builder.flat.contradiction:
-            return
-        circuit = self.add().circuit
-        for node, successor in enumerate(successors):
-            self.budget.check()
-            heads = [head for head in builder.domains[successor] if head in nodes]
-            circuit.tails.extend([node] * len(heads))
-            circuit.heads.extend(heads)
-            circuit.literals.extend([self.equals(successor, head) for head in heads])
-
-    def inverse(self, variables: Sequence[int], length: int) -> None:
-        inverse = self.add().inverse
-        inverse.f_direct.extend(variables[:length])
-        inverse.f_inverse.extend(variables[length:])
-
-    def task(self, start: int, duration: int) -> int:
-        """Add an interval, and return its number."""
-        builder = self.builder
-        builder.relate(Affine.of(duration), ">=", enforce=True)
-        interval, lasts = self.add().interval, builder.domains[duration]
-        _set(interval.start, start)
-        if lasts[0] == lasts[-1]:
-            interval.size.offset = lasts[0]
-            _set(interval.end, start, 1, lasts[0])
-        else:
-            _set(interval.size, duration)
-            _set(interval.end, builder.variable(Affine.total(map(Affine.of, (start, duration)))))
-        return len(self.constraints) - 1
-
-    def cumulative(self, tasks: Sequence[tuple[int, int, int]], capacity: int) -> None:
-        demands = [demand for _, _, demand in tasks]
-        for amount in (*demands, capacity):
-            self.builder.relate(Affine.of(amount), ">=", enforce=True)
-        numbers = [self.task(start, duration) for start, duration, _ in tasks]
-        cumulative = self.add().cumulative
-        cumulative.intervals.extend(numbers)
-        _set_all(cumulative.demands, demands)
-        _set(cumulative.capacity, capacity)
+    return Lowered(writer.model, rescaler.codings, flat.cost)

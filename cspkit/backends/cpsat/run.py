@@ -7,7 +7,7 @@ a thread of its own, and the caller's stays free to watch the clock and to hear 
 import atexit
 import threading
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from queue import Empty, SimpleQueue
 from typing import Any
 
@@ -16,7 +16,7 @@ from ortools.sat.python import cp_model
 from cspkit.budget import Budget
 from cspkit.errors import LimitReached, Unsupported
 
-Row = tuple[int, ...]  # the codes of the model's variables
+Row = tuple[int, ...]  # the values of the variables that were asked for
 
 PATIENCE = 0.5  # seconds to wait for a stopped search; some steps of presolve do not listen
 
@@ -29,19 +29,20 @@ class Search(cp_model.CpSolverSolutionCallback):
     def __init__(
         self,
         model: cp_model.CpModel,
-        size: int,
+        variables: Sequence[int],
         seed: int | None,
-        exhaustive: bool,
+        *,
+        threads: int = 1,
+        exhaustive: bool = False,
         wanted: Callable[[Row], bool] = lambda row: True,
     ) -> None:
         super().__init__()
-        self.model, self.ids, self.wanted = model, range(size), wanted
+        self.model, self.ids, self.wanted = model, variables, wanted
         self.solver = cp_model.CpSolver()
         parameters = self.solver.parameters
-        parameters.num_workers = 1  # with more, an enumeration loses solutions
+        parameters.num_workers = 1 if exhaustive else threads  # or enumerating loses solutions
         parameters.catch_sigint_signal = False  # or it swallows Ctrl-C, now and afterwards
         parameters.enumerate_all_solutions = exhaustive
-        parameters.absolute_gap_limit = 0  # the gap is a float, too coarse for large objectives
         # In 9.15 this step of presolve adds coefficients in 32 bits, and so loses solutions and
         # proves false optima: https://github.com/google/or-tools/issues/5293
         parameters.presolve_inclusion_work_limit = 0

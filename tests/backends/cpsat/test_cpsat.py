@@ -11,6 +11,10 @@ from ortools.sat.python import cp_model
 
 import cspkit as csp
 from cspkit.backends.base import FREE
+from cspkit.backends.cpsat import write
+from cspkit.backends.flat import form
+from cspkit.backends.flat.builder import Builder
+from cspkit.budget import Budget
 from cspkit.solving.batches import BatchSolver
 
 
@@ -84,11 +88,36 @@ def test_demands_and_capacities_may_be_declared_with_negative_values():
     assert count(model) == 6
 
 
-def test_what_cp_sat_calls_invalid_is_refused():
+def test_a_primitive_with_no_translation_is_refused(monkeypatch):
+    monkeypatch.delitem(write.PRIMITIVES, form.Distinct)
     model = csp.Model()
-    model.array("x", 8, range(-(2**61), 2**61))  # its domains' widths must add up within 64 bits
-    with pytest.raises(csp.Unsupported, match="overflow"):
-        csp.solve(model, backend="cpsat")
+    model.add(csp.AllDifferent(model.array("x", 3, range(3))))
+    with pytest.raises(csp.Unsupported, match=r"AllDifferent.*no translation of Distinct"):
+        count(model)
+
+
+def test_workers_are_its_own_threads_unless_it_enumerates(monkeypatch):
+    threads = []
+
+    def spy(solver, *arguments, solve=cp_model.CpSolver.solve):
+        threads.append(solver.parameters.num_workers)
+        return solve(solver, *arguments)
+
+    monkeypatch.setattr(cp_model.CpSolver, "solve", spy)
+    model = csp.Model()
+    x = model.array("x", 4, range(4))
+    model.add(csp.AllDifferent(x))
+    assert csp.solve(model, backend="cpsat", workers=4)
+    assert count(model, workers=4) == 24
+    model.maximize(x @ [1, 2, 3, 4])
+    assert csp.solve(model, backend="cpsat", workers=4).objective == 20
+    assert threads == [4, 1, 4]
+
+
+def test_time_can_run_out_in_writing_a_constraint():
+    writer = write.Writer(Builder([]), Budget())
+    with pytest.raises(csp.LimitReached), Budget(0).in_force():
+        writer.write(form.Lookup([1, 5, 2], 0, 0))
 
 
 def test_a_search_that_cp_sat_ends_early_is_not_a_count(monkeypatch):
