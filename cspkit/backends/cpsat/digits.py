@@ -10,6 +10,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from cspkit.backends.flat import arithmetic
 from cspkit.backends.flat.builder import Builder
@@ -55,11 +56,7 @@ class Coding:
             return [-1] * len(self.parts)
         if self.weights is None:
             return [bisect_left(self.values, value)]
-        rest, digits = value - self.values[0], []
-        for weight in self.weights:
-            digit, rest = divmod(rest, weight)
-            digits.append(digit)
-        return digits
+        return _digits(value - self.values[0], self.weights)
 
     def decode(self, digits: Sequence[int]) -> int:
         if self.weights is None:
@@ -78,21 +75,24 @@ class Digits:
         """New variables that take each of the values in exactly one way."""
         builder, least, step = self.builder, values[0], spacing(values) or 1
         span = (values[-1] - least) // step
+        if span <= MAX_VALUE:
+            steps: Values = range(span + 1)
+            if not isinstance(values, range):
+                steps = compact([(value - least) // step for value in values])
+            return Coding(values, [builder.new(steps)], [step])
         if isinstance(values, range):
-            parts, weights = self._new_digits(span, MAX_VALUE)
+            parts, weights = self._new_digits(span)
             self.require(Affine(dict(zip(parts, weights, strict=True)), -span), "<=")
             return Coding(values, parts, weights)
-        if span > MAX_VALUE:
-            return Coding(values, [builder.new(range(len(values)))], None)
-        return Coding(values, [builder.new(compact([(v - least) // step for v in values]))], [step])
+        return Coding(values, [builder.new(range(len(values)))], None)
 
     def number(self, coding: Coding) -> Affine:
         """The coded value as a sum."""
         least, (first, *_) = coding.values[0], coding.parts
         if coding.weights is not None:
             return Affine(dict(zip(coding.parts, coding.weights, strict=True)), least)
-        places = _weights(coding.values[-1] - least, RADIX - 1)
-        columns = ([(v - least) // place % RADIX for v in coding.values] for place in places)
+        places = _weights(coding.values[-1] - least)
+        columns = zip(*(_digits(v - least, places) for v in paced(coding.values)), strict=True)
         digits = [arithmetic.look_up(self.builder, each, Affine.of(first)) for each in columns]
         return Affine.total(digits, places).plus(least)
 
@@ -173,25 +173,33 @@ class Digits:
             return Affine.of(variable)
         if variable not in self._spelled:
             step = spacing(values) or 1
-            parts, weights = self._new_digits((values[-1] - values[0]) // step, RADIX - 1)
+            parts, weights = self._new_digits((values[-1] - values[0]) // step)
             digits = Affine(dict(zip(parts, weights, strict=True))).times(step).plus(values[0])
             self.builder.relate(digits.minus(Affine.of(variable)), "==", enforce=True)
             self._spelled[variable] = digits
         return self._spelled[variable]
 
-    def _new_digits(self, span: int, most: int) -> tuple[list[int], list[int]]:
+    def _new_digits(self, span: int) -> tuple[list[int], list[int]]:
         """Variables for the digits of a number from 0 to `span`, and their weights."""
-        weights = _weights(span, most)
-        first = self.builder.new(range(span // weights[0] + 1))
-        return [first, *(self.builder.new(range(RADIX)) for _ in weights[1:])], weights
+        weights = _weights(span)
+        sizes = [span // weights[0] + 1, *(high // low for high, low in pairwise(weights))]
+        return [self.builder.new(range(size)) for size in sizes], weights
 
 
-def _weights(span: int, most: int) -> list[int]:
-    """Falling powers of `RADIX`, enough that the first digit of `span` is at most `most`."""
-    weights = [1]
-    while span // weights[0] > most:
-        weights.insert(0, weights[0] * RADIX)
+def _weights(span: int) -> list[int]:
+    """Of the digits of a number up to `span`. The first digit is a full one, for close bounds."""
+    weights = [max(2 ** span.bit_length() // RADIX, 1)]
+    while weights[-1] > 1:
+        weights.append(max(weights[-1] // RADIX, 1))
     return weights
+
+
+def _digits(number: int, weights: Sequence[int]) -> list[int]:
+    digits = []
+    for weight in weights:
+        digit, number = divmod(number, weight)
+        digits.append(digit)
+    return digits
 
 
 def _split(total: Affine, base: int) -> tuple[Affine, Affine]:

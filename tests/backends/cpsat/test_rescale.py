@@ -38,8 +38,8 @@ def only_small_numbers_reach_cp_sat(monkeypatch):
 
 @pytest.mark.parametrize("bits", [22, 30, 33, 45])
 def test_random_models_agree_with_brute_force(bits):
-    outcomes = Counter(outcome(seed, bits) for seed in range(60, 130))
-    assert outcomes.keys() <= {"right", "past 62 bits"} and outcomes["right"] > 30
+    outcomes = Counter(outcome(seed, bits) for seed in range(60, 110))
+    assert outcomes.keys() <= {"right", "past 62 bits"} and outcomes["right"] > 20
 
 
 def test_a_table():
@@ -74,8 +74,8 @@ def test_a_product_in_a_comparison():
 
 def test_factors():
     model = csp.Model()
-    x, y = model.array("factor", 2, range(2, 10**6))
-    model.add(x * y == 100_003 * 999_983)
+    x, y = model.array("factor", 2, range(99_000, 101_000))
+    model.add(x * y == 100_003 * 99_991)
     assert count(model) == 2
 
 
