@@ -95,7 +95,7 @@ def _singly(batches: Iterator[Batch]) -> Iterator[Batch]:
 def _printer(given: dict[str, Any], several: bool) -> Iterator[Printer]:
     if given["as_json"] and given.get("form") not in (None, "json"):
         raise click.UsageError("give --json or --format, not both")
-    form = "json" if given["as_json"] else given.get("form") or format_for(given["output"])
+    form = format_for(given["output"], "json" if given["as_json"] else given.get("form"))
     for flag, key in ("--per-page", "per_page"), ("--answers", "answers"):
         if given.get(key) and form != "sheet":
             raise click.UsageError(f"{flag} is for a sheet; add -o FILE.html")

@@ -140,3 +140,17 @@ def test_known_counts(cli, data, name):
     lines = (data / f"sudoku/{name}.answers.txt").read_text().splitlines()
     done = cli("sudoku", "solve", data / f"sudoku/{name}.txt", "--count")
     assert done.stdout.split() == [line.split(":")[1] for line in lines]
+
+
+@pytest.mark.parametrize(
+    "name, options, message",
+    [("x.tex", [], "end the name in one of .html"), ("x.svg", ["--json"], "format svg, not json")],
+)
+def test_a_file_holds_what_its_ending_promises(run, tmp_path, name, options, message):
+    done = run("show", [LINE], "-o", tmp_path / name, *options)
+    assert done.returncode == 2 and message in done.stderr and not (tmp_path / name).exists()
+
+
+def test_a_link_in_place_of_a_file(cli):
+    done = cli("sudoku", "show", f"https://example.org/?bd={LINE}", "--format", "line")
+    assert done.stdout.strip() == LINE

@@ -9,7 +9,7 @@ from cspkit.budget import Stats
 from cspkit.cli import options
 from cspkit.cli.crossword.printing import spare
 from cspkit.cli.crossword.sources import chosen_words, word_options
-from cspkit.cli.output import Exit, destination, json_line, say, status_of
+from cspkit.cli.output import Exit, destination, ending_of, json_line, say, status_of
 from cspkit.model.display import counted
 from cspkit.puzzles.crossword.sheets.text import printable
 
@@ -28,6 +28,7 @@ def match(
     In PATTERN, ? or . or _ is any one letter, and * is any run of letters: 'c?t', 'anti*ism'.
     """
     spare(output, choice["lists"])
+    _, as_json = ending_of(output, as_json, [".tsv"])
     started = time.perf_counter()
     found = chosen_words(**choice).match(pattern, fold_accents=choice["fold_accents"])
     stats = Stats(solutions=len(found), seconds=time.perf_counter() - started)

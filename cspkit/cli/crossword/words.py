@@ -16,6 +16,7 @@ from cspkit.cli.output import (
     reading,
     say,
 )
+from cspkit.files import TEXT_ENDINGS, ending_among
 from cspkit.model.display import counted
 from cspkit.puzzles.crossword.bank import WordBank, is_bank
 from cspkit.puzzles.crossword.english import default_words
@@ -94,10 +95,11 @@ def export(bank: WordBank, output: str | None) -> None:
     """Write each word with its score and best clue, as tab-separated text."""
     if output and is_bank(output):
         raise click.UsageError(f"{output} is a word bank; name a text file to write")
+    ending = ending_among(output, [".csv", ".tsv", *TEXT_ENDINGS])
     with reading():
         listed = bank.words()
     with destination(output) as stream:
-        write_words(listed, stream, "," if (output or "").lower().endswith(".csv") else "\t")
+        write_words(listed, stream, "," if ending == ".csv" else "\t")
 
 
 @words.command()

@@ -37,6 +37,8 @@ SCHEMA = (
         word TEXT NOT NULL, clue TEXT NOT NULL, rank INTEGER NOT NULL, PRIMARY KEY (word, clue)
     ) WITHOUT ROWID""",
 )
+# The gaps in answers such as ICE CREAM. A bank has this table once it has such an answer.
+PHRASES = "CREATE TABLE IF NOT EXISTS phrases (word TEXT PRIMARY KEY, phrase TEXT NOT NULL)"
 
 
 class Totals(NamedTuple):
@@ -91,14 +93,16 @@ class WordBank:
                     min(CASE WHEN rank < 0 THEN rank ELSE length(clue) END)
                     FROM clues WHERE rank < 2 GROUP BY word"""
             clues = {word: clue for word, clue, _ in _in_time(bank.execute(query))}
+            phrases = _phrases(bank)
         texts, scores, uses = ([row[column] for row in rows] for column in range(3))
-        return WordList(WordTable(texts, scores, clues, uses))
+        return WordList(WordTable(texts, scores, clues, uses, phrases))
 
     def look_up(self, word: str) -> Word | None:
         text = normalise(word)
         with self._transaction() as bank:
             row = bank.execute("SELECT score, uses FROM words WHERE word = ?", [text]).fetchone()
-        return row and Word(text, row[0], next(iter(self.clues(text)), ""), row[1])
+            phrase = _phrases(bank, text).get(text, "")
+        return row and Word(text, row[0], next(iter(self.clues(text)), ""), row[1], phrase)
 
     def clues(self, word: str) -> list[str]:
         """The word's clues, best first."""
@@ -127,6 +131,8 @@ class WordBank:
         texts = [[normalise(word)] for word in words]
         with self._transaction(write=True) as bank:
             bank.executemany("DELETE FROM clues WHERE word = ?", texts)
+            if _has_phrases(bank):
+                bank.executemany("DELETE FROM phrases WHERE word = ?", texts)
             return bank.executemany("DELETE FROM words WHERE word = ?", texts).rowcount
 
     @contextmanager
@@ -180,6 +186,19 @@ def _in_time(cursor: sqlite3.Cursor) -> Iterator[Any]:
             keep_time()
 
 
+def _has_phrases(bank: sqlite3.Connection) -> bool:
+    return bool(bank.execute("SELECT 1 FROM sqlite_master WHERE name = 'phrases'").fetchall())
+
+
+def _phrases(bank: sqlite3.Connection, word: str | None = None) -> dict[str, str]:
+    """All of them, or one word's."""
+    if not _has_phrases(bank):
+        return {}
+    if word is None:
+        return dict(bank.execute("SELECT word, phrase FROM phrases"))
+    return dict(bank.execute("SELECT word, phrase FROM phrases WHERE word = ?", [word]))
+
+
 def _add_definitions(bank: sqlite3.Connection, definitions: dict[str, list[str]]) -> None:
     english = table_of(default_words(offensive=True))
     score = dict(zip(english.texts, english.scores.tolist(), strict=True))
@@ -198,6 +217,9 @@ def _add_words(bank: sqlite3.Connection, words: WordTable) -> None:
     if (words.scores != DEFAULT_SCORE).any():
         bank.executemany("UPDATE words SET score = ? WHERE word = ?", rows)
     bank.executemany("INSERT OR IGNORE INTO words (score, word) VALUES (?, ?)", rows)
+    if phrases := [(text, words.phrases[text]) for text in words.texts if text in words.phrases]:
+        bank.execute(PHRASES)
+        bank.executemany("INSERT OR REPLACE INTO phrases VALUES (?, ?)", phrases)
     rank = min(0, bank.execute("SELECT min(rank) FROM clues").fetchone()[0] or 0) - 1
     bank.executemany(
         "INSERT OR REPLACE INTO clues VALUES (?, ?, ?)",

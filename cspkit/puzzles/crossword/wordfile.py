@@ -58,7 +58,8 @@ def write_words(words: WordList, stream: TextIO, separator: str = "\t") -> None:
     writer.writerow(["word", "score", "clue"])
     for word in words:
         # A space in front keeps a spreadsheet from taking the text for a formula.
-        text, clue = (" " * x.startswith(tuple("=+-@")) + x for x in (word.text, word.clue))
+        texts = word.phrase or word.text, word.clue
+        text, clue = (" " * x.startswith(tuple("=+-@")) + x for x in texts)
         writer.writerow([text, word.score, clue])
 
 

@@ -206,4 +206,4 @@ def render(puzzles: Any, format: str = "grid") -> str:
 
 def write(puzzles: Any, path: FilePath, format: str | None = None) -> None:
     """Save what `render` gives. The file's ending chooses the format, or else it is lines."""
-    write_file(path, render(puzzles, format or format_for(path) or "line") + "\n")
+    write_file(path, render(puzzles, format_for(path, format) or "line") + "\n")

@@ -82,6 +82,8 @@ def test_a_size_is_not_a_grid(cli):
         (["fill", "ring.txt", "--words", "words.tsv", "--theme", "absent.txt"], "cannot be read"),
         (["fill", "ring.txt", "--clued"], "--clued needs words that have clues"),
         (["match", "*", "--words", "words.tsv", "-o", "words.tsv"], "is the word list"),
+        (["match", "*", "--words", "words.tsv", "-o", "found.pdf"], "cannot write .pdf"),
+        (["words", "export", "bank.db", "-o", "words.xlsx"], "cannot write .xlsx"),
         (["arrow", "2x2", "--words", "words.tsv"], "sides must be from 4 to 25"),
         (["words", "import", "words.tsv", "words.tsv"], "is not a word bank"),
     ],

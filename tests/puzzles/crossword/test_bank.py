@@ -67,6 +67,15 @@ def test_a_broken_wordnet_file_is_named(bank, wordnet):
         bank.add(wordnet=wordnet)
 
 
+def test_a_phrase_keeps_its_gaps(bank):
+    bank.add(["cat"])
+    bank.add(["ice cream"], ["icecream"])
+    assert bank.words()["icecream"].phrase == bank.look_up("icecream").phrase == "ICE CREAM"
+    bank.remove("icecream")
+    bank.add(["icecream"])
+    assert bank.look_up("icecream").phrase == ""
+
+
 def test_uses_are_counted(bank):
     bank.add(["at", "an", "no", "to", "ox"])
     bank.record(Puzzle(["AT", "NO"]), Puzzle(["AT"]))

@@ -2,26 +2,34 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TextIO
 
 from cspkit.errors import InputError
-from cspkit.files import FilePath
+from cspkit.files import TEXT_ENDINGS, FilePath, ending_among
 from cspkit.puzzles.sudoku.formats import pictures
 from cspkit.puzzles.sudoku.formats.writing import as_grids, as_json_fields, as_lines
 from cspkit.puzzles.sudoku.puzzle import Batch, Grids
 
 FORMATS = ("grid", "line", "json", "svg", "sheet")
-ENDINGS = {".json": "json", ".jsonl": "json", ".svg": "svg", ".html": "sheet", ".htm": "sheet"}
+ENDINGS = {
+    ".html": "sheet",
+    ".htm": "sheet",
+    ".svg": "svg",
+    ".json": "json",
+    ".jsonl": "json",
+    ".sdm": "line",
+}
 MAX_PICTURES = 10_000
 
 
-def format_for(path: FilePath | None) -> str | None:
-    """The format that a file's name asks for, if any."""
-    ending = Path(path or "").suffix.lower()
-    if ending in (".pdf", ".png", ".jpg", ".jpeg", ".gif"):
-        raise InputError(f"cannot write {ending}; name an .html sheet to print, or an .svg", path)
-    return "line" if ending == ".sdm" else ENDINGS.get(ending)
+def format_for(path: FilePath | None, asked: str | None) -> str | None:
+    """The format asked for, or else the one that a file's name promises. They must agree."""
+    ending = ending_among(path, [*ENDINGS, *TEXT_ENDINGS])
+    promised = ENDINGS.get(ending)
+    if asked in FORMATS and promised not in (None, asked):
+        remedy = "change the ending or the format"
+        raise InputError(f"{ending} is for the format {promised}, not {asked}; {remedy}", path)
+    return asked or promised
 
 
 class Printer:
