@@ -17,6 +17,7 @@ from cspkit.errors import InputError
 
 NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
 OPENING = 200  # rows from which a list's habits are told
+MOST_COLUMNS = 50  # a wider row is a run of words, and has no clue
 SAMPLE = 20_000  # characters from which the separator is told
 
 Row = tuple[int, list[str]]  # a line's number and its fields
@@ -113,7 +114,7 @@ def _parsed(text: str, separator: str, source: str) -> Iterator[tuple[int, list[
 def _needlessly_quoted(fields: list[str], typed: str, separator: str) -> list[str]:
     """The fields that would be read as well without their quotes; none if all the text has them."""
     texts = [field for field in fields if field and not NUMBER.fullmatch(field)]
-    if all(f'"{text}"' in typed or '"' in text for text in texts):
+    if len(texts) > MOST_COLUMNS or all(f'"{text}"' in typed or '"' in text for text in texts):
         return []
     return [text for text in texts if f'"{text}"' in typed and not {separator, '"', "\n"} & {*text}]
 
