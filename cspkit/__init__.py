@@ -32,17 +32,17 @@ __version__ = "0.1.0"
 # Imported when first used, so that a plain solve does not pay for them. Each is also imported
 # under TYPE_CHECKING, for type checkers, and listed in __all__.
 _LAZY = {
-    "Comparison": "cspkit.analysis.comparison",
+    "Comparison": "cspkit.analysis.comparing.report",
     "ExactCover": "cspkit.model.exact_cover",
-    "Explanation": "cspkit.analysis.explanation",
-    "Structure": "cspkit.analysis.graphs",
-    "Sweep": "cspkit.analysis.sweep",
+    "Explanation": "cspkit.analysis.explaining.report",
+    "Structure": "cspkit.analysis.structure",
+    "Sweep": "cspkit.analysis.comparing.sweep",
     "Trace": "cspkit.teach.trace",
-    "compare": "cspkit.analysis.compare",
-    "explain": "cspkit.analysis.explain",
+    "compare": "cspkit.analysis.comparing.compare",
+    "explain": "cspkit.analysis.explaining.explain",
     "load": "cspkit.formats.load",
-    "random_binary": "cspkit.analysis.generate",
-    "structure": "cspkit.analysis.graphs",
+    "random_binary": "cspkit.analysis.random_binary",
+    "structure": "cspkit.analysis.structure",
     "trace": "cspkit.teach.trace",
 }
 
@@ -108,13 +108,13 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from cspkit.analysis.compare import compare
-    from cspkit.analysis.comparison import Comparison
-    from cspkit.analysis.explain import explain
-    from cspkit.analysis.explanation import Explanation
-    from cspkit.analysis.generate import random_binary
-    from cspkit.analysis.graphs import Structure, structure
-    from cspkit.analysis.sweep import Sweep
+    from cspkit.analysis.comparing.compare import compare
+    from cspkit.analysis.comparing.report import Comparison
+    from cspkit.analysis.comparing.sweep import Sweep
+    from cspkit.analysis.explaining.explain import explain
+    from cspkit.analysis.explaining.report import Explanation
+    from cspkit.analysis.random_binary import random_binary
+    from cspkit.analysis.structure import Structure, structure
     from cspkit.formats.load import load
     from cspkit.model.exact_cover import ExactCover
     from cspkit.teach.trace import Trace, trace

@@ -13,6 +13,7 @@ BACKENDS = {
     "textbook": "cspkit.backends.textbook.backend:Textbook",
     "python-constraint": "cspkit.backends.python_constraint:PythonConstraint",
 }
+AUTOMATIC = ("local", "dlx", "native")  # what `auto` chooses among; the last takes any model
 
 
 def backend_named(name: str | type[Backend]) -> type[Backend]:
@@ -23,3 +24,8 @@ def backend_named(name: str | type[Backend]) -> type[Backend]:
     module, _, attribute = BACKENDS[name].partition(":")
     backend: type[Backend] = getattr(import_module(module), attribute)
     return backend
+
+
+def is_complete(name: str | type[Backend]) -> bool:
+    """Can it tell when it has found every solution? What `auto` ends with always can."""
+    return name == "auto" or backend_named(name).complete

@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
-from cspkit.analysis.compare import compare as compare_backends
-from cspkit.analysis.comparison import Comparison
-from cspkit.analysis.sweep import ENDINGS, Sweep
+from cspkit.analysis.comparing.compare import compare as compare_backends
+from cspkit.analysis.comparing.report import Comparison
+from cspkit.analysis.comparing.sweep import ENDINGS, Sweep
 from cspkit.backends.registry import BACKENDS
 from cspkit.budget import Stats
-from cspkit.cli import options, sweeps
+from cspkit.cli import options, sweep_options
 from cspkit.cli.output import (
     Exit,
     destination,
@@ -52,8 +52,8 @@ def _names(context: click.Context, option: click.Option, given: list[str]) -> li
 )
 @options.seed
 @options.workers
-@sweeps.settings
-@sweeps.sizes
+@sweep_options.settings
+@sweep_options.sizes
 @options.as_json
 @click.option(
     "-o",
@@ -83,11 +83,11 @@ def compare(
     if list_all + count + one > 1:
         raise click.UsageError("give only one of --all, --count and --one")
     question = options.question(list_all, count) if list_all or count or one else None
-    entries = sweeps.rows(backends, settings)
+    entries = sweep_options.rows(backends, settings)
     if sizes is not None:
         if kind is not None or file == "-":
             raise click.UsageError("a sweep reads FILE for each size; name a file with its ending")
-        sweeps.check_outputs(outputs)
+        sweep_options.check_outputs(outputs)
         with progress() as report:
             swept = compare_backends(
                 file,
@@ -96,7 +96,7 @@ def compare(
                 sizes=sizes,
                 repeats=repeats,
                 parameters=parameters,
-                progress=lambda stats: report(sweeps.position(stats)),
+                progress=lambda stats: report(sweep_options.position(stats)),
                 **keywords,
             )
         return _report_sweep(swept, measures, outputs, as_json)

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from cspkit.analysis.explain import explain as explain_model
-from cspkit.analysis.explanation import Explanation
+from cspkit.analysis.explaining.explain import explain as explain_model
+from cspkit.analysis.explaining.report import Explanation
 from cspkit.budget import Stats
 from cspkit.cli import options
 from cspkit.cli.output import (
@@ -89,7 +89,7 @@ def explain(
 
 
 def _structure(statement: Statement, as_json: bool, drawn: bool) -> str:
-    from cspkit.analysis.graphs import structure
+    from cspkit.analysis.structure import structure
 
     found = structure(statement.model)
     if not as_json:

@@ -6,8 +6,8 @@ from typing import Any, Unpack
 from cspkit.files import FilePath
 from cspkit.model.model import Model
 from cspkit.model.solution import Solution
+from cspkit.solving.assumptions import Given
 from cspkit.solving.options import Keywords
-from cspkit.solving.queries import Given
 from cspkit.solving.results import Propagation, Result
 from cspkit.solving.solver import Solver
 

@@ -13,9 +13,9 @@ from cspkit.files import FilePath
 from cspkit.model.model import Model, freeze
 from cspkit.model.problem import Constraint, Problem
 from cspkit.model.solution import Solution
+from cspkit.solving.assumptions import Given, checked, query_of
 from cspkit.solving.lender import Lender
 from cspkit.solving.options import Keywords, Options
-from cspkit.solving.queries import Given, checked, query_of
 from cspkit.solving.results import Propagation, Result
 
 

@@ -12,8 +12,8 @@ from cspkit.errors import LimitReached, ModelError, Unsupported
 from cspkit.files import FilePath, write_file
 from cspkit.model.display import counted
 from cspkit.model.model import Model, freeze
+from cspkit.solving.assumptions import Given, query_of
 from cspkit.solving.options import Options
-from cspkit.solving.queries import Given, query_of
 from cspkit.teach.lines import as_json_lines, as_text
 from cspkit.teach.page import as_page
 from cspkit.teach.recording import Recording, cover_events, is_plain_cover, textbook_events

@@ -23,7 +23,7 @@ def test_json(cli):
 
 
 def test_disagreement_is_status_4(cli, monkeypatch):
-    monkeypatch.setitem(BACKENDS, "cpsat", "tests.analysis.test_compare:Loses")
+    monkeypatch.setitem(BACKENDS, "cpsat", "tests.analysis.comparing.test_compare:Loses")
     done = cli(*SIX, "--backend", "cpsat", "--backend", "textbook", "--json")
     assert done.returncode == 4
     assert json.loads(done.stdout)["disagreements"][0]["witness"] == {"q": [2, 5, 1, 4, 0, 3]}

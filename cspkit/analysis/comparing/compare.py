@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, Unpack, overload
 
-from cspkit.analysis.comparison import Comparison
-from cspkit.analysis.disagreements import disagreements
-from cspkit.analysis.runs import Attempt, run
-from cspkit.analysis.sweep import Sweep
-from cspkit.analysis.sweeping import Family, Progress, Sizes, sweep
-from cspkit.backends.registry import BACKENDS, backend_named
+from cspkit.analysis.comparing.disagreements import disagreements
+from cspkit.analysis.comparing.families import Family, Progress, Sizes, sweep
+from cspkit.analysis.comparing.report import Comparison
+from cspkit.analysis.comparing.runs import Attempt, run
+from cspkit.analysis.comparing.sweep import Sweep
+from cspkit.backends.registry import AUTOMATIC, BACKENDS, backend_named, is_complete
 from cspkit.errors import LimitReached, ModelError, Unsupported
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.model import Model, freeze
@@ -25,7 +25,7 @@ Backends = Iterable[Any] | Mapping[str, Any] | None
 LIMIT = 10.0
 SLOWER = 10
 PATIENCE = 3.0
-LOCAL_PATIENCE = 0.5  # local search proves nothing, so it often runs for as long as it is let
+INCOMPLETE_PATIENCE = 0.5  # a search that proves nothing often runs for as long as it is let
 
 SCOUTING = 1.0  # seconds to spend on learning how many solutions there are
 LISTED = 1000  # the most solutions that are compared one by one, unless asked
@@ -109,7 +109,7 @@ def _compare(
     runs: list[Attempt] = []
     for label, settings in entries.items():
         if settings.get("time_limit") is None:
-            settings["time_limit"] = _default_limit(runs, settings.get("backend"))
+            settings["time_limit"] = _default_limit(runs, settings.get("backend", "auto"))
         runs.append(run(problem, label, question, settings))
     rows = [each.row for each in runs]
     if all(row.status == "unsupported" for row in rows):
@@ -123,7 +123,7 @@ def _entries(backends: Any, shared: Keywords) -> dict[str, dict[str, Any]]:
     if backends is None and "backend" in shared:
         raise ModelError("compare takes several backends; write backends=[...]")
     if backends is None:
-        backends = sorted(BACKENDS, key=lambda name: name == "local")
+        backends = sorted(BACKENDS, key=lambda name: not backend_named(name).complete)
         if Options.of(shared).settings.explicit:
             backends = [name for name in backends if backend_named(name).textbook_settings]
     elif isinstance(backends, str | type):
@@ -134,7 +134,7 @@ def _entries(backends: Any, shared: Keywords) -> dict[str, dict[str, Any]]:
         own = dict(choice) if isinstance(choice, Mapping) else {"backend": choice}
         settings: Any = {**shared, **own}
         backend = Options.of(settings).backend
-        for name in ("local", "dlx", "native") if backend == "auto" else (backend,):
+        for name in AUTOMATIC if backend == "auto" else (backend,):
             if name in BACKENDS:
                 _warm_up(name)
         if label is None:
@@ -178,4 +178,5 @@ def _choose_question(problem: Problem, time_limit: float | None) -> tuple[str, s
 
 def _default_limit(earlier: list[Attempt], backend: Any) -> float:
     quickest = min((run.row.stats.seconds for run in earlier if run.row.complete), default=LIMIT)
-    return min(LIMIT, max(SLOWER * quickest, LOCAL_PATIENCE if backend == "local" else PATIENCE))
+    patience = PATIENCE if is_complete(backend) else INCOMPLETE_PATIENCE
+    return min(LIMIT, max(SLOWER * quickest, patience))

@@ -8,11 +8,12 @@ from typing import Any
 
 import click
 
-from cspkit.analysis.sweep import MEASURES, format_of, plotter
-from cspkit.analysis.sweeping import MAX_RUNS
+from cspkit.analysis.comparing.families import MAX_RUNS
+from cspkit.analysis.comparing.measures import MEASURES
+from cspkit.analysis.comparing.sweep import ENDINGS, plotter
 from cspkit.budget import Stats
 from cspkit.cli import options
-from cspkit.files import replacing
+from cspkit.files import ending_among, replacing
 from cspkit.model.display import counted
 
 
@@ -115,7 +116,7 @@ def position(stats: Stats) -> str:
 def check_outputs(paths: list[str]) -> None:
     """Before the work, not after it."""
     for path in paths:
-        if format_of(path) != ".csv":
+        if ending_among(path, ENDINGS) != ".csv":
             plotter()
         with suppress(_Untouched), replacing(path):
             raise _Untouched

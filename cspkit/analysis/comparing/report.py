@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from cspkit.analysis.disagreements import Disagreement
-from cspkit.analysis.runs import Row
+from cspkit.analysis.comparing.disagreements import Disagreement
+from cspkit.analysis.comparing.runs import Row
 from cspkit.model import display
 from cspkit.model.solution import Solution
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from cspkit.analysis.conflicts import Trials
-from cspkit.analysis.repairs import Repair, fewest_to_drop
+from cspkit.analysis.explaining.conflicts import Trials
+from cspkit.analysis.explaining.repairs import Repair, fewest_to_drop
 from cspkit.budget import Stats
 from cspkit.model import display
 from cspkit.model.expressions import Variable

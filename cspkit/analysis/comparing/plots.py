@@ -3,15 +3,13 @@
 import io
 from collections.abc import Mapping, Sequence
 from numbers import Real
-from typing import TYPE_CHECKING
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, PercentFormatter
 
-if TYPE_CHECKING:
-    from cspkit.analysis.sweep import Point
+from cspkit.analysis.comparing.measures import Point
 
 # Okabe and Ito's colours, and a marker for each, so that no one needs colour vision.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -27,7 +25,7 @@ class Plot(Figure):
         return picture.getvalue()
 
 
-def draw(parameter: str, panels: Mapping[str, Mapping[str, Sequence["Point"]]]) -> Figure:
+def draw(parameter: str, panels: Mapping[str, Mapping[str, Sequence[Point]]]) -> Figure:
     figure = Plot(figsize=(2.2 + 4 * len(panels), 3.8), layout="constrained")
     keys: dict[str, Line2D] = {}
     cut_short = False
@@ -45,7 +43,7 @@ def draw(parameter: str, panels: Mapping[str, Mapping[str, Sequence["Point"]]]) 
     return figure
 
 
-def _line(axes: Axes, number: int, points: Sequence["Point"]) -> Line2D:
+def _line(axes: Axes, number: int, points: Sequence[Point]) -> Line2D:
     """The medians, in a band from the least repeat to the greatest."""
     colour, marker = COLOURS[number % len(COLOURS)], MARKERS[number % len(MARKERS)]
     numeric = all(isinstance(point.size, Real) for point in points)
@@ -61,7 +59,7 @@ def _line(axes: Axes, number: int, points: Sequence["Point"]) -> Line2D:
     return line
 
 
-def _label(axes: Axes, parameter: str, measure: str, points: Sequence["Point"]) -> None:
+def _label(axes: Axes, parameter: str, measure: str, points: Sequence[Point]) -> None:
     axes.set_xlabel(parameter, parse_math=False)
     axes.set_ylabel(measure)
     if measure == "solvable":

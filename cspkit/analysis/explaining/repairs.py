@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cspkit.analysis.conflicts import Shrinking, Trials
+from cspkit.analysis.explaining.conflicts import Shrinking, Trials
 from cspkit.errors import LimitReached
 from cspkit.model.expressions import any_of
 from cspkit.model.model import Model

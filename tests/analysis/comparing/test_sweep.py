@@ -86,7 +86,7 @@ def test_the_command(cli, tmp_path):
 
 
 def test_outputs_are_checked_before_the_work(cli, tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "cspkit.analysis.plots", None)
+    monkeypatch.setitem(sys.modules, "cspkit.analysis.comparing.plots", None)
     for name, cause in [
         ("a.png", "pip install matplotlib"),
         ("a.doc", ".csv"),

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import cspkit as csp
-from cspkit.analysis import compare as comparing
+from cspkit.analysis.comparing import compare as comparing
 from cspkit.backends.base import Backend
 from cspkit.backends.registry import BACKENDS, backend_named
 

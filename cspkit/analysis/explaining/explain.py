@@ -6,8 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Unpack
 
-from cspkit.analysis.conflicts import Shrinking, Trials
-from cspkit.analysis.explanation import Explanation
+from cspkit.analysis.explaining.conflicts import Shrinking, Trials
+from cspkit.analysis.explaining.report import Explanation
+from cspkit.backends.registry import is_complete
 from cspkit.budget import Budget
 from cspkit.errors import LimitReached, ModelError
 from cspkit.model.domains import plain
@@ -15,8 +16,8 @@ from cspkit.model.expressions import Comparison
 from cspkit.model.model import Model, freeze
 from cspkit.model.problem import Constraint, Problem
 from cspkit.model.solution import Solution
+from cspkit.solving.assumptions import Given, one_or_many
 from cspkit.solving.options import Keywords, Options
-from cspkit.solving.queries import Given
 
 
 def explain(
@@ -28,7 +29,7 @@ def explain(
     are `solve`'s; `time_limit` is for the whole explanation. The objective is ignored.
     """
     problem, options = replace(freeze(model), objective=None), Options.of(keywords)
-    if options.backend == "local":
+    if not is_complete(options.backend):
         raise ModelError("local search cannot prove a conflict; explain with another backend")
     budget = Budget(options.time_limit, options.progress)
     trials = Trials(problem, budget, dict(keywords))
@@ -44,9 +45,8 @@ def _suppositions(problem: Problem, assume: Given, forbid: Given) -> Iterator[Co
     for variable, value in problem.pairs(assume or {}):
         yield Constraint(Comparison(variable, "==", plain(value)), None, "", 0)
     for variable, values in problem.pairs(forbid or {}):
-        single = isinstance(values, str) or not isinstance(values, Iterable)
-        for value in [values] if single else values:
-            yield Constraint(Comparison(variable, "!=", plain(value)), None, "", 0)
+        for value in one_or_many(values):
+            yield Constraint(Comparison(variable, "!=", value), None, "", 0)
 
 
 def _investigate(found: Explanation, trials: Trials, given: list[Constraint]) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from cspkit.backends.registry import is_complete
 from cspkit.budget import Stats
 from cspkit.errors import LimitReached, Unsupported, WrongAnswer
 from cspkit.model.domains import Codes
@@ -61,7 +62,7 @@ def run(problem: Problem, label: str, question: str, keywords: Mapping[str, Any]
     try:
         if question == "one":
             row = _solve(solver, label, found)
-        elif keywords.get("backend") == "local":  # it can never tell that it has found them all
+        elif not is_complete(keywords.get("backend", "auto")):
             row = _solve(Solver(replace(problem, objective=None), **keywords), label, found)
             row = replace(row, complete=row.status == "unsat")
         else:

@@ -4,20 +4,18 @@ import csv
 import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from statistics import median
 from typing import TYPE_CHECKING, Any
 
-from cspkit.analysis.comparison import Comparison
-from cspkit.analysis.runs import Row
+from cspkit.analysis.comparing.measures import MEASURES, Point, measured
+from cspkit.analysis.comparing.report import Comparison
+from cspkit.analysis.comparing.runs import Row
 from cspkit.errors import CspError, ModelError
-from cspkit.files import FilePath, replacing, write_file
+from cspkit.files import FilePath, ending_among, replacing, write_file
 from cspkit.model import display
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MEASURES = ("nodes", "checks", "failures", "seconds", "solvable")
 ENDINGS = (".csv", ".png", ".svg", ".pdf")
 
 
@@ -28,17 +26,6 @@ class Run:
     size: Any
     seed: int
     comparison: Comparison
-
-
-@dataclass(frozen=True)
-class Point:
-    """One setting at one size. Unless `complete`, some repeat was cut short."""
-
-    size: Any
-    value: float | None  # None if there was nothing to measure
-    low: float
-    high: float
-    complete: bool
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,7 +53,7 @@ class Sweep:
             for row in run.comparison:
                 grouped.setdefault(row.label, {}).setdefault(run.size, []).append(row)
         return {
-            label: [_point(size, rows, measure) for size, rows in by_size.items()]
+            label: [measured(size, rows, measure) for size, rows in by_size.items()]
             for label, by_size in grouped.items()
         }
 
@@ -105,7 +92,7 @@ class Sweep:
 
     def save(self, path: FilePath, *measures: str) -> None:
         """Write the CSV or the plot, as the name's ending says."""
-        if (ending := format_of(path)) == ".csv":
+        if (ending := ending_among(path, ENDINGS)) == ".csv":
             write_file(path, self.csv())
         else:
             with replacing(path) as scratch:
@@ -154,18 +141,6 @@ class Sweep:
         return [*notes, "No answer contradicts another."] if self.agree else notes
 
 
-def _point(size: Any, rows: list[Row], measure: str) -> Point:
-    complete = all(row.complete for row in rows)
-    rows = [row for row in rows if row.status != "unsupported"]
-    if not rows:
-        return Point(size, None, 0, 0, False)
-    if measure == "solvable":
-        share = sum(row.status in ("sat", "optimal") for row in rows) / len(rows)
-        return Point(size, share, share, share, complete)
-    figures = [getattr(row.stats, measure) for row in rows]
-    return Point(size, median(figures), min(figures), max(figures), complete)
-
-
 def _cell(point: Point, measure: str) -> str:
     form = {"seconds": ".4f", "solvable": ".0%"}.get(measure, ",.0f")
     return ("-" if point.value is None else format(point.value, form)) + "*" * (not point.complete)
@@ -176,17 +151,10 @@ def _inert(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
 
 
-def format_of(path: FilePath) -> str:
-    ending = Path(path).suffix.lower()
-    if ending not in ENDINGS:
-        raise ModelError(f"cannot tell what to write to {path}; end it in .csv, .png, .svg or .pdf")
-    return ending
-
-
 def plotter() -> Callable[[str, Mapping[str, Mapping[str, Sequence[Point]]]], "Figure"]:
     """The function that draws, if matplotlib is there."""
     try:
-        from cspkit.analysis.plots import draw
+        from cspkit.analysis.comparing.plots import draw
     except ModuleNotFoundError:
         raise CspError("plots need matplotlib: pip install matplotlib") from None
     return draw

@@ -13,14 +13,18 @@ from cspkit.model.problem import Problem
 Given = Mapping[Any, Any] | None
 
 
+def one_or_many(values: Any) -> list[Any]:
+    """The values that `forbid` gives for one variable."""
+    single = isinstance(values, str) or not isinstance(values, Iterable)
+    return [plain(value) for value in ([values] if single else values)]
+
+
 def query_of(problem: Problem, assume: Given, forbid: Given, on: Any, seed: int | None) -> Query:
     assumed: dict[int, int] = {}
     forbidden: dict[int, set[int]] = {}
     for variable, values in problem.pairs(forbid or {}):
-        if isinstance(values, str) or not isinstance(values, Iterable):
-            values = [values]
         banned = forbidden.setdefault(variable.id, set())
-        for value in map(plain, values):
+        for value in one_or_many(values):
             if (code := variable.domain.code(value)) is None:
                 warn_if_foreign(variable, value)
             else:

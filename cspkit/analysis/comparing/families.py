@@ -1,4 +1,4 @@
-"""Running a sweep: one comparison for each size of a model and each repeat."""
+"""Families of models: building one for each size and repeat of a sweep."""
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
@@ -8,8 +8,8 @@ from numbers import Integral
 from os import PathLike
 from typing import Any
 
-from cspkit.analysis.comparison import Comparison
-from cspkit.analysis.sweep import Run, Sweep
+from cspkit.analysis.comparing.report import Comparison
+from cspkit.analysis.comparing.sweep import Run, Sweep
 from cspkit.budget import Stats
 from cspkit.errors import ModelError
 from cspkit.files import FilePath

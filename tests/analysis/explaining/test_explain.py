@@ -6,7 +6,8 @@ from itertools import combinations, product
 import pytest
 
 import cspkit as csp
-from cspkit.analysis import conflicts, explanation
+from cspkit.analysis.explaining import conflicts
+from cspkit.analysis.explaining import report as explanation
 
 
 def random_model(seed):

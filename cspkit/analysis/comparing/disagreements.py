@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from cspkit.analysis.runs import Attempt
+from cspkit.analysis.comparing.runs import Attempt
 from cspkit.errors import LimitReached
 from cspkit.model.check import are_solutions, broken
 from cspkit.model.domains import Codes
