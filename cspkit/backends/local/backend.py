@@ -19,6 +19,7 @@ LARGE = 1000  # variables in a permutation, from which `auto` prefers local sear
 
 class Local(Backend):
     name = "local"
+    complete, races = False, True
     keywords = ("neighbourhood", "tabu", "max_iterations", "log")
 
     def __init__(self, problem: Problem, settings: Settings, budget: Budget) -> None:
