@@ -10,7 +10,7 @@ import click
 from cspkit.cli.crossword.printing import Printer, printing
 from cspkit.cli.crossword.sources import fill_options, make_puzzles, report
 from cspkit.cli.output import Exit, say
-from cspkit.puzzles.crossword.arrows import with_clue_cells
+from cspkit.puzzles.crossword.arrows import common_words_first, with_clue_cells
 from cspkit.puzzles.crossword.boards import fill_new_board
 from cspkit.puzzles.crossword.filling import Fill
 from cspkit.puzzles.crossword.grids import read_grids
@@ -34,7 +34,7 @@ def arrow(board: str, printer: Printer, **given: Any) -> Exit:
     size = re.fullmatch(r"(\d{1,9})\s*[xX×]\s*(\d{1,9})", board)
     if size and not Path(board).exists():
         make = partial(fill_new_board, (int(size[1]), int(size[2])))
-        return make_puzzles(make, printer, drawn=True, **given)
+        return make_puzzles(partial(common_words_first, make), printer, drawn=True, **given)
     boards = []
     for name, grid in read_grids(board, given["fold_accents"]).items():
         seated = with_clue_cells(grid)
@@ -43,4 +43,5 @@ def arrow(board: str, printer: Printer, **given: Any) -> Exit:
             report(seated, printer)
             return Exit.NO_SOLUTION
         boards.append(seated)
-    return make_puzzles(partial(fill_any, boards), printer, drawn=len(boards) > 1, **given)
+    make = partial(fill_any, boards)
+    return make_puzzles(partial(common_words_first, make), printer, drawn=len(boards) > 1, **given)

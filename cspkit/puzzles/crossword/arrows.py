@@ -4,15 +4,16 @@ A `#` cell has room for one clue and a `%` cell for two. Each such room is a sea
 take different seats.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from cspkit.budget import Stats
+from cspkit.budget import Budget, Stats
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.model import Model
-from cspkit.puzzles.crossword.filling import Fill, fill, names
+from cspkit.puzzles.crossword.filling import Fill, Filler, names, scoring
 from cspkit.puzzles.crossword.grids import GridLike, as_grid
+from cspkit.puzzles.crossword.job import time_left
 from cspkit.puzzles.crossword.puzzle import BLOCKS, STEP, Cell, Entry, Puzzle, Slot
 from cspkit.puzzles.crossword.rescue import shrink
 from cspkit.solving.questions import solve
@@ -29,13 +30,51 @@ ARROWS = {
     (1, 1): DOUBLED_BACK,
 }
 
+COMMON_SCORES = (50, 40)  # of everyday words, and of those that most readers know
+SECONDS_A_TRY = 3.0
+
 Seat = tuple[int, int, int]  # a clue cell's row and column, and 0 or 1
 
 
 def arrow(board: GridLike, words: Iterable[Any] | None = None, **keywords: Any) -> Fill:
     """Fill a board and give each entry a clue cell. The keywords are those of `fill`."""
     seated = with_clue_cells(as_grid(board))
-    return seated if isinstance(seated, Fill) else fill(seated, words, **keywords)
+    if isinstance(seated, Fill):
+        return seated
+    choice = keywords.keys() & {"min_score", "clued", "theme", "backend"}
+    filler = Filler(words, **{name: keywords.pop(name) for name in choice})
+
+    for name in keywords.keys() & {"region", "banned", "unlike"}:  # each try reads them
+        if isinstance(keywords[name], Iterator):
+            keywords[name] = list(keywords[name])
+
+    def make(filler: Filler, seed: int | None, **more: Any) -> Fill:
+        return filler.fill(seated, seed=seed, **more)
+
+    return common_words_first(make, filler, keywords.pop("seed", None), **keywords)
+
+
+def common_words_first(
+    make: Callable[..., Fill],
+    filler: Filler,
+    seed: int | None,
+    time_limit: float | None = None,
+    **keywords: Any,
+) -> Fill:
+    """`make` a fill, letting in rarer words only when a brief try without them fails.
+
+    A fill prefers good scores but never goes back for them, and one rare word spoils a puzzle
+    whose clues have to be this short.
+    """
+    budget, tried = Budget(time_limit), {0, len(filler.words)}
+    brief = SECONDS_A_TRY if time_limit is None else min(SECONDS_A_TRY, time_limit / 4)
+    for least in COMMON_SCORES:
+        common = scoring(filler, least)
+        if len(common.words) not in tried:
+            tried.add(len(common.words))
+            if made := make(common, seed, time_limit=brief, **keywords):
+                return made
+    return make(filler, seed, time_limit=time_left(budget), **keywords)
 
 
 def with_clue_cells(board: Puzzle) -> Puzzle | Fill:

@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
@@ -203,6 +204,16 @@ def fill(
     if keywords.get("time_limit") is not None:
         keywords["time_limit"] = max(0, budget.remaining())
     return filler.fill(grid, **keywords)
+
+
+def scoring(filler: Filler, least: int) -> Filler:
+    """The filler without its words that score less. Theme words and recorded uses stay."""
+    words, prepared, narrower = filler._words, filler._prepared, copy(filler)
+    used = WordTable(words.texts, words.scores, words.clues, prepared.lexicon.uses, words.phrases)
+    narrower._words = used.only(min_score=least)
+    narrower.words = WordList(narrower._words)
+    narrower._prepared = Prepared(Lexicon(narrower._words), prepared.backend)
+    return narrower
 
 
 def _length(text: str) -> int:

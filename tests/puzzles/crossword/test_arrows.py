@@ -68,3 +68,11 @@ def test_new_boards_vary_and_keep_to_the_lengths():
     assert min(len(entry.cells) for board in boards for entry in board.entries) == 3
     with pytest.raises(InputError, match="from 4 to 25"):
         arrow_board(3, 1000)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_rare_words_come_in_only_when_common_ones_will_not_do(seed):
+    board, words = "%--\n#-#\n#-#", {"ox": 95, "oka": 10, "at": 50, "ant": 50}
+    assert {e.word for e in arrow(board, words, seed=seed).puzzle.entries} == {"AT", "ANT"}
+    made = arrow(board, words, seed=seed, banned=iter(["ant"]))
+    assert {entry.word for entry in made.puzzle.entries} == {"OX", "OKA"}

@@ -11,7 +11,7 @@ from cspkit.puzzles.crossword import bank as banks
 
 NOUNS = """\
   1 The licence is indented.
-00000001 05 n 02 cat 0 mouser 0 000 | (zoology) small furry pet; kept indoors; "the cat sat"
+00000001 05 n 02 cat 0 kitty 0 000 | (zoology) small furry pet; kept indoors; "the cat sat"
 00000002 05 n 01 cat 0 000 | any big cat of the wild
 00000003 13 n 01 ice_cream 0 000 | frozen dessert
 00000004 18 n 01 bounder 0 000 | (ethnic slur) a person
@@ -56,7 +56,7 @@ def test_wordnet_clues_never_contain_their_answer(bank, wordnet):
         "CAT": "Small furry pet",
         "ICECREAM": "Frozen dessert",
     }
-    assert bank.words(short_clues=True)["CAT"].clue == "Mouser"
+    assert bank.words(short_clues=True)["CAT"].clue == "Kitty"
     bank.add({"cat": "A cat, or a bobcat's domesticated kin"})
     assert bank.words(short_clues=True)["CAT"].clue == "A ___, or a bobcat's domesticated kin"
 
