@@ -4,6 +4,7 @@ import click
 
 from cspkit.budget import Budget
 from cspkit.cli.crossword.printing import Printer, printing, size_option, word_list
+from cspkit.cli.crossword.sources import reading_in_time
 from cspkit.cli.output import Exit, exit_status, progress, say
 from cspkit.model.display import counted
 from cspkit.puzzles.crossword.freeform import lay_out
@@ -32,10 +33,12 @@ def layout(
     WORDS has one word a line, with its clue after a tab or a comma. The exit status is 0 if every
     word is placed, 1 if some word cannot be, and 3 if no place was found for one.
     """
-    listed, worst = table_of(read_words(words, fold_accents=fold_accents)), Exit.SOLVED
+    budget, worst = Budget(time_limit), Exit.SOLVED
+    with reading_in_time(budget, printer.as_json):
+        listed = table_of(read_words(words, fold_accents=fold_accents))
     made: list[Puzzle] = []
     for version in range(number):
-        budget, own_seed = Budget(time_limit), (seed or 0) + version
+        budget, own_seed = Budget(time_limit) if version else budget, (seed or 0) + version
         with progress("improving the layout" + f" {version + 1} of {number}" * (number > 1)):
             puzzle, status = lay_out(listed, max_size, aspect, own_seed, budget, made)
         made.append(puzzle)

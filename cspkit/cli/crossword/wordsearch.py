@@ -4,7 +4,7 @@ import click
 
 from cspkit.budget import Budget
 from cspkit.cli.crossword.printing import Printer, printing, size_option, word_list
-from cspkit.cli.crossword.sources import named_words
+from cspkit.cli.crossword.sources import named_words, reading_in_time
 from cspkit.cli.output import Exit, exit_status, progress
 from cspkit.puzzles.crossword.english import offensive_words
 from cspkit.puzzles.crossword.hiding import hide
@@ -46,13 +46,15 @@ def wordsearch(
     WORDS has one word a line. The exit status is 0 if every word is hidden, 1 if some word cannot
     be, and 3 if no place was found for one.
     """
-    listed, worst = table_of(read_words(words, fold_accents=fold_accents)), Exit.SOLVED
+    budget, worst = Budget(time_limit), Exit.SOLVED
+    with reading_in_time(budget, printer.as_json):
+        listed = table_of(read_words(words, fold_accents=fold_accents))
     blocked = [word.text for word in named_words(ban, fold_accents)]
     blocked += [] if offensive else offensive_words()
     with progress() as show:
         for version in range(number):
             show("hiding the words" + f" in grid {version + 1} of {number}" * (number > 1))
-            budget = Budget(time_limit)
+            budget = Budget(time_limit) if version else budget
             own_seed = (seed or 0) + version
             puzzle, status = hide(listed, size, directions, overlap, blocked, own_seed, budget)
             printer.add(puzzle, status, status != "unknown", budget.stats)
