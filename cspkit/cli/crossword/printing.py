@@ -18,6 +18,7 @@ from cspkit.errors import InputError
 from cspkit.files import write_file
 from cspkit.model.display import counted
 from cspkit.puzzles.crossword.hidden import WordSearch
+from cspkit.puzzles.crossword.labels import ENGLISH, checked_labels
 from cspkit.puzzles.crossword.puzzle import Puzzle
 from cspkit.puzzles.crossword.sheets.record import to_record
 from cspkit.puzzles.crossword.sheets.store import ENDINGS, PAPERS, format_of, save
@@ -29,6 +30,16 @@ font = click.option(
     help="For a PDF: a .ttf or .otf file to prefer to the installed fonts.",
 )
 fold_accents = click.option("--fold-accents", is_flag=True, help="Treat É as E, and so on.")
+
+
+def _labels(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> Any:
+    # Several may share one option, with commas between.
+    pairs = [pair.partition("=") for each in given for pair in re.split(r",(?=\s*\w+\s*=)", each)]
+    for name, equals, _ in pairs:
+        if not equals:
+            raise click.BadParameter(f"write a label and its text, as name=Nom, not {name!r}")
+    return checked_labels({name: text for name, _, text in pairs})
+
 
 _OPTIONS = options.together(
     click.option(
@@ -43,6 +54,19 @@ _OPTIONS = options.together(
     click.option("--title", help="The heading of the sheet."),
     click.option("--author", help="Shown under the heading."),
     click.option("--notes", help="Instructions for the solver."),
+    click.option(
+        "--label",
+        "labels",
+        multiple=True,
+        callback=_labels,
+        metavar="LABEL=TEXT",
+        help=f"Your own word for one of {', '.join(ENGLISH)}, as name=Nom. May be repeated.",
+    ),
+    click.option(
+        "--fill-in/--no-fill-in",
+        default=None,
+        help="List the words to fit in, in place of clues. [default: for a layout with no clues]",
+    ),
     click.option(
         "--answers/--no-answers",
         default=None,
@@ -65,6 +89,8 @@ class Printer:
     answers: bool | None
     paper: str
     font: str | None
+    fill_in: bool | None
+    labels: dict[str, str]
     headings: dict[str, Any]
     also_print: bool = False
     files: dict[str, str] = field(default_factory=dict)  # each name's format
@@ -93,7 +119,8 @@ class Printer:
         self, puzzle: Puzzle | WordSearch, status: str, complete: bool, stats: Stats, **fields: Any
     ) -> None:
         """Print a puzzle now, or keep it for the files. `fields` go in its JSON."""
-        puzzle = replace(puzzle, **self.headings) if self.headings else puzzle
+        if self.headings or self.labels:
+            puzzle = replace(puzzle, labels={**puzzle.labels, **self.labels}, **self.headings)
         wants_json = "json" in self.files.values()
         if self.as_json or self.files:
             self.lines.append(json_line(status, complete, stats, **to_record(puzzle) | fields))
@@ -130,7 +157,14 @@ class Printer:
         if kind == "json":
             write_file(path, "".join(line + "\n" for line in self.lines))
             return [Path(path)]
-        return save(self.puzzles, path, answers=self.answers, paper=self.paper, font=self.font)
+        return save(
+            self.puzzles,
+            path,
+            answers=self.answers,
+            paper=self.paper,
+            font=self.font,
+            fill_in=self.fill_in,
+        )
 
 
 def printing(command: Callable[..., int]) -> Callable[..., int]:
@@ -139,7 +173,8 @@ def printing(command: Callable[..., int]) -> Callable[..., int]:
     @functools.wraps(command)
     def run(**given: Any) -> int:
         headings = {name: given.pop(name) for name in ("title", "author", "notes")}
-        settings = [given.pop(name) for name in ("as_json", "answers", "paper", "font")]
+        names = ("as_json", "answers", "paper", "font", "fill_in", "labels")
+        settings = [given.pop(name) for name in names]
         headings = {name: text for name, text in headings.items() if text is not None}
         printer = Printer(*settings, headings=headings)  # type: ignore[misc]
         lists = [given["words"]] if "words" in given else given.get("lists", ())

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 
 # Accented letters that Unicode does not take apart.
-_UNACCENTED = str.maketrans({"Æ": "AE", "Œ": "OE", "Ø": "O", "Ł": "L", "Đ": "D", "Ħ": "H"})
+UNACCENTED = {"Æ": "AE", "Œ": "OE", "Ø": "O", "Ł": "L", "Đ": "D", "Ħ": "H"}
+_UNACCENTED = str.maketrans(UNACCENTED)
 _ASCII_MARKS = re.compile(r"[^A-Za-z0-9$+<=>^|~]")  # those that `normalise` drops
 
 

@@ -90,3 +90,19 @@ def test_ctrl_c_keeps_the_puzzles_made_and_spares_the_file(cli, words, monkeypat
     assert (done.returncode, old.read_text()) == (130, "last week's")
     assert "kept 2 puzzles in a-interrupted-1.json" in done.stderr
     assert len(read_puzzles("a-interrupted-1.json")) == 2
+
+
+def test_labels_are_printed_and_stored(cli, words):
+    labels = ["--label", "Across=Horizontal, down=Vertical", "--label", "name=Nom, prénom"]
+    assert cli("crossword", "layout", words, *labels, "-o", "a.ipuz").returncode == 0
+    cli("crossword", "convert", "a.ipuz", "a.html", "--label", "down=En bas")
+    page = words.with_name("a.html").read_text("utf-8")
+    assert all(f">{text}<" in page for text in ("Horizontal", "En bas", "Nom, prénom", "Date"))
+    done = cli("crossword", "layout", words, "--label", "nom=Nom")
+    assert done.returncode == 2 and "the labels are name, date" in done.stderr
+
+
+def test_the_words_to_fit_can_replace_the_clues(cli, words):
+    cli("crossword", "layout", words, "--fill-in", "-o", "a.svg")
+    picture = words.with_name("a.svg").read_text("utf-8")
+    assert "PLANET" in picture and "Mars" not in picture

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from cspkit.puzzles.crossword.hidden import WordSearch
 from cspkit.puzzles.crossword.letters import graphemes
 from cspkit.puzzles.crossword.puzzle import ACROSS, BLOCKS, STEP, Cell, Entry, Puzzle, Sheet
+from cspkit.puzzles.crossword.sheets.direction import in_direction, runs_leftward
 from cspkit.puzzles.crossword.sheets.text import printable
 
 INK, PAPER, TINT, FADED = "#1a1a1a", "#ffffff", "#e8edf3", "#fbe3dd"
@@ -17,6 +18,9 @@ GREY = "#c4c9d1"
 THIN, THICK = 0.028, 0.11
 NUMBER = 0.28  # the size of an entry's number
 CLUE_SIZES = (0.19, 0.17, 0.155, 0.14, 0.125, 0.11, 0.095)
+
+_WORD = re.compile(r"[\S\xa0\u2007\u202f]+")  # no line ends at a no-break space
+_HINTS = re.compile(r"[\xad\u200b\u2060\ufeff]")  # a soft hyphen, and spaces of no width
 
 Point = tuple[float, float]  # x, y
 Measure = Callable[[str], float]  # the width of a text at size 1
@@ -69,7 +73,7 @@ def wrap(text: str, width: float, measure: Measure) -> list[str]:
     """Lines no wider than `width`. A word is broken only if it is wider than a whole line."""
     lines: list[str] = []
     used = 0.0
-    words = printable(text).split()
+    words = _WORD.findall(_as_set(text))
     if len(words) > 1 and re.fullmatch(r"\([-\d,]+\)", words[-1]):  # never a length on its own line
         words[-2:] = [" ".join(words[-2:])]
     for word in words:
@@ -82,7 +86,13 @@ def wrap(text: str, width: float, measure: Measure) -> list[str]:
             else:
                 lines.append(piece)
                 used = measure(piece)
-    return lines
+    leftward = runs_leftward(text)
+    return [in_direction(line, leftward) for line in lines]
+
+
+def _as_set(text: str) -> str:
+    """With each accent joined to its letter, and without what only hints at a break."""
+    return unicodedata.normalize("NFC", _HINTS.sub("", printable(text)))
 
 
 def right_to_left(sheet: Sheet) -> bool:
@@ -207,13 +217,19 @@ def _enclosed(puzzle: Puzzle) -> list[Cell]:
     return sorted(enclosed)
 
 
+def by_clue_cell(puzzle: Puzzle) -> dict[Cell, list[Entry]]:
+    """The entries whose clues share each cell of an arrow puzzle, the upper one first."""
+    sharing = defaultdict(list)
+    for entry in sorted(puzzle.entries, key=lambda entry: (entry.row, entry.direction, entry.col)):
+        if entry.clue_cell is not None:
+            sharing[entry.clue_cell].append(entry)
+    return sharing
+
+
 def _clue_cells(
     puzzle: Puzzle, measure: Measure, smallest: float, listed: list[Entry]
 ) -> Iterator[Shape]:
-    sharing = defaultdict(list)
-    for entry in sorted(puzzle.entries, key=lambda entry: (entry.row, entry.direction, entry.col)):
-        sharing[puzzle.clue_cells[entry.slot]].append(entry)
-    for (row, col), entries in sharing.items():
+    for (row, col), entries in by_clue_cell(puzzle).items():
         height = 1 / len(entries)
         # When both arrows leave by the top or both by the bottom, numbers tell them apart.
         alike = len(entries) == 2 and entries[0].row == entries[1].row != row

@@ -1,59 +1,81 @@
-"""A puzzle to solve on screen: one HTML file that needs no network. `page.js` plays it."""
+"""A puzzle to solve on screen: one HTML file that needs no network. The `SCRIPTS` play it."""
 
 import base64
 import hashlib
 import json
+from dataclasses import replace
 from html import escape
 from importlib.resources import files
 from typing import Any
 
 from cspkit.puzzles.crossword.hidden import WordSearch
-from cspkit.puzzles.crossword.letters import graphemes
-from cspkit.puzzles.crossword.puzzle import Puzzle, Sheet
-from cspkit.puzzles.crossword.sheets.drawing import draw, right_to_left
+from cspkit.puzzles.crossword.labels import label
+from cspkit.puzzles.crossword.letters import UNACCENTED, graphemes, normalise
+from cspkit.puzzles.crossword.puzzle import ACROSS, BLOCKS, DOWN, Entry, Puzzle, Sheet, spellings
+from cspkit.puzzles.crossword.sheets.direction import directed, runs_leftward
+from cspkit.puzzles.crossword.sheets.drawing import by_clue_cell, draw, right_to_left
 from cspkit.puzzles.crossword.sheets.svg import FONTS, cell_size, elements
 from cspkit.puzzles.crossword.sheets.text import printable, with_lengths
 from cspkit.puzzles.crossword.sheets.wording import Section, clue_sections, instructions, title_of
 
+SCRIPTS = {
+    "crossword": ("page.js", "page_typing.js", "page_crossword.js"),
+    "search": ("page.js", "page_search.js"),
+}
+ARROWS = {ACROSS: "→", DOWN: "↓"}
+# The pixels to which a cell may shrink before the grid scrolls; and the least size of a clue in
+# its cell, in cells, which then makes 10 pixels.
+LEAST_CELL, LEAST_SEARCH_CELL, LEAST_ARROW_CELL = 22, 17, 80
+SMALLEST_CLUE = 0.125
+
 
 def as_html(sheet: Sheet, answers: bool, fill_in: bool | None = None) -> str:
     assert isinstance(sheet, Puzzle | WordSearch)
-    drawing, cell, crossword = draw(sheet, False), cell_size(sheet), isinstance(sheet, Puzzle)
+    drawing, cell = draw(sheet, False, smallest=SMALLEST_CLUE), cell_size(sheet)
     answers = answers and all(map(all, sheet.grid))
-    game = _crossword(sheet, answers) if isinstance(sheet, Puzzle) else _word_search(sheet)
+    if isinstance(sheet, Puzzle):
+        kind, game = "crossword", _crossword(sheet, answers, drawing.listed)
+        least = LEAST_ARROW_CELL if sheet.clue_cells else LEAST_CELL
+        names = ["Check", "Reveal letter", "Reveal word"] * answers
+        names += ["Several letters"] * any(len(graphemes(x)) > 1 for row in sheet.grid for x in row)
+    else:
+        kind, game, least = "search", _word_search(sheet), LEAST_SEARCH_CELL
+        names = ["Reveal word"] * answers
     game |= {"width": sheet.width, "height": sheet.height, "mirrored": right_to_left(sheet)}
-    picture = elements(drawing.shapes, cell)
-    lists = "\n".join(map(_section, clue_sections(sheet, drawing.listed, fill_in)))
-    game["id"] = hashlib.sha256((picture + lists).encode()).hexdigest()[:16]
-    names = ["Check", "Reveal letter", "Reveal word"] if crossword else ["Reveal word"]
+    game["id"] = _identity(sheet, fill_in)
+    picture, lists = elements(drawing.shapes, cell), _lists(sheet, drawing.listed, fill_in)
     buttons = "".join(
         f'<button id="{name.lower().replace(" ", "-")}">{name}</button>'
-        for name in [*names * answers, "Start again", "Print"]
+        for name in [*names, "Start again", "Print"]
     )
+    blanks = "".join(f"<span>{_text(label(sheet.labels, x))}</span>" for x in ("name", "date"))
     data = json.dumps(game).replace("<", "\\u003c")  # so that no clue can close the element
-    script = _asset("page.js")
+    script = "\n".join(map(_asset, SCRIPTS[kind]))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     credits = " · ".join(filter(None, [sheet.author, sheet.copyright]))
     return f"""<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="viewport" content="width=device-width, initial-scale=1,
+  interactive-widget=resizes-content">
 <meta http-equiv="Content-Security-Policy"
   content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'">
 <title>{_text(title_of(sheet))}</title>
 <style>
 :root {{ font-family: {FONTS}; --columns: {sheet.width}; --rows: {sheet.height}; --cell: {cell}px }}
+#board {{ min-width: {sheet.width * least}px }}
 {_asset("page.css")}</style>
 </head>
-<body class="{"crossword" if crossword else "search"}">
+<body class="{kind}">
 <header>
+<p id="blanks" dir="auto">{blanks}</p>
 <h1 dir="auto">{_text(title_of(sheet))}</h1>
 <p class="credits" dir="auto">{_text(credits)}</p>
 <p class="notes" dir="auto">{_text(instructions(sheet, fill_in))}</p>
-<nav>{buttons}<span id="status" role="status"></span></nav>
+<nav>{buttons}</nav>
 </header>
-<p id="current" dir="auto"></p>
+<div id="bar"><p id="current"></p><p id="status" role="status"></p></div>
 <main>
 <div id="scroller"><div id="board">
 <svg viewBox="0 0 {sheet.width * cell} {sheet.height * cell}" aria-hidden="true">{picture}</svg>
@@ -72,7 +94,20 @@ def _asset(name: str) -> str:
 
 
 def _text(text: str) -> str:
-    return escape(printable(text))
+    return escape(directed(printable(text)))
+
+
+def _identity(sheet: Sheet, fill_in: bool | None) -> str:
+    """The name under which browsers keep progress: a digest of the plain grid and its clues."""
+    assert isinstance(sheet, Puzzle | WordSearch)
+    drawing = draw(sheet, False)
+    lists = _lists(replace(sheet, labels={}), drawing.listed, fill_in)
+    shown = elements(drawing.shapes, cell_size(sheet)) + lists
+    return hashlib.sha256(shown.encode()).hexdigest()[:16]
+
+
+def _lists(sheet: Sheet, listed: list[Entry], fill_in: bool | None) -> str:
+    return "\n".join(map(_section, clue_sections(sheet, listed, fill_in)))
 
 
 def _section(section: Section) -> str:
@@ -82,32 +117,49 @@ def _section(section: Section) -> str:
         + f'<b>{item.label}</b><span dir="auto">{_text(item.text)}</span></li>'
         for item in items
     )
-    return f"<section>{f'<h2>{heading}</h2>' if heading else ''}<ul>\n{lines}\n</ul></section>"
+    title = f"<h2>{_text(heading)}</h2>" if heading else ""
+    return f"<section>{title}<ul>\n{lines}\n</ul></section>"
 
 
-def _crossword(puzzle: Puzzle, answers: bool) -> dict[str, Any]:
+def _crossword(puzzle: Puzzle, answers: bool, listed: list[Entry]) -> dict[str, Any]:
     cells = [
-        {"row": row, "col": col, "given": (row, col) in puzzle.givens and bool(letter)}
+        {"row": row, "col": col}
+        | ({"given": letter} if letter and (row, col) in puzzle.givens else {})
         | ({"answer": letter} if answers else {})
         for row, letters in enumerate(puzzle.grid)
         for col, letter in enumerate(letters)
         if puzzle.is_open(row, col)
     ]
-    letters = {letter for row in puzzle.grid for letter in row}
+    boxes = {
+        entry: (row + at / len(entries), col, 1 / len(entries))
+        for (row, col), entries in by_clue_cell(puzzle).items()
+        for at, entry in enumerate(entries)
+    }
+    numbered, phrases = set(listed), spellings(puzzle)
+    entries = [
+        {
+            "name": f"{entry.number if entry in numbered else ARROWS[entry.direction]} "
+            + puzzle.labels.get(entry.direction, entry.direction),
+            "direction": entry.direction,
+            "clue": directed(printable(clue)),
+            "leftward": runs_leftward(clue),
+            "cells": entry.cells,
+            "box": boxes.get(entry),  # where its clue is in the grid: top, column and height
+            "spaced": " " in phrases.get(entry.word, ""),
+        }
+        for entry, clue in with_lengths(puzzle).items()
+    ]
+    return {"cells": cells, "entries": entries, **_spelling(puzzle)}
+
+
+def _spelling(puzzle: Puzzle) -> dict[str, Any]:
+    """How to read the solver's keys: accents and punctuation count only in a grid that has some."""
+    letters = {x for row in puzzle.grid for x in row if x not in BLOCKS}
+    accented = any(normalise(x) != normalise(x, fold_accents=True) for x in letters)
     return {
-        "cells": cells,
-        "entries": [
-            {
-                "name": f"{entry.number} {entry.direction}",
-                "direction": entry.direction,
-                "clue": printable(clue),
-                "cells": entry.cells,
-            }
-            for entry, clue in with_lengths(puzzle).items()
-        ],
-        # Where a letter takes several keys, the cursor cannot move on after the first.
-        "clusters": any(len(x) > 1 and len(graphemes(x)) == 1 for x in letters),
-        "rebus": any(len(graphemes(letter)) > 1 for letter in letters),
+        "unaccented": None if accented else UNACCENTED,
+        "ligatures": {x: pair for x, pair in UNACCENTED.items() if x in letters and len(pair) > 1},
+        "signs": sorted({sign for x in letters for sign in x if not normalise(sign)}),
     }
 
 

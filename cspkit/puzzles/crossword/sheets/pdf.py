@@ -5,6 +5,7 @@ HarfBuzz in an installed font, which is embedded.
 """
 
 import logging
+import math
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path as File
@@ -13,8 +14,10 @@ from fpdf import FPDF
 
 from cspkit.errors import InputError
 from cspkit.files import FilePath
+from cspkit.puzzles.crossword.labels import label
 from cspkit.puzzles.crossword.puzzle import Sheet
 from cspkit.puzzles.crossword.sheets.columns import Piece, flow
+from cspkit.puzzles.crossword.sheets.direction import runs_leftward
 from cspkit.puzzles.crossword.sheets.drawing import INK, THIN, Path, Ring, Shape, draw, wrap
 from cspkit.puzzles.crossword.sheets.fonts import coverage, fonts_for
 from cspkit.puzzles.crossword.sheets.text import printable
@@ -79,10 +82,11 @@ class Document:
         top += cell * sheet.height + GAP
         room = self.bottom - top + 0.01
         columns = flow(sections, self.width, size, self.measure, room, self.bottom - MARGIN)
+        leftward = runs_leftward(" ".join(item.text for _, items in sections for item in items))
         for page, pieces in enumerate(columns.pages):
             if page:
                 self.pdf.add_page()
-            self.pieces(pieces, MARGIN if page else top, size)
+            self.pieces(pieces, MARGIN if page else top, size, leftward)
         return cell
 
     def proportions(
@@ -106,13 +110,12 @@ class Document:
         y = MARGIN - 8
         if not is_key:
             y += 12
-            for label, start, end in (("Name", 0, 0.6), ("Date", 0.66, 1)):
-                left, right = MARGIN + start * self.width, MARGIN + end * self.width
-                self.text(label, left, y, 10)
-                self.shapes([Path([(left + 32, y + 1), (right, y + 1)], width=0.5)], 0, 0, 1)
+            self.blank(label(sheet.labels, "name"), 0, 0.6 * self.width, y)
+            self.blank(label(sheet.labels, "date"), 0.66 * self.width, self.width, y)
             y += 12
         credits = " · ".join(filter(None, [sheet.author, sheet.copyright]))
-        paragraphs = [(title + ": answers" * is_key, 20 if len(title) < 45 else 13), (credits, 9)]
+        title += f": {label(sheet.labels, 'answers')}" * is_key
+        paragraphs = [(title, 20 if len(title) < 45 else 13), (credits, 9)]
         paragraphs += [(part, 10) for part in notes.splitlines()]
         for text, size in paragraphs:
             for line in wrap(text, self.width / size / (1.1 if size > 11 else 1), self.measure):
@@ -120,14 +123,25 @@ class Document:
                     self.pdf.add_page()
                     y = MARGIN
                 y += 1.35 * size
-                self.text(line, MARGIN, y - 0.35 * size, size, bold=size > 11)
+                self.pieces([(0, -0.35 * size, line, size > 11)], y, size, runs_leftward(text))
         if y > self.bottom / 2:  # long notes leave the grid a page of its own
             self.pdf.add_page()
             return MARGIN
         return y + 12
 
-    def pieces(self, pieces: list[Piece], top: float, size: float) -> None:
+    def blank(self, text: str, start: float, end: float, baseline: float) -> None:
+        """A label, and a line to write on that takes the rest of its room."""
+        text, leftward = " ".join(wrap(text, math.inf, self.measure)), runs_leftward(text)
+        size = min(10, 0.7 * (end - start) / max(self.measure(text), 1))
+        self.pieces([(start, 0, text, False)], baseline, size, leftward)
+        ends = (start + self.measure(text) * size + 6, end)
+        line = [(self.width - x if leftward else x, 1.0) for x in ends]
+        self.shapes([Path(line, width=0.5)], MARGIN, baseline, 1)
+
+    def pieces(self, pieces: list[Piece], top: float, size: float, leftward: bool) -> None:
+        """Text that runs `leftward` is set from the right margin."""
         for x, y, text, bold in pieces:
+            x = self.width - x - self.measure(text) * size if leftward else x
             self.text(text, MARGIN + x, top + y, size, bold)
 
     def shapes(self, shapes: Sequence[Shape], left: float, top: float, scale: float) -> None:

@@ -5,6 +5,7 @@ from html import escape
 
 from cspkit.puzzles.crossword.puzzle import Sheet
 from cspkit.puzzles.crossword.sheets.columns import flow
+from cspkit.puzzles.crossword.sheets.direction import starts_leftward
 from cspkit.puzzles.crossword.sheets.drawing import (
     INK,
     PAPER,
@@ -81,6 +82,8 @@ def elements(shapes: Iterable[Shape], cell: float) -> str:
 
 def _text(text: str, x: float, y: float, size: float, bold: bool = False) -> str:
     weight = ' font-weight="bold"' * bold
+    if starts_leftward(text) and not text.isalpha():  # SVG's own direction is from the left
+        text = f"\u202b{text}\u202c"
     return (
         f'<text x="{x:.1f}" y="{y:.1f}" font-size="{size:.1f}"{weight}>'
         f"{escape(printable(text))}</text>"

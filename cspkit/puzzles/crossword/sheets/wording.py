@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from cspkit.puzzles.crossword.hidden import COMPASS, WordSearch, reading
+from cspkit.puzzles.crossword.labels import label
 from cspkit.puzzles.crossword.letters import normalise
 from cspkit.puzzles.crossword.puzzle import BLOCKS, Entry, Puzzle, Sheet, spellings
 from cspkit.puzzles.crossword.sheets.drawing import right_to_left
@@ -57,7 +58,8 @@ def clue_sections(sheet: Sheet, listed: list[Entry], fill_in: bool | None) -> li
     if is_fill_in(sheet, fill_in):
         by_length: dict[str, list[Item]] = {}
         for entry in sorted(sheet.entries, key=lambda entry: (len(entry.letters), entry.word)):
-            by_length.setdefault(f"{len(entry.letters)} letters", []).append(Item("", entry.word))
+            heading = f"{len(entry.letters)} {label(sheet.labels, 'letters')}"
+            by_length.setdefault(heading, []).append(Item("", entry.word))
         return list(by_length.items())
     if not sheet.clues:
         return []
@@ -85,7 +87,7 @@ def _by_direction(puzzle: Puzzle, texts: dict[Entry, str]) -> list[Section]:
     for at, entry in enumerate(puzzle.entries):
         if entry in texts:
             item = Item(str(entry.number), texts[entry].strip(), at)
-            sections.setdefault(entry.direction.title(), []).append(item)
+            sections.setdefault(label(puzzle.labels, entry.direction), []).append(item)
     return list(sections.items())
 
 
