@@ -16,6 +16,7 @@ METHODS = ("auto", "links", "masks", "memo")
 
 class Dlx(Backend):
     name = "dlx"
+    races = splits = True
     keywords = ("method", "memo_megabytes")
 
     def __init__(self, problem: Problem, settings: Settings, budget: Budget) -> None:

@@ -9,7 +9,7 @@ from cspkit.model.problem import Problem
 
 class Native(Backend):
     name = "native"
-    textbook_settings = True
+    textbook_settings = shows_inference = races = splits = True
 
     def __init__(self, problem: Problem, settings: Settings, budget: Budget) -> None:
         super().__init__(problem, settings, budget)

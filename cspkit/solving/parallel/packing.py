@@ -52,8 +52,11 @@ def is_installed(name: str | None) -> bool:
     file = getattr(module, "__file__", None) or ""
     if not file and getattr(module, "__spec__", None) is None:  # made while the program ran
         return False
-    ours = name.partition(".")[0] == "cspkit"
-    return ours or not file.endswith(".py") or file.startswith(_library_folders())
+    return is_ours(name) or not file.endswith(".py") or file.startswith(_library_folders())
+
+
+def is_ours(name: str | None) -> bool:
+    return (name or "").partition(".")[0] == "cspkit"
 
 
 @cache

@@ -19,9 +19,6 @@ from cspkit.solving.parallel.stopwatch import Overdue, Stopwatch, warming_time
 from cspkit.solving.parallel.tally import Tally
 from cspkit.solving.parallel.work import Question, Work, unlisted
 
-DIVISIBLE = ("native", "dlx")
-RACING = ("native", "dlx", "local", "cpsat")
-
 
 class Spread(Backend):
     def __init__(
@@ -40,7 +37,7 @@ class Spread(Backend):
         """A race of seeds. Dividing would spoil the restarts, on which a first solution relies."""
         if self._uses_threads:
             return self.backend.first(replace(query, threads=self.workers), budget)
-        if self.backend.name not in RACING or self.settings.explicit:
+        if not self.backend.races or self.settings.explicit:
             return self.backend.first(query, budget)
         work = Work(self.backend, None)
         if self.executor is None:
@@ -56,7 +53,7 @@ class Spread(Backend):
         return codes
 
     def solutions(self, query: Query, budget: Budget) -> Answers:
-        if self.backend.name not in DIVISIBLE:
+        if not self.backend.splits:
             yield from self.backend.solutions(query, budget)
             return
         run = self._run("list", query, budget)
@@ -75,7 +72,7 @@ class Spread(Backend):
         if isinstance(self.backend, Native) and not self.settings.explicit:
             search = self.backend.free_search(budget)
             return Improving(search, query, self.workers, self.executor, budget).solutions()
-        if self.backend.name in DIVISIBLE:
+        if self.backend.splits:
             return self._improvements_in_parts(query, budget)
         return self.backend.improvements(query, budget)
 
@@ -107,15 +104,15 @@ class Spread(Backend):
             yield from filter(better, self.backend.improvements(rest, budget))
 
     def count(self, query: Query, budget: Budget) -> int:
-        if self.backend.name not in DIVISIBLE:
+        if not self.backend.splits:
             if self.checkpoint is not None:
                 raise ModelError(f"a checkpoint needs native or dlx, not {self.backend.name}")
             return self.backend.count(query, budget)
         run, tally, checkpoint = self._run("count", query, budget), Tally([0]), None
         if self.checkpoint is not None:
-            from cspkit.solving.parallel.checkpoint import Checkpoint
+            from cspkit.solving.parallel.checkpoints.file import Checkpoint
 
-            checkpoint = Checkpoint(self.checkpoint, self.problem, query)
+            checkpoint = Checkpoint(self.checkpoint, self.problem, query, budget)
             if (stored := checkpoint.load()) is not None:
                 tally = Tally(stored[0])
                 run.resume(stored[1])

@@ -9,20 +9,24 @@ import time
 from typing import Any
 
 from cspkit.backends.base import Query
-from cspkit.errors import InputError
+from cspkit.budget import Budget
+from cspkit.errors import InputError, ModelError
 from cspkit.files import FilePath, read_text, replacing
 from cspkit.model.problem import Problem
-from cspkit.solving.parallel.fingerprint import digest, fingerprint
+from cspkit.solving.parallel.checkpoints import fingerprint, version1
+from cspkit.solving.parallel.checkpoints.digests import digest
 from cspkit.solving.parallel.parts import Part
 
-FORMAT, VERSION = "cspkit checkpoint", 1
+FORMAT, VERSION = "cspkit checkpoint", 2
+FINGERPRINTS = {1: version1.of, 2: fingerprint.of}  # in which alone the versions differ
 INTERVAL = 0.5  # the least seconds between two saves
 
 
 class Checkpoint:
-    def __init__(self, path: FilePath, problem: Problem, query: Query) -> None:
-        self.path, self.query, self.due = path, query, 0.0
-        self.fingerprint = fingerprint(problem, query)
+    def __init__(self, path: FilePath, problem: Problem, query: Query, budget: Budget) -> None:
+        self.path, self.problem, self.query, self.budget = path, problem, query, budget
+        self.due = 0.0
+        self._fingerprints: dict[int, str] = {}
 
     def load(self) -> tuple[list[int], list[Part]] | None:
         """What has been found and what is left; None if the count has not begun."""
@@ -34,11 +38,11 @@ class Checkpoint:
             record = None
         if not isinstance(record, dict) or record.get("format") != FORMAT:
             raise self._refusal("is not a cspkit checkpoint, or is damaged")
-        if (version := record.get("version")) != VERSION:
-            raise self._refusal(f"is in checkpoint format {version}; this cspkit reads {VERSION}")
+        if (version := record.get("version")) not in list(FINGERPRINTS):
+            raise self._refusal(f"is in checkpoint format {version}, which needs a later cspkit")
         if record.pop("checksum", None) != digest(json.dumps(record, sort_keys=True)):
             raise self._refusal("is a damaged checkpoint")
-        if record["fingerprint"] != self.fingerprint:
+        if record["fingerprint"] != self._fingerprint(record["version"]):
             raise self._refusal("is the checkpoint of another model, or of another question")
         parts = [self._part(each, record["projections"]) for each in record["parts"]]
         found = [int(count, 16) for count in record["found"]]
@@ -46,12 +50,12 @@ class Checkpoint:
         return (found, parts) if begun else None
 
     def save(self, found: list[int], parts: list[Part]) -> None:
-        started = time.perf_counter()
+        question, started = self._fingerprint(VERSION), time.perf_counter()
         projections = {part.factor: part.query.on for part in parts}
         record = {
             "format": FORMAT,
             "version": VERSION,
-            "fingerprint": self.fingerprint,
+            "fingerprint": question,
             "found": list(map(hex, found)),  # Python refuses very long decimal numbers
             "projections": [projections.get(factor) for factor in range(len(found))],
             "parts": list(map(_written, parts)),
@@ -63,6 +67,18 @@ class Checkpoint:
             os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
         now = time.perf_counter()
         self.due = now + max(INTERVAL, 50 * (now - started))
+
+    def _fingerprint(self, version: int) -> str:
+        if version not in self._fingerprints:
+            try:
+                with self.budget.in_force():
+                    self._fingerprints[version] = FINGERPRINTS[version](self.problem, self.query)
+            except (TypeError, RecursionError) as error:
+                raise ModelError(
+                    f"a checkpoint cannot tell this model from another ({error}); keep open "
+                    "files, locks and connections out of its functions and values"
+                ) from None
+        return self._fingerprints[version]
 
     def _part(self, entry: dict[str, Any], projections: list[Any]) -> Part:
         on = projections[entry["factor"]]

@@ -1,0 +1,81 @@
+"""What each kind of expression means, in words and values that outlast any renaming of the code.
+
+A class that is not listed here is treated as a user's own.
+"""
+
+from typing import Any
+
+from cspkit.model import element, expressions
+from cspkit.model.constraints import counting, different, ordering, regular, scheduling, tables
+from cspkit.model.constraints.base import GlobalConstraint, Predicate
+
+WORDS: dict[type, str] = {
+    expressions.Expression: "expression",
+    expressions.Variable: "variable",
+    expressions.Constant: "constant",
+    expressions.Sum: "sum",
+    expressions.Product: "product",
+    expressions.Quotient: "quotient",
+    expressions.Remainder: "remainder",
+    expressions.Power: "power",
+    expressions.Absolute: "absolute",
+    expressions.Comparison: "comparison",
+    expressions.Membership: "membership",
+    expressions.And: "and",
+    expressions.Or: "or",
+    expressions.Not: "not",
+    expressions.Xor: "xor",
+    expressions.Implies: "implies",
+    element.Element: "element",
+    element.Where: "where",
+    GlobalConstraint: "global constraint",
+    Predicate: "predicate",
+    counting.Count: "count",
+    counting.NValues: "n values",
+    expressions.Minimum: "minimum",
+    expressions.Maximum: "maximum",
+    counting.Cardinality: "cardinality",
+    different.AllDifferent: "all different",
+    different.AllDifferentExcept: "all different except",
+    different.AllEqual: "all equal",
+    ordering.Ordered: "ordered",
+    ordering.Lex: "lex",
+    ordering.Inverse: "inverse",
+    ordering.Circuit: "circuit",
+    regular.Regular: "regular",
+    scheduling.NoOverlap: "no overlap",
+    scheduling.Cumulative: "cumulative",
+    tables.Table: "table",
+    tables.NegativeTable: "negative table",
+}
+
+
+def word_for(kind: type) -> str:
+    """That of the class, or else of its nearest base."""
+    return next(WORDS[base] for base in kind.__mro__ if base in WORDS)
+
+
+def parameters(node: expressions.Expression) -> list[Any]:
+    """What decides the node's value, besides its word and its operands."""
+    match node:
+        case expressions.Constant():
+            return [node.value]
+        case expressions.Comparison():
+            return [node.relation]
+        case expressions.Membership():
+            return [node.values]
+        case Predicate():
+            return [node.function]
+        case counting.Cardinality():
+            return [node._exact, node._ranges, node._closed]
+        case different.AllDifferentExcept():
+            return [node._exempt]
+        case ordering.Ordered() | ordering.Lex():
+            return [node._strict]
+        case ordering.Circuit():
+            return [node.optional]
+        case regular.Regular():
+            return [node.transitions, node.start, node.accepting]
+        case tables.Table():
+            return [node.rows, node.indexed]
+    return []
