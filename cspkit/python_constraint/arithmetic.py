@@ -52,7 +52,7 @@ def terms_of(constraint: Any, names: Sequence[Hashable]) -> list[tuple[Any, Hash
     return list(zip(weights or repeat(1), names, strict=False))
 
 
-def check_sum(constraint: Any, names: Sequence[Hashable], left: Left) -> Left | None:
+def check_sum(constraint: Any, names: Sequence[Hashable], left: Left) -> Left:
     """No values at all if a sum of floats is out of its bound's reach, however it is rounded."""
     _, relation, bound = ARITHMETIC[type(constraint)]
     values = dict(zip(names, left, strict=True))
@@ -62,4 +62,4 @@ def check_sum(constraint: Any, names: Sequence[Hashable], left: Left) -> Left | 
     slack = (1 + sum(max(map(abs, part)) for part in parts)) / 10**6
     too_high = relation != ">=" and sum(map(min, parts)) > slack
     too_low = relation != "<=" and sum(map(max, parts)) < -slack
-    return [() for _ in names] if too_high or too_low else None
+    return [() for _ in names] if too_high or too_low else left

@@ -27,12 +27,14 @@ class CspkitSolver(library.Solver):
         self.stats = Stats()
 
     def getSolution(self, domains: Any, constraints: Any, vconstraints: Any) -> Any:
-        return next(self._solutions(domains, constraints, vconstraints, every=False), None)
+        _, solutions = self._solutions(domains, constraints, vconstraints, every=False)
+        return next(solutions, None)
 
     def getSolutions(self, domains: Any, constraints: Any, vconstraints: Any) -> list[Assignment]:
         found: list[Assignment] = []
         try:
-            found.extend(self.getSolutionIter(domains, constraints, vconstraints))
+            _, solutions = self._solutions(domains, constraints, vconstraints, every=True)
+            found.extend(solutions)
         except LimitReached as cut:
             cut.count, cut.solutions = len(found), found
             raise
@@ -41,22 +43,28 @@ class CspkitSolver(library.Solver):
     def getSolutionIter(
         self, domains: Any, constraints: Any, vconstraints: Any
     ) -> Iterator[Assignment]:
-        return self._solutions(domains, constraints, vconstraints, every=True)
+        translation, solutions = self._solutions(domains, constraints, vconstraints, every=True)
+        # Between solutions the caller may tighten a bound that one of their functions reads.
+        yield from filter(translation.still_holds, solutions)
 
     def _solutions(
         self, domains: Any, constraints: Any, vconstraints: Any, every: bool
-    ) -> Iterator[Assignment]:
+    ) -> tuple[Translation, Iterator[Assignment]]:
         # `getSolutionsOrderedList()` makes its tuples in the order of a solution's keys.
         theirs = library.OptimizedBacktrackingSolver()  # type: ignore[no-untyped-call]
         order = theirs.getSortedVariables(domains, vconstraints)
         domains = {name: domains[name] for name in order}
         try:
-            return self._started(Translation(domains, constraints, arithmetic=True), every)
+            translation = Translation(domains, constraints, arithmetic=True)
+            return translation, self._started(translation, every)
         except Unsupported:  # Python's integers have no limit, and the engine's have
-            return self._started(Translation(domains, constraints, arithmetic=False), every)
+            translation = Translation(domains, constraints, arithmetic=False)
+            return translation, self._started(translation, every)
 
     def _started(self, translation: Translation, every: bool) -> Iterator[Assignment]:
         """The solutions, with the search far enough along that any refusal has been raised."""
+        if self._keywords.get("seed") is None:  # a seed asks for an order of its own
+            translation.prefer_last_values()
         solver = Solver(translation.model, **self._keywords)
         try:
             if every:

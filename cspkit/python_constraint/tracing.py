@@ -2,12 +2,14 @@
 
 `lambda a, b, c: a + 2 * b == c` then propagates as a sum, where a black box could only be tested.
 When the function asks whether a stand-in is true (`and`, `or`, `if`, `min`), it is run again for
-each answer. Only a function that can do nothing but arithmetic is read this way.
+each answer. Only a function that can do nothing but arithmetic is read this way, and it is worth
+reading: SEND + MORE = MONEY as one function takes a thousand times as long by calls.
 """
 
 import builtins
 import dis
 import operator
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from types import CodeType, FunctionType
@@ -17,10 +19,22 @@ from cspkit.model.expressions import Expression, Variable, as_expression, is_con
 
 MAX_RUNS = 64
 HARMLESS = (abs, all, any, enumerate, len, max, min, range, sum, zip)
-# With these a function could tell a stand-in from an integer, hide our signals, or leave a mark.
-FORBIDDEN = (
-    *("IS_OP", "MATCH_", "IMPORT_", "DELETE_", "PUSH_EXC_INFO", "LOAD_ATTR", "LOAD_METHOD"),
-    *("STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR", "STORE_SUBSCR", "STORE_SLICE"),
+
+# A stand-in notices all that is done to it through an operator, but not `a is b`, a `try` that
+# hides its signals, or a name assigned outside the function. Only the code shows those. So every
+# instruction must be one of these, and any that a later Python adds has the function called.
+INSTRUCTIONS = re.compile(
+    r"""
+    RESUME | NOP | NOT_TAKEN | EXTENDED_ARG | POP_TOP | PUSH_NULL | COPY | SWAP
+    | LOAD_(CONST|SMALL_INT|GLOBAL|DEREF|CLOSURE) | (LOAD|STORE)_FAST\w*
+    | BINARY_(OP|SUBSCR|SLICE) | UNARY_(NOT|NEGATIVE) | COMPARE_OP | CONTAINS_OP | TO_BOOL
+    | BUILD_(TUPLE|LIST|SLICE) | LIST_(APPEND|EXTEND) | UNPACK_SEQUENCE
+    | (POP_)?JUMP_\w+ | (GET|FOR|POP)_ITER | END_FOR | RERAISE
+    | MAKE_(FUNCTION|CELL) | SET_FUNCTION_ATTRIBUTE | COPY_FREE_VARS
+    | PRECALL | KW_NAMES | CALL | CALL_KW | RETURN_(VALUE|CONST|GENERATOR) | YIELD_VALUE
+    | CALL_INTRINSIC_1\ INTRINSIC_STOPITERATION_ERROR  # the end of a generator expression
+    """,
+    re.VERBOSE,
 )
 
 
@@ -34,9 +48,10 @@ class Undecided(Exception):
 
 def as_condition(function: Any, variables: Sequence[Variable]) -> Expression | None:
     """The condition that `function(*variables)` is true, or None if it cannot be read."""
-    if not _is_pure(function):
+    reached = _reached(function)
+    if reached is None or not all(map(_is_harmless, reached)):
         return None
-    runs = 0
+    lists, runs = [(each, each[:]) for each in reached if type(each) is list], 0
 
     def explore(answers: list[bool]) -> Any:
         nonlocal runs
@@ -47,12 +62,17 @@ def as_condition(function: Any, variables: Sequence[Variable]) -> Expression | N
             result = function(*(StandIn(variable, script) for variable in variables))
         except Undecided as question:
             return _choice(question.args[0], explore([*answers, True]), explore([*answers, False]))
+        if any(len(now) != len(before) for now, before in lists):  # `+=` on one from outside
+            raise Unreadable
         return result.truth() if isinstance(result, StandIn) else bool(result)
 
     try:
         return as_expression(explore([]))
     except Exception:  # whatever went wrong, calling it on real values is still right
         return None
+    finally:
+        for now, before in lists:
+            now[:] = before
 
 
 def _choice(test: Expression, then: Any, otherwise: Any) -> Any:
@@ -68,30 +88,38 @@ def _choice(test: Expression, then: Any, otherwise: Any) -> Any:
     return (~test | then) & (test | otherwise)
 
 
-def _is_pure(function: Any) -> bool:
-    """Is all that it can reach from outside an integer, a list of them or a harmless built-in?"""
+def _reached(function: Any) -> list[Any] | None:
+    """All that the function can reach from outside, or None if there is no telling."""
     if type(function) is not FunctionType or (names := _globals_read(function.__code__)) is None:
-        return False
+        return None
     try:
         reached = [cell.cell_contents for cell in function.__closure__ or ()]
     except ValueError:  # a variable not yet assigned
-        return False
+        return None
     reached += [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
-    reached += [function.__globals__.get(name, getattr(builtins, name, None)) for name in names]
-    return all(
+    return reached + [
+        function.__globals__.get(name, getattr(builtins, name, None)) for name in names
+    ]
+
+
+def _is_harmless(value: Any) -> bool:
+    return (
         type(value) in (int, bool, range)
         or (type(value) in (list, tuple) and all(type(item) is int for item in value))
         or any(value is harmless for harmless in HARMLESS)
-        for value in reached
     )
 
 
 @lru_cache(maxsize=256)
 def _globals_read(code: CodeType) -> frozenset[str] | None:
-    """None if the code, or code nested in it, has a forbidden instruction."""
-    steps = " ".join(step.opname for step in dis.get_instructions(code))
-    steps = steps.replace("LOAD_COMMON_CONSTANT IS_OP", "")  # Python 3.14: is `all` the built-in?
-    if any(step.startswith(FORBIDDEN) for step in steps.split()):
+    """None if the code, or code nested in it, has an instruction that is not known to be safe."""
+    steps = ",".join(
+        f"{step.opname} {step.argrepr}" if "INTRINSIC" in step.opname else step.opname
+        for step in dis.get_instructions(code)
+    )
+    # Python 3.14 asks whether `all` is the built-in.
+    steps = steps.replace("LOAD_COMMON_CONSTANT,IS_OP,", "")
+    if not all(map(INSTRUCTIONS.fullmatch, steps.split(","))):
         return None
     names = frozenset(code.co_names)
     for constant in code.co_consts:

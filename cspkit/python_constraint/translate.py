@@ -1,21 +1,22 @@
 """A python-constraint problem as a `Model`.
 
-Built-in constraints on integers, and functions that are plain arithmetic, become expressions.
-Anything else is called as python-constraint would call it.
+Built-in constraints on integers become expressions, and so do functions that are plain arithmetic
+on too many values to try. Anything else is called as python-constraint would call it.
 """
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import product
+from itertools import combinations, product
 from numbers import Integral
 from typing import Any
 
 import constraint as python_constraint
 
-from cspkit.model.constraints.base import GlobalConstraint, Predicate
+from cspkit.model.constraints.base import GlobalConstraint
 from cspkit.model.constraints.different import AllDifferent, AllEqual
 from cspkit.model.domains import LARGEST
-from cspkit.model.expressions import Comparison, Expression, Sum, Variable
+from cspkit.model.expressions import And, Comparison, Expression, Sum, Variable
 from cspkit.model.model import Model
 from cspkit.model.solution import Solution, codes_of
 from cspkit.python_constraint.arithmetic import ARITHMETIC, Left, check_sum, scope_of, terms_of
@@ -26,6 +27,7 @@ library: Any = python_constraint  # it is only partly typed
 # Variables that nothing constrains are multiplied in afterwards, which is much quicker: as many as
 # give this many choices, so that the clock is still watched.
 MAX_FREE = 1000
+MAX_CALLED = 1000  # a function is read only if its variables have more combinations than this
 
 
 class Translation:
@@ -40,6 +42,7 @@ class Translation:
         self.indirect: set[Hashable] = set()  # those whose values go by their positions
         self.whole: set[Hashable] = set()  # those whose values are Python's own integers
         self.free: dict[Hashable, list[Any]] = {}
+        self.functions: list[tuple[Callable[..., Any], Sequence[Hashable]]] = []
         self.suspects: dict[int, tuple[Callable[..., Any], Sequence[Hashable]]] = {}
         constraints = [(each, scope_of(each, names)) for each, names in constraints]
         self._declare({name for _, names in constraints for name in names})
@@ -48,7 +51,8 @@ class Translation:
 
     def _declare(self, mentioned: set[Hashable]) -> None:
         choices = 1
-        for name, values in self.domains.items():
+        for name, listed in self.domains.items():
+            values = _without_repeats(listed)
             if _can_be_a_domain(values):
                 self.values[name] = {value: value for value in values}
                 if set(map(type, values)) <= {int, bool}:
@@ -57,9 +61,18 @@ class Translation:
                 self.values[name] = dict(enumerate(values))
                 self.indirect.add(name)
             if name not in mentioned and choices * len(values) <= MAX_FREE:
-                self.free[name], choices = list(self.values[name].values()), choices * len(values)
+                self.free[name], choices = values[::-1], choices * len(values)
             else:
                 self.variables[name] = self.model.var(f"#{len(self.variables)}", self.values[name])
+
+    def prefer_last_values(self) -> None:
+        """Have the search take each domain from its end, as the library's does."""
+        for x in self.variables.values():
+            self.model.prefer(x, range(x.domain.size))
+
+    def still_holds(self, found: Mapping[Hashable, Any]) -> bool:
+        """Do the user's functions accept this solution, with what their names mean by now?"""
+        return all(test(*[found[name] for name in names]) for test, names in self.functions)
 
     def assignments(self, solutions: Iterable[Solution]) -> Iterator[dict[Hashable, Any]]:
         """Each solution in the user's terms, with each choice for the free variables."""
@@ -83,24 +96,29 @@ class Translation:
 
     def _condition(self, constraint: Any, names: list[Hashable]) -> Expression:
         kind, variables = type(constraint), [self.variables[name] for name in names]
+        is_function = kind is library.FunctionConstraint and constraint._assigned
+        if is_function:
+            self.functions.append((constraint._func, names))
         if self.indirect.isdisjoint(names):
             if (known := self._expression(constraint, names)) is not None:
                 return known
-        if kind is library.FunctionConstraint and constraint._assigned:
-            return Predicate(self._lenient(constraint._func, names), variables)
+        if is_function:
+            return Called(self._lenient(constraint._func, names), variables)
+        if kind in (library.AllDifferentConstraint, library.AllEqualConstraint) and len(names) > 2:
+            return And(*(self._condition(constraint, [*pair]) for pair in combinations(names, 2)))
 
         def holds(*values: Any) -> Any:
             return constraint(names, self.domains, dict(zip(names, values, strict=True)), False)
 
         test = self._lenient(holds, names)
         if not self.indirect.isdisjoint(names):
-            return Predicate(test, variables)
+            return Called(test, variables)
         if kind not in ARITHMETIC:
-            return Foreign(test, variables, partial(self._check_forward, constraint, names))
+            return Pruning(test, variables, partial(self._check_forward, constraint, names))
         # What these classes say of a partial assignment can lose solutions, so they are not asked.
         if ARITHMETIC[kind].combine is Sum:
-            return Foreign(test, variables, partial(check_sum, constraint, names))
-        return Predicate(test, variables)
+            return Pruning(test, variables, partial(check_sum, constraint, names))
+        return Called(test, variables)
 
     def _expression(self, constraint: Any, names: list[Hashable]) -> Expression | None:
         """Only for these very classes: a subclass may mean something else."""
@@ -121,7 +139,10 @@ class Translation:
         if self.arithmetic and kind in ARITHMETIC:
             return self._arithmetic(constraint, names)
         if self.arithmetic and kind is library.FunctionConstraint and constraint._assigned:
-            if self.whole.issuperset(names):
+            if (
+                self.whole.issuperset(names)
+                and math.prod(x.domain.size for x in variables) > MAX_CALLED
+            ):
                 return as_condition(constraint._func, variables)
         return None
 
@@ -157,7 +178,7 @@ class Translation:
 
         return lenient
 
-    def _check_forward(self, constraint: Any, names: list[Hashable], left: Left) -> Left | None:
+    def _check_forward(self, constraint: Any, names: list[Hashable], left: Left) -> Left:
         """A constraint of the user's also judges partial assignments, and may hide values."""
         domains = {
             name: library.Domain(map(self.values[name].get, values))
@@ -168,29 +189,59 @@ class Translation:
             if assigned and not constraint(names, {**self.domains, **domains}, assigned, True):
                 return [() for _ in names]
         except Exception:  # put off, as above
-            return None
+            return left
         return [domains[name] for name in names]
 
 
-def _can_be_a_domain(values: Sequence[Any]) -> bool:
-    """The library also takes values that cannot be hashed, and integers of any size."""
+def _without_repeats(values: Sequence[Any]) -> list[Any]:
+    """Values such as 1, 1.0 and True are equal, but are not repeats: a function can tell."""
     try:
-        return all(abs(int(v)) <= LARGEST // 4 for v in set(values) if isinstance(v, Integral))
+        if len(set(values)) < len(values):
+            return list({(type(value), value, repr(value)): value for value in values}.values())
+    except TypeError:  # not hashable
+        pass
+    return list(values)
+
+
+def _can_be_a_domain(values: Sequence[Any]) -> bool:
+    """The library also takes equal values, NaN, values with no hash, and integers of any size."""
+    try:
+        return len(set(values)) == len(values) and all(
+            abs(int(value)) <= LARGEST // 4 if isinstance(value, Integral) else value == value
+            for value in values
+        )
     except TypeError:
         return False
 
 
-class Foreign(GlobalConstraint):
-    """One of the library's constraints that we cannot see into."""
+class Called(GlobalConstraint):
+    """A constraint that we cannot see into.
 
-    def __init__(
-        self, test: Callable[..., Any], variables: Sequence[Variable], pruner: Callable[[Any], Any]
-    ) -> None:
+    It is no `Predicate`, which would fix what the function's names mean and keep its own copy.
+    """
+
+    def __init__(self, test: Callable[..., Any], variables: Sequence[Variable]) -> None:
         super().__init__(variables)
-        self.test, self.pruner = test, pruner
+        self.test = test
 
     def holds(self, values: Sequence[Any]) -> bool:
         return bool(self.test(*values))
 
-    def prune(self, domains: Left) -> Any:
-        return self.pruner(domains) or domains
+    def apply(self, *values: Any) -> bool:
+        return bool(self.test(*values))  # as `holds`, with one call less
+
+
+class Pruning(Called):
+    """One that also has something to say of a partial assignment."""
+
+    def __init__(
+        self,
+        test: Callable[..., Any],
+        variables: Sequence[Variable],
+        pruner: Callable[[Left], Left],
+    ) -> None:
+        super().__init__(test, variables)
+        self.pruner = pruner
+
+    def prune(self, domains: Left) -> Left:
+        return self.pruner(domains)

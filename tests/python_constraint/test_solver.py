@@ -55,6 +55,11 @@ def guarded(a, b, c):
         return True
 
 
+def noting(a, b, c, seen=[]):  # noqa: B006
+    seen += [0]
+    return a < b + len(seen) % 1
+
+
 READABLE = [
     lambda a, b, c: a + 2 * b == c,
     lambda a, b, c: a != b and abs(a - b) != c,
@@ -76,7 +81,10 @@ UNREADABLE = [
     lambda a, b, c: (5, 0, 3)[a % 3] > b,
     lambda a, b, c: math.gcd(int(a), int(b)) == 1,
     lambda a, b, c: a * 0.1 + b * 0.2 > 0.3,
+    lambda a, b, c: (a > b) is True,
+    lambda a, b, c: a is b,
     counting,
+    noting,
     guarded,
 ]
 STRINGS = [
@@ -115,7 +123,10 @@ def as_set(solutions):
     return set(keys)
 
 
-def test_random_problems_have_the_same_solutions():
+def test_random_problems_have_the_same_solutions(monkeypatch):
+    monkeypatch.setattr(
+        "cspkit.python_constraint.translate.MAX_CALLED", 64
+    )  # so that some are read
     compared = 0
     for seed in range(250):
         rng = random.Random(seed)
@@ -263,3 +274,98 @@ def test_tuples_have_their_columns_in_the_library_s_order():
         for solver in (None, CspkitSolver())
     )
     assert set(ours) == set(theirs)
+
+
+def spelt(solutions):
+    return sorted(repr(sorted(solution.items())) for solution in solutions)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [[0, False, "x", None], [1, 1.0, True], [0.0, -0.0, 1], [(1,), (1.0,), 2], [np.nan, 1, True]],
+    ids=repr,
+)
+@pytest.mark.parametrize(
+    "constraint",
+    [
+        lambda a, b, c: a is b,
+        lambda a, b, c: a == b and type(a) is not type(c),
+        pc.AllDifferentConstraint(),
+        pc.AllEqualConstraint(),
+    ],
+)
+def test_equal_values_are_told_apart(values, constraint):
+    domains = dict.fromkeys("abcd", values)
+    meant, ours = (
+        solved_by(solver, domains, constraint, "abc") for solver in (BruteForce(), CspkitSolver())
+    )
+    assert spelt(ours.getSolutions()) == spelt(meant.getSolutions())
+
+
+def test_a_value_listed_twice_gives_its_solutions_once():
+    assert spelt(problem_with(a=[1, 1, True]).getSolutions()) == spelt([{"a": 1}, {"a": True}])
+
+
+@pytest.mark.parametrize(
+    ("values", "constraint"),
+    [
+        (range(6), pc.AllDifferentConstraint()),
+        ("uvwxyz", pc.AllDifferentConstraint()),
+        (range(50), lambda a, b, c: a + b != c),
+        (range(6), pc.ExactSumConstraint(7)),
+        ([0, 1], pc.ExactSumConstraint(1)),
+    ],
+)
+def test_shuffled_domains_give_a_random_solution(values, constraint):
+    rng, drawn = random.Random(0), set()
+    for _ in range(30):
+        domains = {name: rng.sample(values, len(values)) for name in "abc"}
+        problem = solved_by(CspkitSolver(), domains, constraint)
+        drawn.add(frozenset(problem.getSolution().items()))
+    assert len(drawn) >= (3 if len(values) == 2 else 10)
+
+
+def test_values_are_tried_in_the_library_s_order():
+    domains = {"a": [3, 9, 1, 4], "b": [7, 20, 5], "free": "xzy"}
+    theirs, ours = (
+        solved_by(solver, domains, lambda a, b: a + b < 99, "ab")
+        for solver in (None, CspkitSolver())
+    )
+    assert ours.getSolution() == ours.getSolutions()[0] == theirs.getSolution()
+
+
+@pytest.mark.parametrize("size", [5, 50])
+def test_names_are_looked_up_when_solving(size, monkeypatch):
+    problem = problem_with(a=range(size), b=range(size))
+    gap = 0
+    problem.addConstraint(lambda a, b: a - b == gap + LIMIT, "ab")
+    assert len(problem.getSolutions()) == size - 4
+    solutions = problem.getSolutionIter()
+    gap = 1
+    monkeypatch.setitem(globals(), "LIMIT", 1)
+    assert len(list(solutions)) == len(problem.getSolutions()) == size - 2
+
+
+@pytest.mark.parametrize("size", [5, 50])
+def test_side_effects_reach_the_program(size):
+    seen, tally, before = [], 0, calls
+
+    def test(a, b):
+        nonlocal tally
+        tally += 1
+        seen.append((a, b))
+        return counting(a, b, None)
+
+    problem = problem_with(a=range(size), b=range(size))
+    problem.addConstraint(test, "ab")
+    assert (problem.getSolution()["a"], problem.getSolution()["b"]) in seen
+    assert tally == len(seen) == calls - before
+
+
+@pytest.mark.parametrize("size", [5, 50])
+def test_a_bound_tightened_between_solutions_is_heeded(size):
+    problem, best, totals = problem_with(a=range(size), b=range(size)), 999, []
+    problem.addConstraint(lambda a, b: a + b < best, "ab")
+    for solution in problem.getSolutionIter():
+        totals.append(best := solution["a"] + solution["b"])
+    assert totals == sorted(set(totals), reverse=True) and best == 0
