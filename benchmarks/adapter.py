@@ -14,12 +14,6 @@ def queens(problem, n=10):
         problem.addConstraint(lambda a, b, gap=j - i: a != b and abs(a - b) != gap, (i, j))
 
 
-def queens_unreadable(problem, n=10):
-    problem.addVariables(range(n), range(n))
-    for i, j in combinations(range(n), 2):
-        problem.addConstraint(lambda a, b, gap=j - i: a - b not in {0, gap, -gap}, (i, j))
-
-
 def send_more(problem):
     problem.addVariables("sendmory", range(10))
     problem.addConstraint(pc.AllDifferentConstraint())
@@ -54,8 +48,7 @@ def loose(problem, constraint="a + b + c + d + e <= 35"):
 
 
 PROBLEMS = {
-    "10 queens, arithmetic lambdas": queens,
-    "10 queens, lambdas that must be called": queens_unreadable,
+    "10 queens, as lambdas": queens,
     "SEND + MORE, one string": send_more,
     "Magic squares of order 4 with two corners given": magic_square,
     "Ways to change 100": coins,

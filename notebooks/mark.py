@@ -6,11 +6,13 @@ solver, and reports the first that goes wrong.
 
 from copy import deepcopy
 from itertools import combinations, pairwise, permutations, product
-from math import comb, isclose
+from math import comb, gcd, isclose
 from random import Random
 
 import cspkit as csp
+from cspkit.backends.textbook.endless import Endless
 from cspkit.teach import Verdict
+from cspkit.teach.exercises import watched
 
 WORDS = ["AN", "AT", "NO", "ON", "TO", "ARE", "BAT", "CAB", "ORE", "TEN", "WET", "COW", "BET"]
 
@@ -20,7 +22,9 @@ def _verdict(function, cases, fault_in):
     cases = list(cases)
     for case in cases:
         try:
-            fault = fault_in(function(*deepcopy(case)), *case)
+            fault = fault_in(watched(function)(*deepcopy(case)), *case)
+        except Endless as endless:
+            fault = f"does not stop: look at the loop around line {endless.line}"
         except Exception as error:
             fault = f"raises {type(error).__name__}: {error}"
         if fault:
@@ -73,13 +77,12 @@ def reshuffle(build):
     return _model(build, [(n,) for n in range(1, 7)], "seat", definition)
 
 
-def spaced(build):
-    def definition(gaps):
-        for row in product(range(8), repeat=len(gaps) + 1):
-            if all(b - a >= gap for (a, b), gap in zip(pairwise(row), gaps, strict=True)):
-                yield row
+def gears(build):
+    def definition(n):
+        rows = product(range(8, 13), repeat=n)
+        return (row for row in rows if all(gcd(a, b) == 1 for a, b in pairwise(row)))
 
-    return _model(build, [([2],), ([3, 1],), ([1, 2, 3],)], "x", definition)
+    return _model(build, [(2,), (3,), (4,)], "teeth", definition)
 
 
 def dominoes(build):

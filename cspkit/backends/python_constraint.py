@@ -71,9 +71,13 @@ class PythonConstraint(Backend):
 
     def _search(self, query: Query, budget: Budget) -> Iterator[dict[int, Any]]:
         """What the library's `Problem` does, with the clock watched between the steps."""
-        domains = {id: library.Domain(self._values(id, query)) for id in range(self.problem.size)}
+        domains = {}
+        for id in range(self.problem.size):
+            budget.check()
+            domains[id] = library.Domain(self._values(id, query))
         constraints = [(make(), ids) for make, ids in self.built_in]
         for function, ids in self.tests:
+            budget.check()
             test = _watched(function, budget)
             if len(ids) > 1:
                 constraints.append((library.FunctionConstraint(test), ids))
