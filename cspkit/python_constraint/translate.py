@@ -27,7 +27,7 @@ library: Any = python_constraint  # it is only partly typed
 # Variables that nothing constrains are multiplied in afterwards, which is much quicker: as many as
 # give this many choices, so that the clock is still watched.
 MAX_FREE = 1000
-MAX_CALLED = 1000  # a function is read only if its variables have more combinations than this
+MAX_CALLED = 250  # a function is read only if its variables have more combinations than this
 
 
 class Translation:

@@ -181,6 +181,10 @@ def spinning(first, second, third=None):
         pass
 
 
+def on_one_line(first, second, third=None):
+    while True: pass  # fmt: skip  # noqa: E701
+
+
 def stubborn(first, second, third=None):
     while True:
         try:
@@ -197,7 +201,9 @@ def yielding(first, second, third=None):
 @pytest.mark.parametrize(
     "check", [teach.check_revise, teach.check_ac3, teach.check_select, teach.check_order]
 )
-@pytest.mark.parametrize("function", [spinning, stubborn, lambda a, b, c=0: list(yielding(a, b))])
+@pytest.mark.parametrize(
+    "function", [on_one_line, stubborn, lambda a, b, c=0: list(yielding(a, b))]
+)
 def test_an_endless_loop_gets_a_verdict_in_any_thread(check, function):
     def in_thread():
         before = sys.gettrace()

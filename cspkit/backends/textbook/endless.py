@@ -4,12 +4,13 @@ Python's tracing hook counts the lines that the function runs. That needs no sig
 process, so it works in any thread and on any system, and a slow machine gives the same outcome.
 """
 
+import dis
 import sys
 import sysconfig
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 # Lines in these files are not counted: a first import, or a `print` in a notebook, runs many.
@@ -66,11 +67,16 @@ class Watch:
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
         file = frame.f_code.co_filename
-        return None if file != self.file and _is_library(file) else self._on_line
+        if file != self.file and _is_library(file):
+            return None
+        frame.f_trace_opcodes = _jumps_on_the_spot(frame.f_code)
+        return self._on_line
 
     def _on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
-        self.lines -= event == "line"
-        if event == "line" and (self.lines < 0 or self.overdue()):
+        if event not in ("line", "opcode"):
+            return self._on_line
+        self.lines -= 1
+        if self.lines < 0 or self.overdue():
             self.lines, self.stopped_at = -1, self.stopped_at or frame.f_lineno
             self.frames.append(frame)
             raise _Interruption(self._resume)
@@ -83,6 +89,13 @@ class Watch:
                 frame.f_trace = self._on_line
 
 
-@cache
+@lru_cache
+def _jumps_on_the_spot(code: CodeType) -> bool:
+    """In `while True: pass`, Python 3.11 never starts a line, so instructions are counted."""
+    jumps = (step for step in dis.get_instructions(code) if step.opcode in dis.hasjrel)
+    return any(step.argval == step.offset for step in jumps)
+
+
+@lru_cache
 def _is_library(file: str) -> bool:
     return file.startswith("<frozen ") or any(map(Path(file).is_relative_to, LIBRARIES))

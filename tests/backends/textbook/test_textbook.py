@@ -216,3 +216,18 @@ def test_what_is_too_large_is_refused():
     for large in (model, csp.load("queens", n=5000), csp.load("queens", n=10**7)):
         with pytest.raises(csp.Unsupported):
             csp.solve(large, **TEXTBOOK)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_mrv_by_heap_chooses_as_its_definition_does(seed):
+    def by_definition(domains):
+        return min(domains, key=lambda x: len(domains[x]))
+
+    def tried(select):
+        trace = csp.trace(model, select=select, inference="fc", all_solutions=True)
+        return [str(event) for event in trace.events if event.kind == "assign"]
+
+    model = random_model(seed) if seed > 1 else queens_by_pairs(6)
+    if seed % 2:
+        model.branch_on(model.variables[-2:])
+    assert tried("mrv") == tried(by_definition)
