@@ -95,7 +95,7 @@ workers = together(
         type=Whole(1, MOST_PROCESSES),
         default=1,
         metavar="N",
-        help="Share the work among N processes.",
+        help="Share the work among N processes, or for cpsat, N threads.",
     ),
     click.option(
         "--scheduler",

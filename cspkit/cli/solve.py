@@ -28,9 +28,8 @@ class ModelFile(Subject[Solution]):
         self.markup = tuple(MARKUP) if statement.show else ()  # `show` may return any
 
     def prepare(self, keywords: Any) -> Solver:
-        if (limit := keywords["time_limit"]) is not None:
-            keywords = keywords | {"time_limit": max(limit - self.statement.seconds, 0)}
-        self.solver = Solver(self.statement.model, **keywords)
+        left = self.statement.time_left(keywords["time_limit"])
+        self.solver = Solver(self.statement.model, **keywords | {"time_limit": left})
         return self.solver
 
     def first(self, keywords: Any) -> tuple[Solution | None, bool]:
@@ -112,7 +111,8 @@ def solve(
     """Solve a model file, or a gallery model by name.
 
     FILE is a .py model, .dlx, .xml (XCSP3), .col (DIMACS) or .non (a nonogram), or a name that
-    `cspkit models` lists. With an objective, the solution is the best one.
+    `cspkit models` lists. It may be compressed, as in a.xml.lzma. With an objective, the solution
+    is the best one.
     """
     question = options.question(list_all, count, checkpoint)
     settings: Any = tuning | keywords
@@ -123,7 +123,6 @@ def solve(
             statement = read_statement(file, parameters, kind, question=question, time_limit=limit)
         subject = ModelFile(statement, optimal, announce=not as_json)
     except LimitReached as cut:
-        cut.count = 0  # a model file may have run a search of its own
         subject = Unread(cut, limit or 0.0)
     with blaming(subject.statement.source):
         return answer(subject, question, as_json, output, checkpoint, settings)

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
+from cspkit.budget import paced
 from cspkit.errors import InputError, ModelError
 from cspkit.formats.lines import numbered_lines
 from cspkit.formats.statement import Statement, check_parameters
@@ -54,7 +55,8 @@ def _graph(text: str, source: str) -> dict[int, list[int]]:
                 if int(size) > MAX_VERTICES:
                     message = f"has more than {MAX_VERTICES:,} vertices, the limit"
                     raise InputError(message, source, number)
-                graph, promised = {vertex: [] for vertex in range(1, int(size) + 1)}, int(edges)
+                graph = {vertex: [] for vertex in paced(range(1, int(size) + 1))}
+                promised = int(edges)
             case ["n", _, vertex_weight]:
                 weighted += vertex_weight != "1"
             case [first, *_] if first[0] not in "c#%":

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any
 
+from cspkit.budget import paced
 from cspkit.errors import InputError, ModelError
 from cspkit.files import FilePath, write_file
 from cspkit.formats.lines import located
@@ -33,7 +34,7 @@ def loads(text: str, source: str | None = None) -> ExactCover:
     options: dict[int, Option] = {}
     costs: dict[int, int] = {}
     item_line = entries = 0
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+    for number, line in enumerate(paced(io.StringIO(text, newline=None)), 1):
         words = line.split(maxsplit=MOST_ENTRIES)
         if not words or words[0].startswith("|"):
             continue
@@ -66,7 +67,7 @@ def _items(words: list[str]) -> tuple[dict[str, tuple[int, int]], dict[str, None
     if words.count("|") > 1:
         raise InputError("the line of items has a second `|`; one divides primary from secondary")
     divided = False
-    for word in words:
+    for word in paced(words):
         if word == "|":
             divided = True
             continue
@@ -95,7 +96,7 @@ def _option(
     words: list[str], primary: Mapping[str, Any], secondary: Mapping[str, Any], item_line: int
 ) -> Option:
     option: Option = {}
-    for word in words:
+    for word in paced(words):
         name, colon, colour = word.partition(":")
         if "|" in word:
             raise InputError(f"{word!r} is not an item; a cost ends the line, as in `a b |7`")

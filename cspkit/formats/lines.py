@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from cspkit.budget import paced
 from cspkit.errors import InputError
 
 MAX_LINE = 1_000_000  # characters
@@ -10,7 +11,7 @@ MAX_LINE = 1_000_000  # characters
 
 def numbered_lines(text: str, source: str) -> Iterator[tuple[int, str]]:
     """One line at a time, so that a file which is refused early is never split up."""
-    for number, match in enumerate(re.finditer("^.*", text, re.MULTILINE), start=1):
+    for number, match in enumerate(paced(re.finditer("^.*", text, re.MULTILINE)), start=1):
         if len(line := match[0]) > MAX_LINE:
             raise InputError(f"is longer than the limit of {MAX_LINE:,} characters", source, number)
         yield number, line

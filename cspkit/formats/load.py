@@ -3,15 +3,17 @@
 import os
 import time
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from cspkit.errors import InputError
-from cspkit.files import FilePath, read_text, source_name
-from cspkit.formats.alarm import alarm
+from cspkit.budget import Budget
+from cspkit.errors import InputError, LimitReached
+from cspkit.files import FilePath, source_name
 from cspkit.formats.statement import Statement
+from cspkit.formats.unpack import inner_ending, model_text
 from cspkit.model.model import Model
 
 # Each module has `read(text, source, parameters) -> Statement`.
@@ -39,28 +41,33 @@ def read_statement(
 ) -> Statement:
     """`kind` is the file's usual ending, for when its name does not say.
 
-    Given the `question`, the model is one that suits it. `time_limit` raises `LimitReached`, but
-    never in a Python file: that is the user's own program.
+    Given the `question`, the model is one that suits it. `time_limit` raises `LimitReached`.
     """
+    name = source_name(path)
     if kind is None and not Path(path).suffix and not Path(path).is_file() and path != "-":
-        return _from_gallery(str(path), parameters)
-    kind = kind or Path(path).suffix[1:].lower()
-    source = source_name(path)
+        path = _from_gallery(name)
+    source, kind = source_name(path), kind or inner_ending(path)
     if kind not in READERS:
         raise InputError(_unknown_kind(kind), source)
-    reader = import_module(READERS[kind])
-    started, timed = time.perf_counter(), kind != "py"
-    with alarm(time_limit if timed else None, f"the time limit was reached in reading {source}"):
-        statement: Statement = reader.read(read_text(path), source, parameters)
-        statement.check_question(question)
-        if question == "one" and statement.decide:
-            statement = replace(statement, model=statement.decide(), decide=None)
-    return replace(statement, seconds=time.perf_counter() - started if timed else 0.0)
+    reader, budget = import_module(READERS[kind]), Budget(time_limit)
+    try:
+        with budget.in_force() if time_limit is not None else nullcontext():
+            statement: Statement = reader.read(model_text(path), source, parameters)
+            statement.check_question(question)
+            if question == "one" and statement.decide:
+                statement = replace(statement, model=statement.decide(), decide=None)
+    except LimitReached:
+        raise LimitReached(f"the time limit was reached in reading {name}") from None
+    except InputError as error:
+        if error.source == source:
+            error.source = name  # a gallery model, as the user knows it
+        raise
+    return replace(statement, seconds=time.perf_counter() - budget.started)
 
 
 def _unknown_kind(ending: str) -> str:
-    if ending in ("lzma", "xz", "gz", "bz2", "zip"):
-        return "is compressed; unpack it first"
+    if ending in ("zip", "tar", "tgz", "7z"):
+        return "is an archive; take the model file out of it first"
     endings = ", ".join(f".{known}" for known in READERS)
     return f"cannot tell what kind of model this is; end its name in {endings}, or give --format"
 
@@ -72,15 +79,10 @@ def gallery() -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("[!_]*.py"))}
 
 
-def _from_gallery(name: str, parameters: Mapping[str, Any]) -> Statement:
+def _from_gallery(name: str) -> Path:
     path = gallery().get(name.lower().replace("-", "_"))
     if path is None:
         near = [file for ending in READERS if os.path.isfile(file := f"{name}.{ending}")]
         remedy = f"did you mean {near[0]}?" if near else "`cspkit models` lists those"
         raise InputError(f"is not a file or a gallery model; {remedy}", name)
-    try:
-        return read_statement(path, parameters)
-    except InputError as error:
-        if error.source == str(path):
-            error.source = name  # as the user knows it
-        raise
+    return path

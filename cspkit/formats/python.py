@@ -10,7 +10,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from cspkit.errors import CspError, InputError
+from cspkit.budget import keep_time
+from cspkit.errors import CspError, InputError, LimitReached
 from cspkit.formats.statement import Statement, check_parameters
 from cspkit.model.model import Model
 from cspkit.model.solution import Solution
@@ -97,6 +98,8 @@ def blaming(source: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
+        if isinstance(error, LimitReached):
+            keep_time()  # the reader's own limit is no fault of the file's
         frames = traceback.walk_tb(error.__traceback__)
         lines = [line for frame, line in frames if frame.f_code.co_filename == source]
         if not lines or (isinstance(error, InputError) and error.source):

@@ -22,6 +22,9 @@ class Statement:
     uncountable: InputError | None = None  # why not, if `model` leaves out some solutions
     seconds: float = 0.0  # spent in reading it, which count against a time limit
 
+    def time_left(self, limit: float | None) -> float | None:
+        return None if limit is None else max(limit - self.seconds, 0)
+
     def check_question(self, question: str | None) -> None:
         if self.uncountable and question in ("all", "count"):
             raise self.uncountable

@@ -1,12 +1,11 @@
 """Finding the reader, model files, and the time limit on reading."""
 
-import signal
-import time
+import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import cspkit as csp
-from cspkit.formats.alarm import alarm
 from cspkit.formats.load import read_statement
 
 BUILD = "import cspkit as csp\ndef build(n=2):\n    return csp.Model()\n"
@@ -16,6 +15,8 @@ SLOW = {
     "xml": '<instance format="XCSP3"><variables><array id="x" size="[2000000]"> 0 1 </array>'
     "</variables><constraints><allEqual> x[] </allEqual></constraints></instance>",
     "col": "p edge 1000000 0",
+    "py": "import cspkit as csp\ndef build():\n    model = csp.Model()\n"
+    "    while True: model.add(model.bool(f'b{len(model.constraints)}'))",
     "dlx": "a b\n" + "a b\n" * 500_000,
     "non": "width 300\nheight 300\n"
     + "".join(f"{key}\n" + ("1," * 149 + "1\n") * 300 for key in ("rows", "columns")),
@@ -25,21 +26,16 @@ SLOW = {
 @pytest.mark.parametrize("kind", SLOW)
 def test_a_time_limit_stops_a_reader(kind, tmp_path):
     (path := tmp_path / f"slow.{kind}").write_text(SLOW[kind])
-    with pytest.raises(csp.LimitReached, match="in reading"):
-        read_statement(path, {}, time_limit=0.02)
+    with ThreadPoolExecutor(1) as pool, pytest.raises(csp.LimitReached, match="in reading"):
+        pool.submit(read_statement, path, {}, time_limit=0.02).result()
 
 
-def test_a_python_file_is_not_timed():
-    assert read_statement("queens", {}, time_limit=0).seconds == 0
-
-
-def test_the_alarm_is_put_back_as_it_was():
-    before = signal.getsignal(signal.SIGALRM)
-    with pytest.raises(csp.LimitReached, match="outer"), alarm(0.05, "outer"):
-        with alarm(60, "inner"):
-            pass
-        time.sleep(30)
-    assert signal.getsignal(signal.SIGALRM) is before
+@pytest.mark.parametrize("command", ["solve"])
+def test_a_command_is_cut_short_in_reading(command, cli, tmp_path):
+    (path := tmp_path / "slow.dlx").write_text(SLOW["dlx"])
+    assert "time limit was reached in reading" in cli(command, path, "--time-limit", "0.02").stderr
+    answer = json.loads(cli(command, path, "--time-limit", "0.02", "--json").stdout)
+    assert (answer["status"], answer["complete"]) == ("unknown", False)
 
 
 def test_one_solution_is_asked_of_the_easier_model(tmp_path):
@@ -66,7 +62,7 @@ def test_names_that_are_not_models(tmp_path):
     (tmp_path / "mine.py").write_text(BUILD)
     with pytest.raises(csp.InputError, match=r"did you mean .*mine\.py"):
         csp.load(tmp_path / "mine")
-    with pytest.raises(csp.InputError, match="is compressed"):
-        csp.load("a.xml.lzma")
+    with pytest.raises(csp.InputError, match="is an archive"):
+        csp.load("a.tar.gz")
     with pytest.raises(csp.InputError, match=r"^australia: has no parameter 'colours'"):
         csp.load("australia", colours=2)

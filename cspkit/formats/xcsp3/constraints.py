@@ -1,13 +1,17 @@
 """Each XCSP3 constraint, translated to conditions of ours. A function is named for its element."""
 
+import operator
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import combinations, pairwise
 
+from cspkit.budget import paced
 from cspkit.errors import InputError
 from cspkit.formats.xcsp3 import packing, sequences
+from cspkit.formats.xcsp3.bounds import bounds
 from cspkit.formats.xcsp3.document import at
 from cspkit.formats.xcsp3.functions import compare, truth
-from cspkit.formats.xcsp3.parts import Parts
+from cspkit.formats.xcsp3.parts import Parts, Test
 from cspkit.model import arrays
 from cspkit.model.constraints.counting import Cardinality, Count, NValues
 from cspkit.model.constraints.different import AllDifferent, AllDifferentExcept, AllEqual
@@ -17,6 +21,9 @@ from cspkit.model.element import Element
 from cspkit.model.expressions import And, Constant, Expression, Kind, Maximum, Minimum, Or, Sum
 
 Conditions = Iterator[Expression]
+Row = list[Expression]
+
+RANKS = ("any", "first", "last")
 
 
 def intension(parts: Parts) -> Conditions:
@@ -49,21 +56,25 @@ def all_different(parts: Parts) -> Conditions:
         lines = _rows_and_columns(parts.rows("matrix"))
         groups = [*lines[0], *lines[1]]
     elif len(groups := parts.lists()) > 1:
-        rows = parts.rows("except") if parts.has("except") else []
-        parts.spend(len(groups) ** 2 * len(groups[0]) * (1 + len(rows)))
-        yield from _different_lists(groups, rows)
+        for one, other, exempt in _pairs_of_lists(parts, groups):
+            yield Or(*map(operator.ne, one, other), *(_same(one, row) for row in exempt))
         return
     exempt = parts.values("except") if parts.has("except") else []
     for group in groups:
         yield AllDifferentExcept(group, exempt) if exempt else AllDifferent(group)
 
 
-def _different_lists(lists: list[list[Expression]], exempt: list[list[Expression]]) -> Conditions:
+def _pairs_of_lists(parts: Parts, lists: list[Row]) -> Iterator[tuple[Row, Row, list[Row]]]:
+    """Every two of the lists, with the tuples that `<except>` exempts."""
+    exempt = parts.rows("except") if parts.has("except") else []
     if exempt and len(exempt[0]) != len(lists[0]):
         raise InputError(f"each tuple in <except> needs {len(lists[0])} values")
-    for one, other in combinations(lists, 2):
-        excused = (And(*(a == b for a, b in zip(one, row, strict=True))) for row in exempt)
-        yield Or(*(a != b for a, b in zip(one, other, strict=True)), *excused)
+    parts.spend(len(lists) ** 2 * len(lists[0]) * (1 + len(exempt)))
+    return ((one, other, exempt) for one, other in combinations(lists, 2))
+
+
+def _same(one: Row, other: Row) -> Expression:
+    return And(*map(operator.eq, one, other))
 
 
 def _rows_and_columns(rows: list[list[Expression]]) -> list[list[list[Expression]]]:
@@ -71,18 +82,21 @@ def _rows_and_columns(rows: list[list[Expression]]) -> list[list[list[Expression
 
 
 def all_equal(parts: Parts) -> Conditions:
-    terms = parts.expressions()
-    if parts.has("except"):
+    terms, *others = lists = parts.lists()
+    if others:
+        for one, other, exempt in _pairs_of_lists(parts, lists):
+            yield Or(_same(one, other), *(_same(x, row) for x in (one, other) for row in exempt))
+    elif parts.has("except"):
         yield _distinct_values(parts, terms) <= 1
     else:
         yield AllEqual(terms)
 
 
 def _order(parts: Parts) -> str:
-    operator = parts.take("operator")
-    if operator.text not in ("lt", "le", "gt", "ge"):
-        operator.refuse(f"the operator {operator.text!r} in <{parts.node.tag}>")
-    return operator.text
+    order = parts.take("operator")
+    if order.text not in ("lt", "le", "gt", "ge"):
+        order.refuse(f"the operator {order.text!r} in <{parts.node.tag}>")
+    return order.text
 
 
 def ordered(parts: Parts) -> Conditions:
@@ -108,9 +122,7 @@ def weighted(parts: Parts) -> list[Expression]:
     terms = parts.expressions()
     if not parts.has("coeffs"):
         return terms
-    return [
-        c * term for c, term in zip(parts.expressions("coeffs", len(terms)), terms, strict=True)
-    ]
+    return list(paced(map(operator.mul, parts.expressions("coeffs", len(terms)), terms)))
 
 
 def sum_(parts: Parts) -> Conditions:
@@ -123,7 +135,7 @@ def count(parts: Parts) -> Conditions:
         yield parts.condition()(Count(terms, values[0]))
     else:
         parts.spend(len(terms) * len(values))
-        yield parts.condition()(Sum(*(compare(term, "in", values) for term in terms)))
+        yield parts.condition()(Sum(*(compare(term, "in", values) for term in paced(terms))))
 
 
 def n_values(parts: Parts) -> Conditions:
@@ -153,29 +165,29 @@ def cardinality(parts: Parts) -> Conditions:
         yield from (compare(term, "in", values) for term in terms)
 
 
-def _position(terms: Sequence[Expression], index: Expression, rank: str) -> Conditions:
-    """With the rank `first` or `last`, no earlier or later term equals the indexed one."""
+def _ranked(terms: Sequence[Expression], index: Expression, rank: str, test: Test) -> Conditions:
+    """With the rank `first` or `last`, no term before or after the index passes the test."""
     if rank != "any":
-        chosen = Element(list(terms), index)
         for place, term in enumerate(terms):
-            yield (index > place if rank == "first" else index < place).implies(term != chosen)
+            yield (index > place if rank == "first" else index < place).implies(~test(term))
 
 
 def element(parts: Parts) -> Conditions:
+    relation, operand = parts.relation() if parts.has("condition") else ("eq", parts.one("value"))
+    test = partial(compare, relation=relation, right=operand)
     if parts.has("matrix"):
         rows = parts.rows("matrix")
         top, left = parts.number("startRowIndex"), parts.number("startColIndex")
         row, column = parts.expressions("index", 2)
-        choices = [arrays.element(rows, row - top, column - left)]
+        yield test(arrays.element(rows, row - top, column - left))
+        return
+    terms, start = parts.expressions(), parts.number("startIndex")
+    if parts.has("index"):
+        index = parts.one("index") - start
+        yield test(Element(terms, index))
+        yield from _ranked(terms, index, parts.choice("rank", *RANKS), test)
     else:
-        choices, start = parts.expressions(), parts.number("startIndex")
-        if parts.has("index"):
-            index = parts.one("index") - start
-            yield from _position(choices, index, parts.choice("rank", "any", "first", "last"))
-            choices = [Element(choices, index)]
-    relation, operand = parts.relation() if parts.has("condition") else ("eq", parts.one("value"))
-    tests = [compare(choice, relation, operand) for choice in choices]
-    yield tests[0] if len(tests) == 1 else Or(*tests)
+        yield Or(*map(test, paced(terms)))
 
 
 def extreme(parts: Parts) -> Conditions:
@@ -185,23 +197,28 @@ def extreme(parts: Parts) -> Conditions:
     if indexed:
         index = parts.one("index") - start
         yield Element(terms, index) == best
-        yield from _position(terms, index, parts.choice("rank", "any", "first", "last"))
+        yield from _ranked(terms, index, parts.choice("rank", *RANKS), lambda term: term == best)
     if parts.has("condition") or not indexed:
         yield parts.condition()(best)
 
 
 def extreme_position(parts: Parts) -> Conditions:
-    rank = parts.choice("rank", "any", "first", "last")
+    rank = parts.choice("rank", *RANKS)
     terms, start, test = parts.expressions(), parts.number("startIndex"), parts.condition()
     best = Minimum(terms) if parts.node.tag == "minimumArg" else Maximum(terms)
     parts.spend(0 if rank == "any" else len(terms) ** 2)
     is_best, ways = [term == best for term in terms], []
-    for place in range(len(terms)):
+    for place in paced(range(len(terms))):
         rivals = (
             is_best[:place] if rank == "first" else is_best[place + 1 :] if rank == "last" else []
         )
         ways.append(test(Constant(place + start)) & is_best[place] & ~Or(*rivals))
     yield Or(*ways)
+
+
+def _miss_zero(places: Row) -> bool:
+    """Then they are no permutation. In a Python model that is an error; a file has no solution."""
+    return bool(places) and all(bounds(place)[0] > 0 for place in paced(places))
 
 
 def channel(parts: Parts) -> Conditions:
@@ -216,7 +233,7 @@ def channel(parts: Parts) -> Conditions:
         second, second_start = parts.expressions(), parts.number("startIndex")
     forward, backward = [x - second_start for x in first], [y - first_start for y in second]
     if len(first) == len(second):
-        yield Inverse(forward, backward)
+        yield Or() if _miss_zero(forward) or _miss_zero(backward) else Inverse(forward, backward)
     elif len(first) < len(second):  # then the second list may hold more than the way back
         parts.spend(len(first) * len(second))
         yield from (Element(backward, target) == place for place, target in enumerate(forward))
@@ -225,9 +242,10 @@ def channel(parts: Parts) -> Conditions:
 
 
 def circuit(parts: Parts) -> Conditions:
-    terms, start = parts.expressions(), parts.number("startIndex")
-    successors = [term - start for term in terms]
-    yield Circuit(successors, optional=True)
+    start = parts.number("startIndex")  # the specification has it on the list, and PyCSP3 here
+    terms, start = parts.expressions(), parts.number("startIndex", start)
+    successors = [term - start for term in paced(terms)]
+    yield Or() if _miss_zero(successors) else Circuit(successors, optional=True)
     if parts.has("size"):
         yield Sum(*(after != node for node, after in enumerate(successors))) == parts.one("size")
 
@@ -244,6 +262,7 @@ TRANSLATIONS: dict[str, Callable[[Parts], Conditions]] = {
     "cumulative": packing.cumulative,
     "element": element,
     "extension": extension,
+    "flow": packing.flow,
     "instantiation": instantiation,
     "intension": intension,
     "knapsack": packing.knapsack,

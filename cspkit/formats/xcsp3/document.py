@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 from xml.parsers import expat
 
+from cspkit.budget import keep_time
 from cspkit.errors import InputError, ModelError
 
 MAX_DEPTH = 100  # of elements inside one another
@@ -69,11 +70,16 @@ def parse(text: str) -> Node:
         raise InputError(message, line=parser.CurrentLineNumber)
 
     def start(tag: str, attributes: dict[str, str]) -> None:
+        keep_time()
         if len(unclosed) > MAX_DEPTH:
             fail(f"elements are nested more than {MAX_DEPTH} deep, the limit")
         node = Node(tag, attributes, parser.CurrentLineNumber)
         unclosed[-1][0].children.append(node)
         unclosed.append((node, []))
+
+    def characters(piece: str) -> None:
+        keep_time()
+        unclosed[-1][1].append(piece)
 
     def end(tag: str) -> None:
         node, pieces = unclosed.pop()
@@ -91,7 +97,7 @@ def parse(text: str) -> Node:
             named[node.attributes["id"]] = node
 
     parser.StartElementHandler, parser.EndElementHandler = start, end
-    parser.CharacterDataHandler = lambda piece: unclosed[-1][1].append(piece)
+    parser.CharacterDataHandler = characters
     # Entities can expand without bound or name other files, and only a DOCTYPE can define them.
     parser.StartDoctypeDeclHandler = lambda *_: fail(
         "XCSP3 has no DOCTYPE or entities; remove the declaration"

@@ -1,8 +1,10 @@
-"""The XCSP3 constraints on packing and scheduling."""
+"""The XCSP3 constraints on packing, scheduling and flows."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from typing import Any
 
+from cspkit.budget import paced
 from cspkit.errors import InputError
 from cspkit.formats.xcsp3.bounds import may_be_zero, never_negative
 from cspkit.formats.xcsp3.functions import compare
@@ -23,16 +25,16 @@ def no_overlap(parts: Parts) -> Iterator[Expression]:
     if list(map(len, origins)) != list(map(len, lengths)):
         raise InputError("<origins> and <lengths> must have the same shape")
 
-    empty = [[n == 0 for n in sides if zero_ignored and may_be_zero(n)] for sides in lengths]
+    empty = [[n == 0 for n in box if zero_ignored and may_be_zero(n)] for box in paced(lengths)]
     boxes = range(len(origins))
-    solid = {b for b in boxes if len(lengths[b]) == 1 and never_negative(lengths[b][0])}
+    solid = {b for b in paced(boxes) if len(lengths[b]) == 1 and never_negative(lengths[b][0])}
     solid -= {box for box in boxes if empty[box]}
     if len(solid) > 1:
         yield NoOverlap(*([each[box][0] for box in sorted(solid)] for each in (origins, lengths)))
     if len(solid) == len(boxes):
         return
     parts.spend(len(boxes) ** 2)
-    for a, b in combinations(boxes, 2):
+    for a, b in paced(combinations(boxes, 2)):
         if a not in solid or b not in solid:
             apart = (
                 origins[first][axis] + lengths[first][axis] <= origins[second][axis]
@@ -59,18 +61,25 @@ def cumulative(parts: Parts) -> Iterator[Expression]:
 
 
 def _dot(weights: Sequence[Expression], terms: Sequence[Expression]) -> Expression:
-    return Sum(*(weight * term for weight, term in zip(weights, terms, strict=True)))
+    return Sum(*(weight * term for weight, term in paced(zip(weights, terms, strict=True))))
 
 
 def bin_packing(parts: Parts) -> Iterator[Expression]:
     items = parts.variables()
     sizes = parts.expressions("sizes", len(items))
+
+    def each_bin(tests: list[tuple[str, Any]], first: int = 0) -> Iterator[Expression]:
+        parts.spend(len(tests) * len(items))
+        for number, test in enumerate(tests, first):
+            yield compare(_dot(sizes, [item == number for item in paced(items)]), *test)
+
+    if parts.has("conditions"):
+        yield from each_bin(parts.relations(), parts.number("startIndex"))
+        return
     for tag, relation in ("limits", "le"), ("loads", "eq"):
         if parts.has(tag):
             bounds = parts.expressions(tag)
-            parts.spend(len(bounds) * len(items))
-            for number, bound in enumerate(bounds):
-                yield compare(_dot(sizes, [item == number for item in items]), relation, bound)
+            yield from each_bin([(relation, bound) for bound in bounds])
             # An item may go in a bin that is not listed, where it counts against nothing.
             listed = all(x.domain.low >= 0 and x.domain.high < len(bounds) for x in items)
             if tag == "loads" and listed:
@@ -92,3 +101,23 @@ def knapsack(parts: Parts) -> Iterator[Expression]:
     weight = _dot(parts.expressions("weights", len(terms)), terms)
     yield weight <= parts.one("limit") if parts.has("limit") else parts.condition()(weight)
     yield parts.condition()(_dot(parts.expressions("profits", len(terms)), terms))
+
+
+def flow(parts: Parts) -> Iterator[Expression]:
+    """At each node, what leaves less what arrives is its balance. The lowest node comes first."""
+    amounts, balances, arcs = parts.expressions(), parts.expressions("balance"), parts.rows("arcs")
+    ends = [end.value for arc in arcs for end in arc if isinstance(end, Constant)]
+    if len(arcs) != len(amounts) or len(arcs[0]) != 2 or len(ends) != 2 * len(arcs):
+        raise InputError(f"<arcs> needs a pair of nodes for each of the {len(amounts)} variables")
+    if not all(isinstance(end, int) for end in ends):
+        raise InputError("the nodes in <arcs> must be integers")
+    first, last = min(ends), max(ends)
+    if len(balances) != last - first + 1:
+        raise InputError(f"<balance> needs a value for each node from {first} to {last}")
+    leaving: list[list[Expression]] = [[] for _ in balances]
+    for amount, tail, head in paced(zip(amounts, ends[::2], ends[1::2], strict=True)):
+        leaving[tail - first].append(amount)
+        leaving[head - first].append(-amount)
+    yield from (Sum(*out) == balance for out, balance in zip(leaving, balances, strict=True))
+    if parts.has("weights"):
+        yield parts.condition()(_dot(parts.expressions("weights", len(amounts)), amounts))

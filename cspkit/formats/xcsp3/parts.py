@@ -8,9 +8,10 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from cspkit.budget import paced
 from cspkit.errors import InputError
 from cspkit.formats.xcsp3.document import Node, at
-from cspkit.formats.xcsp3.functions import compare
+from cspkit.formats.xcsp3.functions import compare, truth
 from cspkit.formats.xcsp3.terms import Arguments, Terms
 from cspkit.formats.xcsp3.variables import INTEGER
 from cspkit.model.expressions import Constant, Expression, Variable
@@ -76,6 +77,16 @@ class Parts:
             raise InputError(f"{name} must be an integer, not {value!r}", line=self._last.line)
         return int(value)
 
+    def switch(self) -> Expression | None:
+        """The variable that `reifiedBy` names: it is 1 just if the constraint holds."""
+        self._asked[self.node].append("reifiedBy")
+        if (name := self.node.attributes.get("reifiedBy")) is None:
+            return None
+        match self.terms.items(name, self.arguments):
+            case [Variable() as variable]:
+                return truth(variable)
+        raise InputError(f"reifiedBy must name one variable, not {name!r}")
+
     # Contents.
 
     def items(self, tag: str, count: int | None = None) -> list[Any]:
@@ -120,17 +131,25 @@ class Parts:
     def relation(self) -> tuple[str, Any]:
         """A `<condition>` such as `(le,10)` or `(in,1..5)`: its operator and its operand."""
         with at(part := self.take("condition")):
-            match = re.fullmatch(r"\(\s*(\w+)\s*,(.*)\)", part.text, re.DOTALL)
-            if not match or len(operands := self.terms.items(match[2], self.arguments)) != 1:
-                raise InputError("write a condition like (le,10), (eq,x) or (in,1..5)")
-            return match[1], operands[0]
+            return self._relation(part.text)
+
+    def relations(self) -> list[tuple[str, Any]]:
+        """`<conditions>` such as `(le,10)(eq,x)`."""
+        with at(part := self.take("conditions")):
+            return [self._relation(text) for text in re.split(r"(?<=\))\s*(?=\()", part.text)]
+
+    def _relation(self, text: str) -> tuple[str, Any]:
+        match = re.fullmatch(r"\(\s*(\w+)\s*,(.*)\)", text, re.DOTALL)
+        if not match or len(operands := self.terms.items(match[2], self.arguments)) != 1:
+            raise InputError("write a condition like (le,10), (eq,x) or (in,1..5)")
+        return match[1], operands[0]
 
     def condition(self) -> Test:
         relation, operand = self.relation()
         return lambda term: compare(term, relation, operand)
 
     def _all(self, items: list[Any], kind: type, what: str) -> list[Any]:
-        for item in items:
+        for item in paced(items):
             if not isinstance(item, kind):
                 written = f"{item.start}..{item.stop - 1}" if isinstance(item, range) else item
                 message = f"<{self._last.tag}> takes {what} here, not {written}"

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from cspkit.budget import paced
 from cspkit.errors import InputError
 from cspkit.formats.lines import located
 from cspkit.formats.statement import Statement, check_parameters
@@ -16,7 +17,7 @@ from cspkit.formats.xcsp3.terms import Arguments, Terms, parameters
 from cspkit.formats.xcsp3.variables import Declarations
 from cspkit.model.constraints.counting import NValues
 from cspkit.model.domains import LARGEST
-from cspkit.model.expressions import Expression, Maximum, Minimum, Product, Sum, Variable
+from cspkit.model.expressions import And, Expression, Maximum, Minimum, Product, Sum, Variable
 from cspkit.model.model import Model
 from cspkit.model.problem import Constraint
 from cspkit.model.solution import Solution
@@ -129,7 +130,9 @@ def _block(
                     if template.tag not in TRANSLATIONS:
                         template.refuse(f"the constraint <{template.tag}>")
                     parts = Parts(template, terms, arguments)
-                    conditions = list(TRANSLATIONS[template.tag](parts))
+                    conditions = list(paced(TRANSLATIONS[template.tag](parts)))
+                    if (switch := parts.switch()) is not None:
+                        conditions = [switch == And(*conditions)]
                     parts.finish()
                 yield from ((condition, name, place.line) for condition in conditions)
 
@@ -179,7 +182,9 @@ def _slide(slide: Node, template: Node, terms: Terms) -> Iterator[tuple[list[Any
             raise InputError("the offset and collect of a <slide> must be at least 1")
         starts = range(0, len(items) if circular else len(items) - collect + 1, offset)
         terms.declarations.spend(len(starts) * collect)
-        windows.append([[items[(s + i) % len(items)] for i in range(collect)] for s in starts])
+        windows.append(
+            [[items[(s + i) % len(items)] for i in range(collect)] for s in paced(starts)]
+        )
     parts.finish()
     if len(set(map(len, windows))) > 1:
         raise InputError("the lists of a <slide> must each give the same number of windows")

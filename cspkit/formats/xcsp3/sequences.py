@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from cspkit.budget import paced
 from cspkit.errors import InputError
 from cspkit.formats.xcsp3.document import at
 from cspkit.formats.xcsp3.parts import Parts
@@ -14,7 +15,9 @@ from cspkit.model.expressions import Expression, Variable
 
 def _transitions(parts: Parts) -> list[tuple[str, Any, str]]:
     with at(part := parts.take("transitions")):
-        moves = [(state, parts.terms.value(read), to) for state, read, to in tuples(part.text, 3)]
+        moves = [
+            (state, parts.terms.value(read), to) for state, read, to in paced(tuples(part.text, 3))
+        ]
     if any(read is ANY for _, read, _ in moves):
         part.refuse("* in a transition")
     parts.spend(len(moves))
@@ -42,7 +45,7 @@ def alphabet(parts: Parts, variables: list[Variable]) -> list[Any]:
     """Every value that one of the variables can take."""
     domains = dict.fromkeys(variable.domain for variable in variables)
     parts.spend(sum(domain.size for domain in domains))
-    return list(dict.fromkeys(value for domain in domains for value in domain.values))
+    return list(dict.fromkeys(value for domain in domains for value in paced(domain.values)))
 
 
 def precedence(parts: Parts) -> Iterator[Expression]:
@@ -58,7 +61,7 @@ def precedence(parts: Parts) -> Iterator[Expression]:
     parts.spend(len(states) * len(letters))
     moves = [
         (seen, letter, seen + (rank.get(letter) == seen))
-        for seen in states
+        for seen in paced(states)
         for letter in letters
         if rank.get(letter, 0) <= seen
     ]
@@ -74,10 +77,10 @@ def stretch(parts: Parts) -> Iterator[Expression]:
     parts.spend(len(values) ** 2 * len(terms))
     moves: list[tuple[Any, Any, Any]] = []
     complete: list[Any] = ["start"]
-    for value, allowed in zip(values, widths, strict=True):
+    for value, allowed in paced(zip(values, widths, strict=True)):
         lengths = range(1, min(allowed.stop, len(terms) + 1))
         moves += [((value, length), value, (value, length + 1)) for length in lengths[:-1]]
         complete += [(value, length) for length in lengths if length in allowed]
-    for state in complete:
+    for state in paced(complete):
         moves += [(state, v, (v, 1)) for v in values if state == "start" or v != state[0]]
     yield Regular(terms, moves, "start", complete)

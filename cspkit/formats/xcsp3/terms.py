@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cspkit.budget import paced
 from cspkit.errors import InputError
 from cspkit.formats.xcsp3.document import Node
 from cspkit.formats.xcsp3.functions import call
@@ -39,10 +40,9 @@ class Terms:
         self._tables: dict[tuple[str, int], Rows] = {}
 
     def items(self, text: str, arguments: Arguments) -> list[Any]:
-        tokens = TOKEN.findall(text)
-        self.declarations.spend(len(tokens))
         unclosed: list[tuple[str, list[Any]]] = [("", [])]
-        for token in tokens:
+        for token in map(re.Match.group, TOKEN.finditer(text)):
+            self.declarations.spend(1)
             if token[-1] in "({":
                 if len(unclosed) > MAX_NESTING:
                     raise InputError(f"brackets are nested over {MAX_NESTING} deep, the limit")
@@ -94,8 +94,9 @@ class Terms:
         """Tuples such as `(0,1)(2,*)`, read once for all the constraints of a group."""
         if (text, width) not in self._tables:
             rows = tuples(text, width)
-            values = {word: self.value(word) for word in {word for row in rows for word in row}}
-            table: Any = [tuple([values[word] for word in row]) for row in rows]
+            words = {word for row in paced(rows) for word in row}
+            values = {word: self.value(word) for word in words}
+            table: Any = [tuple([values[word] for word in row]) for row in paced(rows)]
             if all(type(value) is int and abs(value) < 2**62 for value in values.values()):
                 table = np.array(table)
             self._tables[text, width] = Rows.of(table, width)
@@ -113,7 +114,7 @@ class Terms:
 def tuples(text: str, width: int) -> list[list[str]]:
     """The words of `(a,b)(c,d)`."""
     words = text.split()
-    for before, after in pairwise(words):
+    for before, after in paced(pairwise(words)):
         if before[-1] not in "(,)" and after[0] not in "(,)":
             raise InputError(f"a tuple needs a comma in {f'{before[-20:]} {after[:20]}'!r}")
     text = "".join(words)
@@ -121,7 +122,7 @@ def tuples(text: str, width: int) -> list[list[str]]:
         raise InputError("sets inside tuples are not supported; list each tuple")
     if text and (text[0], text[-1]) != ("(", ")"):
         raise InputError("write tuples like (0,1)(1,2)")
-    rows = [row.split(",") for row in text[1:-1].split(")(")] if text else []
+    rows = [row.split(",") for row in paced(text[1:-1].split(")("))] if text else []
     for row in rows:
         if len(row) != width:
             raise InputError(f"the tuple ({','.join(row)[:60]}) must have {width} values")
@@ -130,7 +131,7 @@ def tuples(text: str, width: int) -> list[list[str]]:
 
 def parameters(template: Node) -> tuple[int, bool]:
     """How many numbered parameters the template has, and whether it has `%...` too."""
-    text = " ".join(node.text for node in template.walk())
+    text = " ".join([template.attributes.get("reifiedBy", ""), *(n.text for n in template.walk())])
     return max(map(int, PARAMETER.findall(text)), default=-1) + 1, "%..." in text
 
 

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cspkit.budget import keep_time, paced
 from cspkit.errors import InputError
 from cspkit.formats.xcsp3.document import Node, at
 from cspkit.model.model import Model
@@ -25,6 +26,8 @@ NAME = r"[A-Za-z_]\w*+"
 INTEGER = r"[-+]?[0-9]{1,19}"
 REFERENCE = re.compile(rf"(?<!\w)({NAME})((?:\[[^\[\]]*\])*+)(?!\s*\()")
 INTERVAL = re.compile(rf"({INTEGER})(?:\.\.({INTEGER}))?")
+# The `le` of (le,3) is no variable, even if one has that name.
+OPERATOR = re.compile(r"(?:^|\))\s*\(\s*\w+\s*,")
 
 WITHOUT_VARIABLES = ("supports", "conflicts", "transitions", "start", "final", "operator")
 UNDEFINED = -1  # an array's cell that was given no domain
@@ -74,6 +77,7 @@ class Declarations:
 
     def spend(self, count: int) -> None:
         """Called before a compact form is expanded: a few characters can stand for billions."""
+        keep_time()
         self._spelled_out += count
         if self._spelled_out > MAX_SPELLED_OUT:
             raise InputError(f"the lists expand to more than {MAX_SPELLED_OUT:,} items, the limit")
@@ -133,7 +137,7 @@ class Declarations:
 
     def _integers(self, text: str) -> Sequence[int]:
         spans = []
-        for word in text.split():
+        for word in paced(text.split()):
             if "infinity" in word:
                 raise InputError(f"the unbounded domain {word} is not supported; give bounds")
             if not (match := INTERVAL.fullmatch(word)):
@@ -148,12 +152,13 @@ class Declarations:
         """Note the variables that the section mentions."""
         sizes: dict[tuple[str, str], int] = {}
         spent = self._spelled_out
-        for node in section.walk():
+        for node in paced(section.walk()):
             if node.tag not in WITHOUT_VARIABLES:
                 with at(node):
-                    # The `le` of (le,3) is no variable, even if one has that name.
-                    start = node.text.find(",") + 1 if node.tag == "condition" else 0
-                    for name, brackets in REFERENCE.findall(node.text, start):
+                    text = f"{node.text} {node.attributes.get('reifiedBy', '')}"
+                    if node.tag in ("condition", "conditions"):
+                        text = OPERATOR.sub(" ", text)
+                    for name, brackets in map(re.Match.groups, REFERENCE.finditer(text)):
                         if (array := self.named.get(name)) and (name, brackets) not in sizes:
                             place = array.place(brackets)
                             array.mentioned[place] = True
@@ -166,9 +171,10 @@ class Declarations:
         for name, array in self.named.items():
             kept = array.mentioned & (array.domain_of != UNDEFINED)
             if kept.ndim and kept.all() and len(array.domains) == 1:
-                array.variables = np.asarray(model.array(name, kept.shape, array.domains[0]))
+                cells = model.array(name, kept.shape, array.domains[0]).flat
+                array.variables = np.fromiter(paced(cells), object, kept.size).reshape(kept.shape)
                 continue
-            for place in map(tuple, np.argwhere(kept).tolist()):
+            for place in map(tuple, paced(np.argwhere(kept))):
                 values = array.domains[array.domain_of[place]]
                 array.variables[place] = model.var(name + subscript(place), values)
 

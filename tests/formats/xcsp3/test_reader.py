@@ -125,7 +125,10 @@ def intension(expression):
 BAD_CONSTRAINTS = {
     "<allDistant> x[] </allDistant>": "the constraint <allDistant> is not supported",
     f"<not>{intension('eq(x[0],1)')}</not>": "the constraint <not> is not supported",
-    '<allEqual reifiedBy="b"> x[] </allEqual>': '<allEqual reifiedBy="b"> is not supported',
+    '<allEqual hreifiedTo="b"> x[] </allEqual>': '<allEqual hreifiedTo="b"> is not supported',
+    '<allEqual reifiedBy="x[]"> x[] </allEqual>': "reifiedBy must name one variable",
+    "<flow><list>x[0]</list><balance>0 0</balance><arcs>(1,3)</arcs></flow>": "node from 1 to 3",
+    "<flow><list>x[]</list><balance>0 0</balance><arcs>(1,2)</arcs></flow>": "each of the 3",
     "<circuit><list> x[] </list><cost> 3 </cost></circuit>": "<cost> in this <circuit> is not",
     '<allEqual><list startIndex="1"> x[] </list></allEqual>': '<list startIndex="1"> is not',
     "<sum><list> x[] </list></sum>": "<sum> needs <condition>",
