@@ -52,7 +52,8 @@ def _unpacking(path: FilePath) -> Iterator[TextIO]:
     except ImportError:
         raise InputError(f"this Python cannot open {ending} files; unpack it first", path) from None
     except UnicodeDecodeError:
-        raise InputError("does not hold UTF-8 text; unpack it and save it as UTF-8", path) from None
+        message = "is damaged, or its text is not UTF-8; unpack it and save it as UTF-8"
+        raise InputError(message, path) from None
     except Exception as error:  # each module has errors of its own
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"cannot be read: {error.strerror}", path) from None

@@ -39,7 +39,7 @@ def test_a_damaged_file_is_named_as_one(ending, tmp_path):
     whole, path = PACKERS[ending](MODELS["xml"].encode()), tmp_path / f"a.xml.{ending}"
     for data in whole[:-12], whole[:20] + b"\xff" * 9 + whole[29:], MODELS["xml"].encode():
         path.write_bytes(data)
-        with pytest.raises(csp.InputError, match=r"a\.xml\.\w+: is not a whole"):
+        with pytest.raises(csp.InputError, match=r"a\.xml\.\w+: is (not a whole|damaged)"):
             csp.load(path)
 
 
