@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from cspkit.puzzles.crossword.hidden import WordSearch
 from cspkit.puzzles.crossword.letters import graphemes
 from cspkit.puzzles.crossword.puzzle import ACROSS, BLOCKS, STEP, Cell, Entry, Puzzle, Sheet
-from cspkit.puzzles.crossword.sheets.direction import in_direction, runs_leftward
+from cspkit.puzzles.crossword.sheets.direction import LENGTH, in_direction, runs_leftward
 from cspkit.puzzles.crossword.sheets.text import printable
 
 INK, PAPER, TINT, FADED = "#1a1a1a", "#ffffff", "#e8edf3", "#fbe3dd"
@@ -74,10 +74,10 @@ def wrap(text: str, width: float, measure: Measure) -> list[str]:
     lines: list[str] = []
     used = 0.0
     words = _WORD.findall(_as_set(text))
-    if len(words) > 1 and re.fullmatch(r"\([-\d,]+\)", words[-1]):  # never a length on its own line
+    if LENGTH.search(" ".join(words[-2:])):  # never a length on its own line
         words[-2:] = [" ".join(words[-2:])]
     for word in words:
-        pieces = [word] if measure(word) <= width else graphemes(word)
+        pieces = [word] if measure(word) <= width else _broken(word)
         for at, piece in enumerate(pieces):
             gap = "" if at else " "
             used += (measure(gap) if gap else 0) + measure(piece)
@@ -88,6 +88,13 @@ def wrap(text: str, width: float, measure: Measure) -> list[str]:
                 used = measure(piece)
     leftward = runs_leftward(text)
     return [in_direction(line, leftward) for line in lines]
+
+
+def _broken(word: str) -> list[str]:
+    """Its letters, the last of them with any length that follows."""
+    stem = LENGTH.sub("", word)
+    *letters, last = graphemes(stem)
+    return [*letters, last + word[len(stem) :]]
 
 
 def _as_set(text: str) -> str:

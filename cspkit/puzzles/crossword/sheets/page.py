@@ -16,7 +16,13 @@ from cspkit.puzzles.crossword.sheets.direction import directed, runs_leftward
 from cspkit.puzzles.crossword.sheets.drawing import by_clue_cell, draw, right_to_left
 from cspkit.puzzles.crossword.sheets.svg import FONTS, cell_size, elements
 from cspkit.puzzles.crossword.sheets.text import printable, with_lengths
-from cspkit.puzzles.crossword.sheets.wording import Section, clue_sections, instructions, title_of
+from cspkit.puzzles.crossword.sheets.wording import (
+    Section,
+    clue_sections,
+    instructions,
+    lists_run_leftward,
+    title_of,
+)
 
 SCRIPTS = {
     "crossword": ("page.js", "page_typing.js", "page_crossword.js"),
@@ -43,7 +49,10 @@ def as_html(sheet: Sheet, answers: bool, fill_in: bool | None = None) -> str:
         names = ["Reveal word"] * answers
     game |= {"width": sheet.width, "height": sheet.height, "mirrored": right_to_left(sheet)}
     game["id"] = _identity(sheet, fill_in)
-    picture, lists = elements(drawing.shapes, cell), _lists(sheet, drawing.listed, fill_in)
+    picture, sections = (
+        elements(drawing.shapes, cell),
+        clue_sections(sheet, drawing.listed, fill_in),
+    )
     buttons = "".join(
         f'<button id="{name.lower().replace(" ", "-")}">{name}</button>'
         for name in [*names, "Start again", "Print"]
@@ -80,7 +89,7 @@ def as_html(sheet: Sheet, answers: bool, fill_in: bool | None = None) -> str:
 <div id="scroller"><div id="board">
 <svg viewBox="0 0 {sheet.width * cell} {sheet.height * cell}" aria-hidden="true">{picture}</svg>
 </div></div>
-<div id="lists">{lists}</div>
+<div id="lists" dir="{"rtl" if lists_run_leftward(sections) else "ltr"}">{_lists(sections)}</div>
 </main>
 <script type="application/json" id="game">{data}</script>
 <script>{script}</script>
@@ -101,13 +110,13 @@ def _identity(sheet: Sheet, fill_in: bool | None) -> str:
     """The name under which browsers keep progress: a digest of the plain grid and its clues."""
     assert isinstance(sheet, Puzzle | WordSearch)
     drawing = draw(sheet, False)
-    lists = _lists(replace(sheet, labels={}), drawing.listed, fill_in)
+    lists = _lists(clue_sections(replace(sheet, labels={}), drawing.listed, fill_in))
     shown = elements(drawing.shapes, cell_size(sheet)) + lists
     return hashlib.sha256(shown.encode()).hexdigest()[:16]
 
 
-def _lists(sheet: Sheet, listed: list[Entry], fill_in: bool | None) -> str:
-    return "\n".join(map(_section, clue_sections(sheet, listed, fill_in)))
+def _lists(sections: list[Section]) -> str:
+    return "\n".join(map(_section, sections))
 
 
 def _section(section: Section) -> str:

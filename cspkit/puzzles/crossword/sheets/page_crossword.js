@@ -13,6 +13,7 @@ const isRight = (square) => square.letter === square.answer;
 let entry, current, typing;
 let aimed = false; // the solver put the cursor here, so a click on its square turns the corner
 let several = false; // what is typed goes in one square
+let mayFocus = parent === window; // a page in a frame does not take the focus as it loads
 let composed = null; // the text that the keyboard is still composing
 
 // Progress
@@ -63,6 +64,7 @@ function moveTo(square, scroll = true) {
   for (const each of squares) each.tabIndex = each === square ? 0 : -1;
   document.querySelector(".cursor")?.classList.remove("cursor");
   square.classList.add("cursor");
+  if (!mayFocus) return;
   square.focus({ preventScroll: true });
   square.select();
   if (scroll) square.scrollIntoView({ block: "nearest", inline: "nearest" });
@@ -90,8 +92,7 @@ const beside = (step) => typing.squares[typing.squares.indexOf(current) + step] 
 
 // After the grid has changed under the cursor, what was typed so far is no guide to the next key.
 function restartTyping() {
-  const wholeEntry = !typing.text && typing.ahead.length === typing.squares.length && !typing.overwrites;
-  typing = new Typing(typing.squares, wholeEntry && !current.letter ? null : current);
+  select(entry, typing.text ? current : typing.start, false);
 }
 
 // Typing
@@ -108,6 +109,7 @@ function retype(text) {
 }
 
 function type(text) {
+  if (!aimed && open.every(isRight)) return showProgress(); // a stray key spoils no finished grid
   if (several) {
     typing.text += text;
     return change(() => write(current, spelled(typing.text)));
@@ -229,7 +231,8 @@ function onButton(id, action) {
 
 function reveal(chosen) {
   change(() => chosen.forEach((square) => write(square, square.answer, "revealed")));
-  restartTyping();
+  if (entry?.squares.some(isEmpty)) select(entry, null, false);
+  else restartTyping();
 }
 
 onButton("reveal-letter", () => reveal([current]));
@@ -262,8 +265,10 @@ function start() {
 }
 
 onChangeElsewhere(() => {
+  if (!aimed && !typing.text) return start();
   load();
   showProgress();
   restartTyping();
 });
 start();
+mayFocus = true;

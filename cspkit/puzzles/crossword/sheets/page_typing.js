@@ -31,6 +31,7 @@ class Typing {
   // `start` is the square that the solver chose; with none, they chose the whole entry.
   constructor(squares, start = null) {
     this.squares = squares;
+    this.start = start;
     this.before = new Map(squares.map((square) => [square, square.letter]));
     this.ahead = squares.slice(start ? squares.indexOf(start) : 0);
     this.gaps = this.ahead.filter((square) => !square.letter);

@@ -8,9 +8,11 @@ import logging
 import math
 from collections.abc import Sequence
 from functools import cache
+from itertools import groupby, pairwise
 from pathlib import Path as File
 
 from fpdf import FPDF
+from fpdf.bidi import BidiParagraph
 
 from cspkit.errors import InputError
 from cspkit.files import FilePath
@@ -26,6 +28,7 @@ from cspkit.puzzles.crossword.sheets.wording import (
     answer_sections,
     clue_sections,
     instructions,
+    lists_run_leftward,
     title_of,
 )
 
@@ -55,6 +58,23 @@ def as_pdf(
     return bytes(document.pdf.output())
 
 
+def _runs(line: str) -> list[tuple[str, str | None]]:
+    """The parts of a line that run one way, from left to right: rule L2 of Unicode's annex 9.
+
+    fpdf2 finds each character's level, but misplaces a number that is within a leftward phrase.
+    """
+    characters = [] if line.isascii() else BidiParagraph(line).get_characters()
+    starts = [next(same) for _, same in groupby(characters, lambda each: each.embedding_level)]
+    if len(starts) < 2:
+        return [(line, None)]
+    cuts = pairwise([0, *(each.character_index for each in starts[1:]), len(line)])
+    runs = [(x.embedding_level, line[a:b]) for x, (a, b) in zip(starts, cuts, strict=True)]
+    for level in range(max(runs)[0], 0, -1):
+        groups = groupby([(run[0] >= level, run) for run in runs], lambda pair: pair[0])
+        runs = [run for deep, same in groups for _, run in list(same)[:: -1 if deep else 1]]
+    return [(text, "rtl" if level % 2 else "ltr") for level, text in runs]
+
+
 class Document:
     def __init__(self, paper: tuple[float, float], font: FilePath | None) -> None:
         self.font = None if font is None else File(font)
@@ -82,7 +102,7 @@ class Document:
         top += cell * sheet.height + GAP
         room = self.bottom - top + 0.01
         columns = flow(sections, self.width, size, self.measure, room, self.bottom - MARGIN)
-        leftward = runs_leftward(" ".join(item.text for _, items in sections for item in items))
+        leftward = lists_run_leftward(sections)
         for page, pieces in enumerate(columns.pages):
             if page:
                 self.pdf.add_page()
@@ -168,9 +188,13 @@ class Document:
 
     def text(self, text: str, x: float, baseline: float, size: float, bold: bool = False) -> None:
         if text.strip():
-            self.choose_font(text, size, bold)
             self.pdf.set_xy(x, baseline - 0.8 * size)  # a cell's baseline is 0.8 of the way down
-            self.pdf.cell(h=size, text=text)
+            for run, direction in _runs(text):
+                with self.pdf.local_context():  # or a fallback font stays on for the next run
+                    self.choose_font(text, size, bold)
+                    if direction:
+                        self.pdf.set_text_shaping(True, direction=direction)
+                    self.pdf.cell(h=size, text=run)
 
     def _measure(self, text: str) -> float:
         text = printable(text)

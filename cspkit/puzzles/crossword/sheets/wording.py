@@ -6,6 +6,7 @@ from cspkit.puzzles.crossword.hidden import COMPASS, WordSearch, reading
 from cspkit.puzzles.crossword.labels import label
 from cspkit.puzzles.crossword.letters import normalise
 from cspkit.puzzles.crossword.puzzle import BLOCKS, Entry, Puzzle, Sheet, spellings
+from cspkit.puzzles.crossword.sheets.direction import runs_leftward
 from cspkit.puzzles.crossword.sheets.drawing import right_to_left
 from cspkit.puzzles.crossword.sheets.text import with_lengths
 
@@ -73,6 +74,10 @@ def answer_sections(sheet: Sheet) -> list[Section]:
         return _alphabetical(sheet)
     phrases = spellings(sheet)
     return _by_direction(sheet, {e: phrases.get(e.word, e.word) for e in sheet.entries})
+
+
+def lists_run_leftward(sections: list[Section]) -> bool:
+    return runs_leftward(" ".join(item.text for _, items in sections for item in items))
 
 
 def _alphabetical(sheet: Puzzle | WordSearch) -> list[Section]:

@@ -113,7 +113,6 @@ def test_two_tabs_add_to_each_other(play):
     second.goto(first.url)
     keys(first, "cat")
     second.wait_for_function("() => document.querySelectorAll('input')[2].value === 'T'")
-    second.keyboard.press("Tab")
     keys(second, "d")
     for page in (second, first):
         page.reload()
@@ -230,6 +229,15 @@ def test_revealed_letters_look_different_and_earn_no_praise(play):
         line.click()
         page.click("#reveal-word")
     assert status(page) == "All the answers are revealed."
+
+
+def test_typing_goes_on_after_a_revealed_letter_and_stops_at_the_end(play):
+    page = play(rows("CAT"))
+    page.click("#reveal-letter")
+    keys(page, "at")
+    page.reload()
+    keys(page, "xx")
+    assert letters(page) == "CAT"
 
 
 def test_words_to_fit_stay_ticked(play):

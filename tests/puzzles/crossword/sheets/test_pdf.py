@@ -60,6 +60,8 @@ def test_labels_replace_the_english(printed):
     [
         ("Meaning of שלום", "Meaning of * (3)"),
         ("Meaning of سلام", "Meaning of * (3)"),
+        ("It is שנת 1948", "It is 1948 * (3)"),
+        ("Says שלום, or سلام twice", "Says * or * twice (3)"),
         ("שלום in English", "* in English (3)"),
         ("מה פירוש hello", ")3( hello * *"),  # leftward text draws each bracket mirrored
     ],
@@ -82,6 +84,10 @@ def test_hints_at_breaks_do_not_print(printed):
 
 def test_a_line_does_not_end_at_a_no_break_space():
     assert wrap("le mot\xa0?", 7, len) == ["le", "mot\xa0?"]
+
+
+def test_a_length_stays_whole_after_text_without_spaces():
+    assert wrap("一二三四五 (12)", 8, len) == ["一二三四", "五 (12)"]
 
 
 def test_a_circle_keeps_clear_of_its_number():
