@@ -45,6 +45,11 @@ class Case:
         return test(*values)
 
     @property
+    def relations(self) -> list[Relation]:
+        """One for each comparison."""
+        return self._network.relations
+
+    @property
     def arcs(self) -> list[Arc]:
         return self._network.arcs
 

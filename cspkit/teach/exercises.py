@@ -2,7 +2,8 @@
 
 Each check runs the function on small problems, smallest first, and compares the outcome with the
 definition, so any valid tie-break or queue order passes. Failures are then shrunk until
-no variable, constraint or value can be taken from them.
+no variable, constraint or value can be taken from them. A call that does not stop is a
+failure too, and is shown as it was found.
 """
 
 import textwrap
@@ -97,7 +98,13 @@ def check_ac3(ac3: Callable[[Domains, deque[Arc], Callable[..., bool]], bool]) -
             return f"{what}, so it should return {alive}, not {answer!r}."
         if not alive and all(domains.values()):
             return "It returns False, but should do so only once it has emptied a domain."
-        return _needless_work(case, expected, revised) if alive else None
+        if alive and (arc := _needless_arc(ac3, case, expected, revised)):
+            return (
+                "The domains come out right, but it makes needless revisions, as AC-1 does: it "
+                f"goes back to {arc}, though neither {arc.variable} nor {arc.other} loses a value. "
+                "When an arc removes a value, queue only its arc.dependents again."
+            )
+        return None
 
     return _verdict(ac3, judge, "ac3(domains, queue, revise)")
 
@@ -173,20 +180,27 @@ def watched(call: Callable[..., Any], function: Callable[..., Any] | None = None
     return Watch(call, function or call, MOST_LINES, lambda: time.perf_counter() > deadline)
 
 
-def _needless_work(case: Case, consistent: Domains, revised: Counter[Arc]) -> str | None:
+def _needless_arc(
+    ac3: Callable[..., Any], case: Case, consistent: Domains, revised: Counter[Arc]
+) -> Arc | None:
     """Versions of AC-3 differ in what they queue again, but none queues an arc whose two
-    variables have lost nothing. The checks give away a function that revises for itself.
+    variables have lost nothing.
+
+    A function that revises for itself shows it by checking that constraint more often than it does
+    when the constraint stands alone.
     """
-    for arc in case.arcs:
-        x, y = arc.relation.scope
-        if all(len(consistent[each]) == len(each.values) for each in (x, y)):
-            if revised[arc] > 1 or case.checks[arc.relation] > 2 * len(x.values) * len(y.values):
-                return (
-                    f"The domains come out right, but it makes needless revisions, as AC-1 does: "
-                    f"it goes back to {arc}, though neither {x} nor {y} loses a value. "
-                    "When an arc removes a value, queue only its arc.dependents again."
-                )
+    for relation, comparison in zip(case.relations, case.comparisons, strict=True):
+        if all(len(consistent[x]) == len(x.values) for x in relation.scope):
+            arc, checks = max(relation.arcs, key=revised.__getitem__), case.checks[relation]
+            if revised[arc] > 1 or (not revised and checks > _checks_alone(ac3, case, comparison)):
+                return arc
     return None
+
+
+def _checks_alone(ac3: Callable[..., Any], case: Case, comparison: tuple[int, str, int]) -> int:
+    alone = Case(case.values, (comparison,))
+    watched(ac3)(alone.domains(), deque(alone.arcs), _reference_revise)
+    return alone.checks.total()
 
 
 def _reference_revise(domains: Domains, arc: Arc) -> bool:
@@ -218,9 +232,9 @@ def _verdict(function: Callable[..., Any], judge: Judge, form: str) -> Verdict:
             file = getattr(getattr(function, "__code__", None), "co_filename", None)
             lines = [f" at line {frame.lineno}" for frame in frames if frame.filename == file]
             fault = f"It raises {type(error).__name__}{''.join(lines[-1:])}: {error}"
-            if isinstance(error, TypeError | ModelError) and not lines:
+            if isinstance(error, TypeError) and not lines:
                 return f"{fault}\nWrite it as {form}."
-            return f"{fault}\n{VARIABLES}" if isinstance(error, ModelError) else fault
+            return f"{fault}\n{VARIABLES}" if isinstance(error, ModelError) and lines else fault
 
     def shrunk(case: Case) -> Case:
         while smaller := next(filter(fault_on, case.reductions()), None):

@@ -152,7 +152,10 @@ def requeuing(again, take=list.pop):
 
 
 def with_its_own_revise(ac3):
-    return lambda domains, queue, ours: ac3(domains, queue, revise)
+    def thorough(domains, arc):
+        return revise(domains, arc) | revise(domains, arc)
+
+    return lambda domains, queue, ours: ac3(domains, queue, thorough)
 
 
 @pytest.mark.parametrize(
