@@ -118,6 +118,10 @@ def credit(draft: Draft, name: str, text: str) -> Draft:
     return replace(draft, puzzle=replace(draft.puzzle, **{name: text}))  # type: ignore[arg-type]
 
 
+def label(draft: Draft, name: str, text: str) -> Draft:
+    return replace(draft, puzzle=replace(draft.puzzle, labels={**draft.puzzle.labels, name: text}))
+
+
 def symmetry(draft: Draft, name: str) -> Draft:
     if name not in SYMMETRIES:
         raise InputError(f"the symmetry must be one of {', '.join(SYMMETRIES)}")
@@ -142,7 +146,7 @@ def new(draft: Draft, height: int, width: int) -> Draft:
 
 
 _BY_HAND = (rebus, place, block, erase, circle, keep, unfill, ban, unban, clue, credit)
-_SETTINGS = (symmetry, min_score, resize, new)
+_SETTINGS = (label, symmetry, min_score, resize, new)
 EDITS: dict[str, Callable[..., Draft]] = {edit.__name__: edit for edit in _BY_HAND + _SETTINGS}
 
 

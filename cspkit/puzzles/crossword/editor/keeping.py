@@ -18,6 +18,7 @@ from cspkit.puzzles.crossword.editor import edits
 from cspkit.puzzles.crossword.editor.arguments import as_type
 from cspkit.puzzles.crossword.editor.draft import Draft, blank, draft_of
 from cspkit.puzzles.crossword.puzzle import Cell, Puzzle, Slot
+from cspkit.puzzles.crossword.sheets.jpz import is_jpz
 from cspkit.puzzles.crossword.sheets.puz import UNFILLED, loaded
 from cspkit.puzzles.crossword.sheets.store import json_values, parsed, read_bytes, rendered
 
@@ -112,7 +113,7 @@ def packed(draft: Draft, kind: str, losses: list[str]) -> bytes:
 def unpacked(content: bytes, name: str, losses: list[str]) -> Draft:
     """The draft in the bytes of a file of that name."""
     try:
-        source = content if _kind(name) == "puz" else content.decode("utf-8-sig")
+        source = content if _kind(name) in ("puz", "jpz") else content.decode("utf-8-sig")
         puzzle, *others = parsed(source, losses)
         if others or not isinstance(puzzle, Puzzle):
             found = f"{len(others) + 1} puzzles" if others else "a word search"
@@ -155,7 +156,7 @@ def _annotated(draft: Draft, source: str | bytes) -> Draft:
 def _notes(source: str | bytes) -> Any:
     if isinstance(source, str):
         return next(json_values(source))[1].get(FIELD)
-    section = loaded(source).extensions.get(SECTION)
+    section = None if is_jpz(source) else loaded(source).extensions.get(SECTION)
     return json.loads(zlib.decompress(section)) if section else None
 
 

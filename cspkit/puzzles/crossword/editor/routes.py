@@ -142,7 +142,8 @@ class Editor:
         puzzle = self.session.draft.puzzle if number is None else self.worksheets.puzzle(number)
         answers = {"yes": True, "no": False}.get(request.args.get("answers", ""))
         losses: list[str] = []
-        [content] = rendered([puzzle], kind, losses, answers, paper, self.font)
+        fill_in = False if number is None else None  # only a bare word list is printed as one
+        [content] = rendered([puzzle], kind, losses, answers, paper, self.font, fill_in)
         headers = {"X-Losses": json.dumps([loss[:300] for loss in dict.fromkeys(losses)])}
         # The page has its own policy, which lets its script run and nothing else.
         headers["Content-Security-Policy"] = "frame-ancestors 'self'"
@@ -152,7 +153,7 @@ class Editor:
         before, edit = self.session.draft, edits.EDITS[name]
         given = checked(edit, body, before.puzzle)
         after = edit(before, **given)
-        is_text = name in ("clue", "credit") and body.get("keystroke")
+        is_text = name in ("clue", "credit", "label") and body.get("keystroke")
         run = (name, given.get("slot"), given.get("name")) if is_text else None
         notice = "" if name == "new" else side_effects(before, after, given.get("cells") or ())
         self.session.change(tab, after, run, notice)

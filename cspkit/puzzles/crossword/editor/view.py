@@ -64,6 +64,7 @@ def _puzzle(session: Session, assistant: Assistant) -> dict[str, Any]:
         ],
         **{name: getattr(puzzle, name) for name in CREDITS},
         **{name: list(getattr(puzzle, name)) for name in MARKS},
+        "labels": puzzle.labels,
         "pencilled": list(draft.pencilled),
         "symmetry": draft.symmetry,
         "banned": sorted(draft.banned),

@@ -30,6 +30,7 @@ class Worksheets:
         text: str,
         title: str = "",
         clue_first: bool = False,
+        labels: list[tuple[str, str]] | None = None,
         shown: int | None = None,
         another: bool = False,
     ) -> dict[str, Any]:
@@ -58,10 +59,10 @@ class Worksheets:
             notes += [f"{left.word} is left out: {left.reason}." for left in puzzle.unplaced]
             if puzzle.clues and (bare := [e.word for e in puzzle.entries if not e.clue]):
                 notes.append(f"There is no clue for {', '.join(bare)}.")
-            self._made[number] = replace(puzzle, title=title)
+            self._made[number] = replace(puzzle, title=title, labels=dict(labels or ()))
             self._made.pop(number - REMEMBERED, None)
             summary = f"{len(puzzle.entries)} of {len(words)} words, {puzzle.height}×{puzzle.width}"
-            form = {"text": text, "title": title, "clue_first": clue_first}
+            form = {"text": text, "title": title, "clue_first": clue_first, "labels": labels}
             self.latest = {"number": number, "form": form, "summary": summary, "notes": notes}
             return self.latest
 

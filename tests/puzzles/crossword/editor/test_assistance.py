@@ -36,6 +36,53 @@ def test_a_pencilled_word_has_alternatives_and_a_typed_one_has_none():
     assert tab.do("keep").hints(FIRST)["words"] == []
 
 
+def looked_ahead(tab, slot=None):
+    while (hints := tab.hints(slot, limit=20, look_ahead=True))["pending"]:
+        pass
+    return hints
+
+
+def test_blame_falls_on_the_word_whose_letters_start_the_trouble():
+    # CAB fits 1 down, but no word starts with its B. Without COB, there would be ANT and TIS.
+    words = crossword.WordList(["cab", "ant", "tis"])
+    tab = Tab.on(words=words).draw("COB#OX", ".#####", "...###")
+    assert looked_ahead(tab)["blamed"] == [FIRST]
+
+
+def test_an_entry_of_a_length_that_no_word_has_is_itself_to_blame():
+    assert looked_ahead(Tab.on().draw("C...#CAT"))["blamed"] == [FIRST]
+
+
+def test_a_dead_end_has_no_fill_and_the_other_candidates_leave_no_entry_dead(english):
+    tab, filler = (
+        Tab.on(words=english).draw("JAZZ", "....", "....", "...."),
+        crossword.Filler(english),
+    )
+    hints = looked_ahead(tab, [1, 0, "across"])
+    assert hints["dead_ends"]
+    for word, _ in hints["words"]:
+        grid = f"JAZZ\n{word}\n....\n...."
+        if word in hints["dead_ends"]:
+            assert filler.fill(grid, salvage=False).status == "unsat"
+        else:
+            assert not filler.candidates(grid).stuck
+
+
+@pytest.mark.parametrize(
+    ("rows", "reason"),
+    [
+        ({1: "PLANETS..", 7: "...COMETS"}, "their lengths differ: 7 and 6"),
+        ({1: "PLANETS#.", 7: ".#.COMETS"}, "their lengths differ: 7 and 6"),
+        ({1: "PLANET...", 7: "..COMETS."}, "they do not line up"),
+        ({4: "PLANET..."}, "PLANET to be centred"),
+    ],
+)
+def test_theme_answers_that_the_symmetry_cannot_pair_are_named(rows, reason):
+    tab = Tab.on().draw(*(rows.get(row, "." * 9) for row in range(9)))
+    assert "theme" not in tab.warnings
+    assert reason in tab.do("symmetry", name="rotational").run("pattern")["message"]
+
+
 def test_clues_come_from_the_bank(tmp_path):
     bank = crossword.WordBank(tmp_path / "bank.db")
     bank.add({"cat": "It purrs", "cob": "Male swan"})

@@ -44,15 +44,15 @@ def test_a_cluster_typed_key_by_key_takes_one_cell(keys, cells):
     assert tab.puzzle["grid"] == [cells]
 
 
-def test_a_clue_follows_its_word():
-    tab = Tab.on().draw("CAT", "###", "...").do("clue", slot=[0, 0, "across"], text="It purrs")
-    assert tab.type("dog").clues == {}
-    assert tab.type("cat", 2, 0).clues == {"CAT": "It purrs"}
+@pytest.mark.parametrize("text", ["a b", "?", "#", "%", "-", "1.5", "a:b", "a\0"])
+def test_a_rebus_that_a_file_would_misread_is_refused(text):
+    reply = Tab.on().draw("CAT").post("rebus", cell=[0, 0], text=text)
+    assert reply.json["error"].startswith("a square cannot hold")
 
 
-def test_a_corrected_word_is_offered_its_old_clue():
-    tab = Tab.on().draw("PLANIT").do("clue", slot=[0, 0, "across"], text="Mars, say")
-    assert tab.type("e", 0, 4).hints([0, 0, "across"])["clues"] == ["Mars, say"]
+def test_a_sign_typed_in_the_grid_is_explained():
+    reply = Tab.on().post("type", cell=[0, 0], direction="across", text="&")
+    assert "press Insert" in reply.json["error"]
 
 
 def test_the_keys_of_a_clue_are_one_step():
@@ -82,7 +82,7 @@ def random_edit(tab, chance):
     grid, entries = tab.puzzle["grid"], tab.puzzle["entries"]
     cell = [chance.randrange(len(grid)), chance.randrange(len(grid[0]))]
     slot = chance.choice(entries)["slot"] if entries else [0, 0, "down"]
-    word = chance.choice(["cat", "cob", "é", "ж", "a", "x y"])
+    word = chance.choice(["cat", "cob", "é", "ж", "a", "x y", "r&d", "1/2", "x"])
     return chance.choice(
         [
             *[(name, {"cells": [cell]}) for name in ("block", "erase", "circle", "keep", "unfill")],

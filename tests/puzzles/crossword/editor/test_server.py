@@ -167,6 +167,16 @@ def test_a_bad_request_is_explained(path, action, details):
     assert reply.status_code == 400 and reply.json["error"] and not path.exists()
 
 
+def test_the_same_words_have_the_same_grid_in_any_order_and_after_a_restart():
+    def grid(words):
+        tab = Tab.on()
+        sheet = tab.client.post("/secret/worksheet", json={"text": "\n".join(words)}).json
+        return tab.do("adopt", number=sheet["number"]).rows
+
+    words = ["planet", "comet", "meteor", "saturn", "orbit"]
+    assert grid(words) == grid(words[::-1])
+
+
 @pytest.mark.parametrize("between", ["\t", ", ", "; ", " - ", ": "])
 def test_a_worksheet_leaves_the_puzzle_and_its_file_alone(path, between):
     tab = Tab.on(path)

@@ -11,10 +11,12 @@ import { drawFilling, fill } from "./filling.js";
 import { drawGrid, focusGrid } from "./grid.js";
 import { refreshHints } from "./hints.js";
 import "./input.js";
+import { labelFields } from "./labels.js";
 import { act, enqueue, onChange, send, state, watch } from "./store.js";
 import "./worksheet.js";
 
 const credits = document.querySelectorAll("[data-credit]");
+const labels = labelFields($("labels"));
 
 function statistics() {
   const { grid, entries } = state.puzzle;
@@ -37,6 +39,7 @@ onChange(() => {
   drawClues();
   drawChecks();
   for (const field of credits) show(field, state.puzzle[field.dataset.credit], field.dataset.credit);
+  for (const field of labels) show(field, state.puzzle.labels[field.name] ?? "", field.name);
   document.title = `${state.puzzle.title || state.file.name || "Untitled"} – crossword editor`;
   $("statistics").textContent = statistics();
   $("symmetry").value = state.puzzle.symmetry;
@@ -46,6 +49,7 @@ onChange(() => {
 });
 
 for (const field of credits) saveAsTyped(field, "credit", () => ({ name: field.dataset.credit }));
+for (const field of labels) saveAsTyped(field, "label", () => ({ name: field.name }));
 for (const name of ["undo", "redo", "pattern"]) $(name).onclick = () => act(name);
 $("clue-all").onclick = () => act("clue_all");
 $("circle").onclick = () => enqueue(() => send("circle", { cells: chosenCells() }));

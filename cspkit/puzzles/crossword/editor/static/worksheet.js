@@ -2,7 +2,10 @@
 
 import { close, download, startOver } from "./dialogs.js";
 import { $, element, sentence } from "./dom.js";
+import { labelFields } from "./labels.js";
 import { ask, enqueue, state } from "./store.js";
+
+const labels = labelFields($("worksheet-labels"));
 
 let sheet = {}; // the layout on show
 let working = Promise.resolve();
@@ -11,6 +14,7 @@ const form = () => ({
   text: $("worksheet-text").value,
   title: $("worksheet-title").value,
   clue_first: $("clue-first").checked,
+  labels: labels.map(({ name, value }) => [name, value]),
 });
 
 function draw() {
@@ -74,5 +78,6 @@ ask("worksheet").then((latest) => {
   if (!sheet.form) return;
   $("worksheet-title").value ||= sheet.form.title;
   $("clue-first").checked = sheet.form.clue_first;
+  for (const field of labels) field.value ||= new Map(sheet.form.labels).get(field.name) ?? "";
   draw();
 });
