@@ -2,7 +2,8 @@
 
 An edit is two requests, as the page makes them: the change, which is saved to the file, and the
 hints, which are arc consistency over the whole grid and the current entry's candidates. The time
-is the CPU's, for the server's whole work on both. The target is 200 ms.
+is the CPU's, for the server's whole work on both. The target is 200 ms. The page then
+asks for the look ahead, a slice at a time, and one slice is the most that a key can find under way.
 """
 
 import gc
@@ -33,8 +34,8 @@ class Tab:
         self.session, self.times = Session(Keeper(str(path))), times
         self.client = application(Editor(self.session, assistant, None), 80, "x").test_client()
 
-    def hints(self, slot):
-        return self.client.post("/x/hints", json={"slot": slot}).json
+    def hints(self, slot, look_ahead=False):
+        return self.client.post("/x/hints", json={"slot": slot, "look_ahead": look_ahead}).json
 
     def edit(self, label, watched, name, **details):
         def both():
@@ -45,6 +46,8 @@ class Tab:
         seconds, hints = timed(both)
         assert not hints["trouble"]
         self.times[label].append(seconds)
+        if hints["pending"]:
+            self.times["Look ahead"].append(timed(partial(self.hints, watched, True))[0])
         return hints
 
 

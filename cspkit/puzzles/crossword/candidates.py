@@ -96,7 +96,8 @@ class Lookahead:
             """Those not yet blamed whose letters make the entries fail, or None if they do not."""
 
             def enough(suspects: list[Entry]) -> bool:
-                erased = {cell for cell, entry in source.items() if entry not in suspects}
+                kept = set(suspects)
+                erased = {cell for cell, entry in source.items() if entry not in kept}
                 return fail([_erased(entry, erased) for entry in entries])
 
             crossed = dict.fromkeys(source.get(cell) for entry in entries for cell in entry.cells)

@@ -1,7 +1,6 @@
 """The answers that are typed first, before the grid has a pattern of blocks."""
 
 from collections.abc import Iterator
-from itertools import combinations_with_replacement
 from statistics import mean
 
 from cspkit.puzzles.crossword.editor.clues import SHORTEST
@@ -24,8 +23,8 @@ def lacks_pattern(puzzle: Puzzle) -> bool:
 
 
 def runs(draft: Draft) -> list[Run]:
-    """The typed runs of three letters or more. Those across a stack of longer ones are left out."""
-    typed = {cell for cell in cells_of(draft.puzzle.grid) if draft.is_typed_letter(cell)}
+    """The runs of three letters or more. Those across a stack of longer ones are left out."""
+    typed = {at for at in cells_of(draft.puzzle.grid) if draft.puzzle.is_open(*at) and draft.at(at)}
     longest: dict[Cell, Run] = {}
     for down, across in STEP.values():
         for row, col in typed - {(row + down, col + across) for row, col in typed}:
@@ -40,10 +39,15 @@ def runs(draft: Draft) -> list[Run]:
 def mismatches(draft: Draft) -> Iterator[tuple[str, Run]]:
     """Why the symmetry keeps some runs from being entries, and their squares."""
     shortest = SHORTEST if lacks_pattern(draft.puzzle) else LONG
-    twins = {run: set(map(draft.twin, run)) for run in runs(draft) if len(run) >= shortest}
-    for one, other in combinations_with_replacement(twins, 2):
-        parallel = (one[0][0] == one[1][0]) == (other[0][0] == other[1][0])
-        if not parallel or twins[one].isdisjoint(other) or twins[one] == set(other):
+    long = [run for run in runs(draft) if len(run) >= shortest]
+    through = {(cell, _is_across(run)): run for run in long for cell in run}
+    facing = {
+        (one, other)
+        for (cell, across), one in through.items()
+        if (other := through.get((draft.twin(cell), across))) and one <= other
+    }
+    for one, other in sorted(facing):
+        if set(map(draft.twin, one)) == set(other):
             continue
         first, second = ("".join(map(draft.at, run)) for run in (one, other))
         pair = f"The symmetry pairs {first} with {second}"
@@ -53,3 +57,7 @@ def mismatches(draft: Draft) -> Iterator[tuple[str, Run]]:
             yield f"{pair}, but they do not line up", one + other
         else:
             yield f"{pair}, but their lengths differ: {len(one)} and {len(other)}", one + other
+
+
+def _is_across(run: Run) -> bool:
+    return run[0][0] == run[1][0]

@@ -47,6 +47,15 @@ def test_theme_clues_stay_with_their_words_through_a_pattern_and_a_fill(edit, en
     expect(page.locator("#lists .doubted")).to_have_count(0)
 
 
+def test_keys_and_clicks_that_outrun_the_editor_land_where_they_were_aimed(edit):
+    page, held = edit("...", "###", "..."), []
+    page.route("**/do/type", lambda route: held.append(route), times=1)
+    page.keyboard.type("cat\nPet")
+    write(page, "#cell-2-0", "cob\nSwan")
+    held[0].continue_()
+    assert clues(page) == {"CAT": "Pet", "COB": "Swan"}
+
+
 def test_credits_with_angle_brackets_survive_a_restart(edit):
     text = "2026 Ann Lee <a.lee@example.com> &amp; co"
     page = edit("...")

@@ -11,7 +11,7 @@ import { focusGrid } from "./grid.js";
 import { enqueue, send, state } from "./store.js";
 
 const keys = $("keys");
-let leaving = false; // Enter waits in the queue, so further keys are for the clue
+let leaving = null; // while Enter waits in the queue, further keys are for the clue
 
 async function write(text) {
   if (text === " ") return turn();
@@ -57,14 +57,22 @@ function escape() {
 }
 
 function startClue() {
+  const clue = (leaving = { text: "" });
   function arrive() {
-    const typedAhead = keys.value;
-    [leaving, keys.value] = [false, ""];
-    return typedAhead;
+    if (leaving === clue) return focusClue(stopLeaving());
+    const entry = entryAt(); // the user has clicked elsewhere since, and the focus must stay there
+    if (entry && clue.text) return send("clue", { slot: entry.slot, text: entry.clue + clue.text });
   }
-  leaving = true;
-  enqueue(() => focusClue(arrive())).then(() => leaving && arrive()); // even if it was dropped
+  enqueue(arrive).then(() => leaving === clue && stopLeaving()); // in case it was dropped
 }
+
+// Gives what has been typed for the clue.
+function stopLeaving() {
+  const text = (leaving.text = keys.value);
+  [leaving, keys.value] = [null, ""];
+  return text;
+}
+addEventListener("pointerdown", () => leaving && stopLeaving(), { capture: true });
 
 const KEYS = {
   ArrowLeft: (shift) => arrow("across", -1, shift),
