@@ -80,11 +80,13 @@ def test_print_has_a_line_for_the_name_in_the_teachers_language(edit, path):
     page.emulate_media(media="print")
     lay_out(page, [f"{word}\tIndice" for word in WORDS])
     page.click("#worksheet-labels summary")
-    write(page, "#worksheet-labels [name=name]", "Nom\tJour\tHorizontal\tVertical")
+    labels = {"name": "Nom", "date": "Jour", "across": "Horizontal", "down": "Vertical"}
+    for name, text in labels.items():
+        write(page, f"#worksheet-labels [name={name}]", text)
     page.click("#print")
     printed = page.wait_for_selector("body[data-printed]").get_attribute("data-printed").lower()
-    assert all(word in printed for word in ("nom", "jour", "horizontal", "vertical"))
-    assert "across" not in printed and adopted(page, path).labels["name"] == "Nom"
+    assert all(text.lower() in printed.split() for text in labels.values())
+    assert "across" not in printed and adopted(page, path).labels == labels
 
     page.click("[data-opens=details-dialog]")
     page.click("#labels summary")
