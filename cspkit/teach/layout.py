@@ -90,7 +90,8 @@ def _drawing(
     else:
         points = fill(points, sizes, frame.gap, frame.aspect)
     traceable = 0 < len(edges) <= FEW_EDGES
-    if traceable and not is_dense(len(shapes), edges):
+    nearly_flat = len(edges) <= 3 * len(shapes)  # as a map is; with more, crossings must remain
+    if traceable and nearly_flat and not is_dense(len(shapes), edges):
         points = untangle(points, sizes, edges, frame.gap)
     margin = 24 if edges else 8
     points -= (points - sizes / 2).min(axis=0, initial=np.inf) - margin

@@ -211,8 +211,10 @@ def _row_colour(moment: Moment, option: int, chosen: list[int]) -> str:
         return GOOD if moment.solved else CHOSEN
     if hidden_by in event.get("striking", ()):
         return BAD
-    offered = event.get("kind") == "choose" and option in event["options"]
-    if offered or hidden_by in event.get("offered", ()):
+    columns = (
+        moment.script["cover"]["options"][option]["uses"] if hidden_by is None else [hidden_by]
+    )
+    if event.get("offered") in columns:
         return FOCUS
     return FAINT if moment.solved or hidden_by is not None else INK
 

@@ -46,7 +46,7 @@ def _summary(node: Record, after: Sequence[Record]) -> Record:
             swept.setdefault(step["variable"], []).extend(step["removed"])
     covers = [step for step in after if step["kind"] == "cover"]
     if "outcome" in last:
-        shown, result = last, last["sentence"]
+        shown, result = last, last["sentence"].replace("A dead end", "a dead end", 1)
     elif swept:
         values = counted(sum(map(len, swept.values())), "value")
         shown, result = node, f"inference removes {values} from {counted(len(swept), 'variable')}"

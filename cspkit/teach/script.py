@@ -101,7 +101,8 @@ class SearchWriter:
             case csp.Narrow(x, removed, _, relation):
                 shown = EVERY_EVENT if x.id in self.givens else CHANGES
                 record = {"variable": x.id, "removed": _places(x, removed), "detail": shown}
-                return {**record, **self._about(relation)}
+                others = [y.id for y in relation.scope if y is not x] if relation else []
+                return {**record, "others": others, **self._about(relation)}
             case csp.Revise(arc, removed) | csp.Prune(arc, removed):
                 record = {"variable": arc.variable.id, "removed": _places(arc.variable, removed)}
                 record |= {"others": _ids(arc.others), "detail": CHANGES if removed else 0}
@@ -231,11 +232,12 @@ class CoverWriter:
             record["option"] = event.option.number
         if hasattr(event, "options"):
             record["options"] = [option.number for option in event.options]
-        if event.kind in ("hide", "cover", "purify"):
-            record["offered" if self.branching else "striking"] = [record["item"]]
+        self.branching |= isinstance(event, cover.Choose)
+        if self.branching and not isinstance(event, cover.Try):
+            record["offered"] = record["item"]
+        elif event.kind in ("hide", "cover", "purify"):
+            record["striking"] = [record["item"]]
         match event:
-            case cover.Choose():
-                self.branching = True
             case cover.Try(item, option):
                 self.branching = False
                 record |= {"node": [f"item {item}", str(option)], "detail": NODES}

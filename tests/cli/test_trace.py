@@ -72,3 +72,11 @@ def test_an_exact_cover_is_traced_to_the_end(cli, tmp_path):
     (tmp_path / "five.dlx").write_text(FIVE_ITEMS)
     assert "items 2 and 3 have no options left" in cli("trace", tmp_path / "five.dlx").stdout
     assert "dead end" not in cli("trace", tmp_path / "five.dlx", "--first").stdout
+
+
+def test_a_warning_of_a_foreign_value_names_its_option(cli):
+    done = cli("trace", "australia", "--assume", "WA=pink", "--forbid", "Q=7")
+    assert done.stderr.splitlines() == [
+        "warning: --assume WA=pink: 'pink' is not a value of WA, which can be red, green or blue",
+        "warning: --forbid Q=7: 7 is not a value of Q, which can be red, green or blue",
+    ]

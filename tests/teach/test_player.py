@@ -1,56 +1,12 @@
-"""The player, driven in a real browser."""
-
-import shutil
+"""The player, driven in a real browser: its keys, its races and its frame."""
 
 import pytest
 
 import cspkit as csp
 from tests.classroom import australia, queens_by_pairs
+from tests.teach.driving import boxes, counters, press, texts, within
 
 MARKUP = "</script><img src=x onerror=window.ran=1><b>$x&amp;"
-
-
-@pytest.fixture(scope="module")
-def page():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if (chromium := shutil.which("chromium") or shutil.which("google-chrome")) is None:
-        pytest.skip("Chromium is not installed")
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium)
-        yield browser.new_page(offline=True, viewport={"width": 1280, "height": 720})
-        browser.close()
-
-
-@pytest.fixture
-def show(page, tmp_path):
-    """Open a trace. No test may see a script error, or a request for another file."""
-    faults = []
-    listeners = {
-        "pageerror": lambda error: faults.append(error),
-        "console": lambda message: faults.append(message.text),
-        "request": lambda request: request.is_navigation_request() or faults.append(request.url),
-    }
-
-    def open_trace(trace):
-        trace.save(tmp_path / "trace.html")
-        page.goto((tmp_path / "trace.html").as_uri())
-
-    for name, listener in listeners.items():
-        page.on(name, listener)
-    yield open_trace
-    for name, listener in listeners.items():
-        page.remove_listener(name, listener)
-    assert faults == []
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-    return page.text_content(".sentence")
-
-
-def counters(page):
-    return page.locator(".counters dd").all_text_contents()
 
 
 def test_stepping_shows_each_event_with_its_domains_and_queue(page, show):
@@ -168,3 +124,105 @@ def test_three_runs_have_room_for_their_sentences(page, show):
     press(page, "End")
     fits = "captions => captions.map(each => each.scrollHeight <= each.clientHeight)"
     assert page.locator(".caption").evaluate_all(fits) == [True] * 3
+
+
+def race(n, **keywords):
+    model = csp.load("queens", n=n)
+    slow, quick = (csp.trace(model, inference=each, **keywords) for each in ("none", "fc"))
+    return slow.beside(quick)
+
+
+def test_each_node_of_a_race_shows_its_result(page, show):
+    show(race(6))
+    plain, checking = (page.locator(".picture").nth(run) for run in (0, 1))
+    press(page, "ArrowRight")
+    assert checking.locator("line.leaving").count() == 2 * 10  # a cross on each square attacked
+    press(page, "ArrowRight")
+    assert texts(page, ".sentence")[0] == "Try q[1] = 0 ⇒ q[0] = 0 and q[1] = 0 break “columns”"
+    assert plain.locator("line.broken").count() == 1
+    assert plain.locator(".queen").count() == checking.locator(".queen").count() == 2
+    press(page, "ArrowRight", "ArrowRight")
+    assert texts(page, ".sentence")[1] == "Try q[3] = 1 ⇒ q[5] has no values left: a dead end"
+    assert checking.locator(".box.broken").count() == 1
+
+
+def test_every_dead_end_is_drawn(page, show):
+    show(race(4))
+    drawn = 0
+    while not press(page, "ArrowRight").startswith("A solution"):
+        drawn += page.locator(".pane:first-child .picture line.broken").count() > 0
+    assert counters(page)[2] == str(drawn) == "18"
+
+
+def test_a_race_stays_at_one_node_whatever_counts_as_a_step(page, show):
+    show(race(5, all_solutions=True))
+    press(page, *["ArrowRight"] * 10)
+    pictures = page.inner_html("main")
+    for _ in range(3):
+        press(page, "d")
+        assert counters(page)[::4] == ["10", "10"]
+    assert page.inner_html("main") == pictures
+    press(page, "d")
+    for key in ["ArrowRight"] * 12 + ["ArrowDown", "ArrowUp", "1", "o"]:
+        press(page, key)
+        assert counters(page)[0] == counters(page)[4]
+
+
+def test_s_stops_at_the_solutions_of_every_run(page, show):
+    show(race(4, all_solutions=True))
+    found = []
+    for _ in range(4):
+        press(page, "s")
+        found.append((*counters(page)[::4], page.locator(".caption.good").count()))
+    # The quicker run ends at node 16, and then shows its last solution.
+    assert found == [("8", "8", 1), ("12", "12", 1), ("26", "16", 2), ("38", "16", 2)]
+
+
+def test_keys_after_a_menu_or_a_button_and_a_reload(page, show):
+    show(csp.trace(queens_by_pairs(4), inference="fc", select="first"))
+    page.focus("#detail")
+    assert press(page, "c", "ArrowDown") == "Try q[0] = 0"  # c picks "Changes"
+    assert page.input_value("#detail") == "Changes"
+    page.click("#forward")
+    sentence = press(page, "Space", "v")
+    assert page.text_content("#position").startswith("4 /")
+    assert page.get_attribute("#play", "aria-pressed") == "false"
+    page.reload()
+    assert press(page) == sentence and page.input_value("#detail") == "Changes"
+    assert page.locator(".card").count() == 4
+
+
+def test_a_queue_that_stops_says_what_was_waiting(page, show):
+    show(csp.trace(australia(), algorithm="propagate", assume={"WA": "red", "Q": "green"}))
+    press(page, "End")
+    assert page.text_content(".queue h2") == "Stopped with 4 arcs waiting"
+    assert texts(page, ".queue li") == ["WA → SA", "NT → SA", "SA → NSW", "SA → V"]
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_long_queues_and_sentences_are_not_clipped(page, show, width):
+    show(csp.trace(csp.load("crossword")), width)
+    for _ in range(6):
+        press(page, "ArrowRight")
+        (caption,), (queue,) = boxes(page, ".caption"), boxes(page, ".queue ol")
+        assert all(within(line, caption) for line in boxes(page, ".caption p"))
+        assert page.eval_on_selector(".note", "note => note.scrollHeight <= note.clientHeight")
+        assert all(within(arc, queue) for arc in boxes(page, ".queue li"))
+        *shown, more = texts(page, ".queue li:not(.now)")
+        waiting = int(page.text_content(".queue h2").split()[2])
+        assert more == f"and {waiting - len(shown)} more"
+
+
+@pytest.mark.parametrize("name", ["australia", "queens", "sudoku", "crossword", "zebra"])
+def test_a_phone_has_one_column_that_can_be_read(page, show, name):
+    show(csp.trace(csp.load(name), inference="fc", max_events=500), 390, 844)
+    page.click("#end")
+    press(page, "ArrowUp")
+    (picture,), (tree,), (footer,) = (boxes(page, s) for s in (".view", ".scroller", "footer"))
+    assert picture["width"] > 360 and tree["top"] > picture["bottom"]
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    sizes = "all => all.map(text => text.getAttribute('font-size') * text.getScreenCTM().a)"
+    assert min(page.locator(".view text").evaluate_all(sizes)) >= 8
+    (node,) = boxes(page, ".history .box.focus")
+    assert within(node, tree) and node["bottom"] < footer["top"] and footer["height"] < 100
+    assert within(boxes(page, ".view .box.focus")[0], picture)

@@ -125,6 +125,40 @@ def test_boards_are_recognised_by_structure():
     assert script(named)["board"]["cells"] == [[0, 2], [1, 3]]
 
 
+def courses(letters, sizes):
+    """Each subject's courses differ, and a few clash across subjects."""
+    model = csp.Model()
+    subjects = [
+        [model.var(f"{letter}{n + 1}", range(9)) for n in range(size)]
+        for letter, size in zip(letters, sizes, strict=True)
+    ]
+    model.add(map(csp.AllDifferent, subjects))
+    model.add(subjects[0][0] != subjects[1][0], subjects[1][2] != subjects[2][1])
+    return model, subjects
+
+
+def test_names_like_squares_make_a_board_only_if_the_constraints_agree():
+    for letters, sizes in ("CMP", (9, 8, 8)), ("ABC", (4, 4, 4)), ("ABC", (5, 4, 3)):
+        assert script(courses(letters, sizes)[0], max_events=1)["board"] is None
+    latin, rows = courses("ABC", (3, 3, 3))
+    latin.add(map(csp.AllDifferent, zip(*rows, strict=True)))
+    assert script(latin, max_events=1)["board"]["rows"] == ["A", "B", "C"]
+
+
+def test_inference_alone_claims_no_solution_from_single_values_that_clash():
+    model = csp.Model()
+    model.add(model.var("a", [1]) != model.var("b", [1]))
+    assert csp.trace(model, algorithm="propagate", inference="none").status == "unknown"
+
+
+def test_the_text_of_a_sudoku_tries_no_given():
+    trace = csp.trace(csp.load("sudoku"), inference="fc")
+    text = trace.text()
+    assert "r1c3 = 7 is given" in text and "Try r1c3" not in text and "grid[" not in text
+    assert f"({text.count('Try ')} nodes, 29 givens set" in text
+    assert text.count("Try ") + 29 == trace.stats.nodes
+
+
 def test_a_crosswords_grid_is_recovered_from_its_crossings():
     model = csp.load("crossword")
     starts = [slot[0] for slot in script(model)["board"]["slots"]]

@@ -21,11 +21,12 @@ function chosenOptions(run) {
 }
 
 function rowState(run, option, chosen) {
-  const { kind, options, striking, offered } = run.event,
+  const { striking, offered } = run.event,
     item = run.hiddenBy(option);
   if (chosen.includes(option)) return run.solved ? "found" : "chosen";
   if (striking?.includes(item)) return "struck";
-  if (offered?.includes(item) || (kind === "choose" && options.includes(option))) return "offered";
+  const inColumn = item === NONE && run.cover.options[option].uses.includes(offered);
+  if (inColumn || item === offered) return "offered";
   return run.solved || item !== NONE ? "gone" : "live";
 }
 

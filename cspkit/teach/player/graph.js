@@ -10,7 +10,7 @@ function drawGraph(svg, run) {
   frame(svg, 0, 0, ...size);
   for (const [a, b] of edges) {
     const own = [a, b].includes(event.variable),
-      style = own ? "dark" : edges.length > 80 ? "thin" : "";
+      style = own ? "dark" : edges.length > 4 * cards.length ? "thin" : "";
     shape(svg, "polyline", `line edge ${style}`, { points: way(graph, a, b) });
   }
   // The current edges pass over the cards that have no part in them, and under the rest.

@@ -126,8 +126,8 @@ class Pane {
     if (!focus) return;
     const { left, top } = view.getBoundingClientRect();
     view.scrollBy(
-      focus.left + focus.width / 2 - left - view.clientWidth / 2,
-      focus.top + focus.height / 2 - top - view.clientHeight / 2,
+      focus.left + Math.min(focus.width, view.clientWidth) / 2 - left - view.clientWidth / 2,
+      focus.top + Math.min(focus.height, view.clientHeight) / 2 - top - view.clientHeight / 2,
     );
   }
 
