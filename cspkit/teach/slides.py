@@ -101,7 +101,7 @@ def _pane(moment: Moment, note: str) -> Image.Image:
     heading = ": ".join(filter(None, [script["title"], script["settings"]]))
     canvas.text(20, 20, 16, heading, SOFT, anchor="lm")
     canvas.box(20, 40, 6, 56, GOOD if moment.solved else BAD if "outcome" in event else CHOSEN)
-    sentence = event.get("sentence", script["opening"])
+    sentence = event.get("sentence") or script["opening"]
     size = 21 if len(sentence) <= 100 else 16
     lines = textwrap.wrap(sentence, 1180 // size, max_lines=2 if size == 21 else 3)
     for row, line in enumerate(lines):

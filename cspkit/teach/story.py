@@ -36,8 +36,9 @@ class Story:
             self.board = find_board(recording.problem, domains)
             if self.board and self.board["kind"] == "grid":
                 self.givens = {x: left[0] for x, left in domains.items() if len(left) == 1}
-        array = (self.board or {}).get("renumbered")
-        self._cell = array and re.compile(rf"(?<!\w){re.escape(array)}\[(\d+),(\d+)\]")
+        self._cell: re.Pattern[str] | None = None
+        if self.board and (array := self.board.get("renumbered")):
+            self._cell = re.compile(rf"(?<!\w){re.escape(array)}\[(\d+),(\d+)\]")
 
     def worded(self, thing: object) -> str:
         """Where the model's first row is "row 1", `grid[0,2]` is called `r1c3`."""

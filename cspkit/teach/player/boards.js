@@ -100,7 +100,9 @@ function drawQueen(svg, style, x, y, size) {
 
 function drawAxes(svg, rows, columns) {
   rows.forEach((label, row) => text(svg, "soft row", -16, (row + 0.5) * CELL, 17, label));
-  columns.forEach((label, column) => text(svg, "soft column", (column + 0.5) * CELL, -14, 17, label));
+  columns.forEach((label, column) =>
+    text(svg, "soft column", (column + 0.5) * CELL, -14, 17, label),
+  );
 }
 
 // Each variable is a cell. Regions, such as Sudoku's boxes, get heavy borders.

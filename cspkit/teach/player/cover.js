@@ -40,7 +40,10 @@ function visiblePart(run, states, chosen) {
     range(options.length).filter((option) => states[option] === state),
   );
   const kept = new Set([run.event.item, ...newest.flatMap((option) => options[option].uses)]);
-  return [[...newest, ...left], range(items.length).filter((item) => !run.covered(item) || kept.has(item))];
+  return [
+    [...newest, ...left],
+    range(items.length).filter((item) => !run.covered(item) || kept.has(item)),
+  ];
 }
 
 function drawMatrix(svg, run) {
@@ -64,7 +67,8 @@ function drawMatrix(svg, run) {
     width = columns.length * pitch;
   columns.forEach((item, column) => {
     const x = (column + 0.5) * pitch,
-      style = run.covered(item) && !run.solved ? "faint struck" : item < primary ? "strong" : "soft";
+      style =
+        run.covered(item) && !run.solved ? "faint struck" : item < primary ? "strong" : "soft";
     const role = event.items?.includes(item)
       ? "broken"
       : item !== event.item
@@ -91,7 +95,8 @@ function drawMatrix(svg, run) {
       [outline, ink, one] = ROW_STYLES[state],
       { name, uses, colours } = options[option],
       group = shape(svg, "g", `option ${state}`);
-    if (outline) box(group, outline, -margin + 4, y - pitch / 2 + 3, width + margin - 4, pitch - 6, 6);
+    if (outline)
+      box(group, outline, -margin + 4, y - pitch / 2 + 3, width + margin - 4, pitch - 6, 6);
     text(group, `right ${ink}`, -14, y, 19, shortened(name, 12));
     if (state === "struck") line(group, "leaving", -6, y, width, y);
     columns.forEach((item, column) => {
@@ -99,7 +104,14 @@ function drawMatrix(svg, run) {
         place = uses.indexOf(item);
       if (place < 0) return shape(group, "circle", "solid faint", { cx: x, cy: y, r: 2 });
       box(group, one, x - 13, y - 13, 26, 26, 5);
-      text(group, state === "gone" ? "faint" : "reversed", x, y, 16, shortened(colours[place] ?? "1", 2));
+      text(
+        group,
+        state === "gone" ? "faint" : "reversed",
+        x,
+        y,
+        16,
+        shortened(colours[place] ?? "1", 2),
+      );
     });
   });
   const foot = (style, down, words) =>
@@ -107,9 +119,12 @@ function drawMatrix(svg, run) {
   const hidden = wanted.length - rows.length,
     live = range(options.length).filter((option) => run.hiddenBy(option) === NONE),
     names = shortened(chosen.map((option) => options[option].name).join(", "), 56);
-  const left = counted(run.solved ? chosen.length : live.length, "option") + (run.solved ? " in the cover" : " left");
+  const left =
+    counted(run.solved ? chosen.length : live.length, "option") +
+    (run.solved ? " in the cover" : " left");
   foot("soft", 1.2, `${left}${hidden ? `, ${number(hidden)} not shown` : ""}`);
-  if (names) foot(run.solved ? "solved" : "chosen", 2.8, `${run.solved ? "Cover" : "Chosen"}: ${names}`);
+  if (names)
+    foot(run.solved ? "solved" : "chosen", 2.8, `${run.solved ? "Cover" : "Chosen"}: ${names}`);
 }
 
 // Every node keeps its place. A list's links bend around the nodes that are unhooked from it.

@@ -3,7 +3,12 @@
 const MOST_SLOTS_LISTED = 12; // with more, only those of the current event
 
 function drawCrossword(svg, run) {
-  const { slots, size: [rows, columns], origin, numbers } = run.board;
+  const {
+    slots,
+    size: [rows, columns],
+    origin,
+    numbers,
+  } = run.board;
   const width = columns * CELL,
     height = rows * CELL,
     every = slots.length <= MOST_SLOTS_LISTED;
@@ -18,7 +23,11 @@ function drawCrossword(svg, run) {
 
   box(svg, "solid", 0, 0, width, height);
   for (const [row, column] of slots.flat()) box(svg, "box", column * CELL, row * CELL, CELL, CELL);
-  if (origin) drawAxes(svg, ...[rows, columns].map((count, axis) => range(count).map((k) => origin[axis] + k)));
+  if (origin)
+    drawAxes(
+      svg,
+      ...[rows, columns].map((count, axis) => range(count).map((k) => origin[axis] + k)),
+    );
   slots.forEach((slot, x) => outlineSlot(svg, slot, run.role(x)));
   drawLetters(svg, run);
   numbers?.forEach((label, x) => {
@@ -97,5 +106,12 @@ function drawWords(svg, run, x, values, left, y, width, em) {
   const rest = values.slice(shown),
     gone = rest.every((value) => leaving.has(value));
   if (rest.length)
-    text(svg, `right ${gone ? "leaving struck" : "soft"}`, left + width, y, em, `+${number(rest.length)}`);
+    text(
+      svg,
+      `right ${gone ? "leaving struck" : "soft"}`,
+      left + width,
+      y,
+      em,
+      `+${number(rest.length)}`,
+    );
 }
