@@ -1,6 +1,5 @@
-"""A browser, and editors for it to open."""
+"""Editors for a browser to open."""
 
-import shutil
 import threading
 
 import pytest
@@ -16,15 +15,6 @@ from tests.puzzles.crossword.editor.tabs import WORDS
 @pytest.fixture(scope="session")
 def english():
     return crossword.default_words()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not shutil.which("chromium"):
-        pytest.skip("chromium is absent")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture

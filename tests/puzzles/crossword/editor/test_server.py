@@ -9,7 +9,7 @@ import pytest
 
 from cspkit.puzzles import crossword
 from tests.puzzles.crossword.editor.tabs import Tab
-from tests.puzzles.crossword.sheets.samples import ARROW, BENGALI, FREEFORM, RICH, SEARCH
+from tests.puzzles.crossword.sheets.samples import ARROW, BENGALI, FREEFORM, JPZ, RICH, SEARCH
 
 
 def upload(tab, path):
@@ -99,6 +99,14 @@ def test_an_upload_replaces_the_puzzle_and_names_no_file(path, tmp_path):
     assert tab.post("open", name=str(other), content="").status_code == 400
     assert upload(tab, other).json["puzzle"]["grid"] == [list("DOG")]
     assert tab.do("undo").rows == ["CAT"]
+
+
+def test_a_jpz_can_be_uploaded(tmp_path):
+    (other := tmp_path / "other.jpz").write_text(JPZ, "utf-8")
+    entries = upload(Tab.on(), other).json["puzzle"]["entries"]
+    assert [entry["clue"] for entry in entries] == [
+        e.clue for e in crossword.read_grid(other).entries
+    ]
 
 
 @pytest.mark.parametrize(
