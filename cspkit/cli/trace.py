@@ -42,7 +42,8 @@ def _varied(keywords: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]
 def _warn_of_foreign_values(model: Model, assume: dict[str, Any], forbid: dict[str, Any]) -> None:
     problem = freeze(model)
     given = [("--assume", x, value) for x, value in problem.pairs(assume)]
-    given += [("--forbid", x, value) for x, values in problem.pairs(forbid) for value in values]
+    for x, values in problem.pairs(forbid):  # an array's entries come one to a variable
+        given += [("--forbid", x, v) for v in (values if isinstance(values, list) else [values])]
     for option, x, value in given:
         if value not in x.domain:
             known = listing(x.values, most=8, last="or") if x.domain.size <= 1000 else ""

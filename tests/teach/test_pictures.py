@@ -178,3 +178,19 @@ def test_the_slides_of_a_race_show_each_nodes_result():
 def test_the_still_of_an_exact_cover_marks_the_cover(five_items, tmp_path):
     five_items.save(tmp_path / "cover.png")
     assert has(Image.open(tmp_path / "cover.png"), GOOD, 10_000)
+
+
+def test_the_removals_of_a_constraints_own_prune_are_drawn(page, show):
+    class Palindrome(csp.GlobalConstraint):
+        def holds(self, values):
+            return list(values) == list(values)[::-1]
+
+        def prune(self, domains):
+            return [set(a) & set(b) for a, b in zip(domains, domains[::-1], strict=True)]
+
+    model = csp.Model()
+    model.add(Palindrome(model.array("word", 3, "abc")))
+    show(csp.trace(model))
+    sentence = press(page, "d", "ArrowDown", "ArrowRight")
+    assert sentence == "b and c leave word[2]: Palindrome.prune rules them out"
+    assert texts(page, ".card text.leaving") == ["b", "c"]
