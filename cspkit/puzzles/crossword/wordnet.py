@@ -38,9 +38,10 @@ _LABELLED_RUDE = re.compile(
 )
 _UNFIT_TOPIC = re.compile(
     r"\b(sexual|genital|copulat|prostitut|promiscu|adulter[yo]|castrat|testic|lewd|obscen|seduc"
-    r"|penis|sperm\b|erotic|perver[st]|lust(ful)?\b|nude|naked\b(?! eye)|brothel|striptease"
+    r"|penis|sperm\b|erotic|perver[st]|lust(ful)?\b|lynch(ing)?\b|brothel|striptease"
+    r"|breasts|buttocks|nudity|urin[ae]|addicted to a drug|slang terms? for"
     r"|narcotic|marijuana|cannabis|cocaine|heroin\b|opium|amphetamine|hallucinogen|illegal drug"
-    r"|drunk(en|ard)|intoxica|suicid|tortur|murder|genocid|defecat|excrement|fec(es|al)|urinat)"
+    r"|drunk(en|ard)|intoxica|suicid|tortur|murder|genocid|defecat|excrement|fec(es|al))"
 )
 
 
@@ -174,7 +175,8 @@ def _senses(path: Path) -> Iterator[tuple[str, Sense]]:
         names = [lemma.partition("(")[0].replace("_", " ") for lemma in lemmas]
         # A pointer to a hypernym, or to a usage that holds for the whole sense.
         broader = re.findall(r" (?:@i?|;u) (\d{8}) n 0000", head)
-        rude = bool(_LABELLED_RUDE.search(gloss) or _UNFIT_TOPIC.search(definition))
+        topic = _UNFIT_TOPIC.search(" ".join([definition, *names]))
+        rude = bool(topic or _LABELLED_RUDE.search(gloss))
         yield fields[0], Sense(names, definition.replace(" ,", ","), broader, rude)
 
 

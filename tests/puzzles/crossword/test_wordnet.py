@@ -12,7 +12,7 @@ NOUNS = """\
 00000007 18 n 01 bounder 0 001 ;u 00000006 n 0000 | a person
 00000008 15 n 02 Maine 0 ME 0 000 | a state
 00000009 26 n 03 sty 0 hordeolum 0 eye_infection 0 000 | a sore on the lid
-00000010 04 n 01 homicide 0 000 | a murder
+00000010 04 n 02 homicide 0 murder 0 000 | a killing
 """
 INDEX = """\
 bounder n 1 0 1 0 00000007
