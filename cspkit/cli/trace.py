@@ -9,8 +9,8 @@ import click
 from cspkit.backends.textbook.backend import ALGORITHMS
 from cspkit.backends.textbook.events import listing
 from cspkit.cli import options
-from cspkit.cli.output import Exit, effort, exit_status, json_line, progress, reading, say
-from cspkit.formats.load import read_statement
+from cspkit.cli.model_file import read_in_time
+from cspkit.cli.output import Exit, effort, exit_status, json_line, progress, say
 from cspkit.formats.python import blaming
 from cspkit.model.display import counted
 from cspkit.model.model import Model, freeze
@@ -122,8 +122,7 @@ def trace(
         output = None
     if output is not None:
         format_of(output)  # before the work, not after it
-    with reading(file):
-        statement = read_statement(file, parameters, kind)
+    statement = read_in_time(file, parameters, kind, as_json, keywords)
     title = "" if file == "-" else Path(file).stem.replace("_", " ")
     _warn_of_foreign_values(statement.model, keywords["assume"], keywords["forbid"])
     with blaming(statement.source), progress() as report, warnings.catch_warnings():
