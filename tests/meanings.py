@@ -4,10 +4,9 @@ One line a construct: the sorts of its operands, how to write it, and what it me
 meaning is left out, it is the same lambda applied to plain values. `harness.py` does the rest.
 """
 
-from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
-from itertools import combinations, pairwise
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -78,16 +77,14 @@ def are_inverse(forward, backward):
 
 
 def apart(starts, durations):
-    tasks = sorted((start, start + lasts) for start, lasts in zip(starts, durations, strict=True))
-    return min(durations, default=0) >= 0 and all(a[1] <= b[0] for a, b in pairwise(tasks))
+    tasks = [(start, start + lasts) for start, lasts in zip(starts, durations, strict=True)]
+    pairs = combinations(tasks, 2)
+    return min(durations, default=0) >= 0 and all(a[1] <= b[0] or b[1] <= a[0] for a, b in pairs)
 
 
 def within_capacity(starts, durations, demands, capacity):
-    change = Counter()
-    for start, lasts, demand in zip(starts, durations, demands, strict=True):
-        change[start] += demand
-        change[start + lasts] -= demand
-    loads = (sum(step for time, step in change.items() if time <= now) for now in change)
+    tasks = list(zip(starts, durations, demands, strict=True))
+    loads = (sum(need for at, lasts, need in tasks if at <= now < at + lasts) for now in starts)
     return min([*durations, *demands, capacity]) >= 0 and all(load <= capacity for load in loads)
 
 

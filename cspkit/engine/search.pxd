@@ -1,6 +1,6 @@
 cimport cython
 
-from cspkit.engine.brancher cimport AMBITIOUS, Brancher
+from cspkit.engine.branching.brancher cimport Brancher
 from cspkit.engine.clock cimport Clock
 from cspkit.engine.machine cimport *
 from cspkit.engine.network cimport Network

@@ -12,11 +12,10 @@ from typing import Any
 import cython
 import numpy as np
 
-from cspkit.engine.brancher import Brancher
+from cspkit.engine.branching.brancher import Brancher
 from cspkit.engine.network import Network
 
 if not cython.compiled:
-    from cspkit.engine.brancher import AMBITIOUS
     from cspkit.engine.machine import ints, longs
     from cspkit.engine.store import AT_MOST
 
@@ -157,7 +156,7 @@ class Search:
             self.leap = 0
             if not self._restart():
                 return False
-            if self.brancher.tactic != AMBITIOUS or store.size[cost] == 1:
+            if not self.brancher.ambitious or store.size[cost] == 1:
                 return True
             # By turns, ask for the least cost that is not ruled out, and for half the way there.
             slack = (store.high[cost] - store.low[cost]) >> 1 if self.ambitions & 1 else 0

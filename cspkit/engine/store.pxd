@@ -15,11 +15,11 @@ cpdef enum:
 @cython.final
 cdef class Store:
     cdef list memory
-    cdef object buffer, trail_buffer, old_buffer, word_buffer
+    cdef object buffer, trail_buffer, old_buffer, word_buffer, group_buffer
     cdef readonly Clock clock
     cdef readonly int count, victim
     cdef int author
-    cdef integer used, top, word_top, room, word_room, epoch, head, tail, queue_mask
+    cdef integer used, top, word_top, room, word_room, epoch, head, tail, queue_mask, members
     cdef integer *low
     cdef integer *high
     cdef integer *size
@@ -27,6 +27,8 @@ cdef class Store:
     cdef integer *first
     cdef integer *trail
     cdef integer *stamp
+    cdef integer *grouped
+    cdef integer *offset
     cdef int *width
     cdef int *queue
     cdef int *events
@@ -53,6 +55,8 @@ cdef class Store:
     cdef bint at_most(self, int variable, integer value) except -1
     cpdef bint assign(self, int variable, integer value) except -1
     cpdef bint remove(self, int variable, integer value) except -1
+    @cython.locals(variable=int)
+    cdef bint withdraw(self, integer member, integer value, integer entry) except -1
     cdef bint keep_window(self, int variable, integer start, word mask) except -1
     cdef bint impose(self, int variable, int relation, integer value) except -1
     cdef int announce(self, int variable, integer low, integer high, integer size) except -1
@@ -60,9 +64,11 @@ cdef class Store:
     @cython.locals(moved=int, fresh=int, same=int)
     cdef inline void _update(self, int variable, integer low, integer high, integer size) noexcept
     cpdef Py_ssize_t reserve(self, object values) except -1
+    cdef Py_ssize_t begin_withdrawal(self, integer first, integer count, integer value) except -1
     cdef int write(self, integer place, word value) except -1
     cdef inline int _save_once(self, int variable) except -1
     cdef inline int _save(self, int variable) except -1
     cdef int _grow(self) except -1
     cpdef integer mark(self) noexcept
     cpdef int undo(self, integer mark) noexcept
+    cdef void _give_back(self, integer first, integer withdrawn, word members) noexcept

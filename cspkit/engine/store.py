@@ -10,9 +10,12 @@
 
 A method that shrinks a domain returns False if that would empty it, and leaves it as it was.
 Each change puts the variable in a queue, which `Network` drains.
+
+An entry of the trail is a variable as it was. An entry whose variable is negative is a withdrawal:
+it says, in a bit each, which of 64 members of a group lost one value.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import cython
@@ -73,6 +76,9 @@ class Store:
         self.room = self.word_room = 256
         self.stamp = longs(self.memory, count)  # the epoch in which a variable was last saved
         self.epoch = 1
+        self.group_buffer, self.members = np.zeros((2, 64), np.int64), 0
+        self.grouped = longs([], self.group_buffer[0])  # the variables of all the groups
+        self.offset = longs([], self.group_buffer[1])
 
         self.queue_mask = 2 ** (len(domains) + 1).bit_length() - 1
         self.queue = ints(self.memory, self.queue_mask + 1)
@@ -193,6 +199,13 @@ class Store:
             low = self.next_value(variable, low + 1)
         return found
 
+    def ascending(self, variable: int) -> Iterator[int]:
+        """As `values`, one at a time. The domain must be the same whenever the next is read."""
+        value = self.low[variable]
+        while value <= self.high[variable]:
+            yield value
+            value = self.next_value(variable, value + 1)
+
     def listing(self, variable: int) -> Any:
         """As `values`, but a wide domain with gaps is an array, which is far quicker to make."""
         low, high, start = self.low[variable], self.high[variable], self.first[variable]
@@ -289,6 +302,28 @@ class Store:
         self._update(variable, self.low[variable], self.high[variable], self.size[variable] - 1)
         return True
 
+    def withdraw(self, member: int, value: int, entry: int) -> bool:
+        """Remove the value, less its offset, from a member of a group. A large all-different does
+        so n * n / 2 times, so this costs the trail one bit, in an entry from `begin_withdrawal`.
+        """
+        variable, value = self.grouped[member], value - self.offset[member]
+        low, high, width = self.low[variable], self.high[variable], self.width[variable]
+        if not self.contains(variable, value):
+            return True
+        saved = self.stamp[variable] == self.epoch
+        if saved or low == high or width == 1 or (width == 0 and low < value < high):
+            return self.remove(variable, value)
+        self.old_bits[entry] |= bit(member - ~self.trail[4 * entry])
+        if value == low:
+            low = self.next_value(variable, value + 1)
+        elif value == high:
+            high = self.previous_value(variable, value - 1)
+        if width:
+            offset = value - self.base[variable]
+            self.bits[self.first[variable] + (offset >> 6)] ^= bit(offset & 63)
+        self._update(variable, low, high, self.size[variable] - 1)
+        return True
+
     def keep_window(self, variable: int, start: int, mask: int) -> bool:
         """Of the 64 values from `start` on, keep those in the mask. Others are left alone."""
         doomed = self.window(variable, start) & ~mask
@@ -359,6 +394,28 @@ class Store:
         self.buffer[start : self.used] = values
         return start
 
+    def group(self, variables: Sequence[int], offsets: Sequence[int]) -> int:
+        """Make these the members of a group, for `withdraw`. Returns the first one's number."""
+        first = self.members
+        self.members += len(variables)
+        if self.members > self.group_buffer.shape[1]:
+            self.group_buffer = np.pad(self.group_buffer, ((0, 0), (0, self.members)))
+            self.grouped = longs([], self.group_buffer[0])
+            self.offset = longs([], self.group_buffer[1])
+        self.group_buffer[:, first : self.members] = variables, offsets
+        return first
+
+    def begin_withdrawal(self, first: int, count: int, value: int) -> int:
+        """Add an entry to the trail for each 64 of these members. Returns the first entry."""
+        entries = (count + 63) >> 6
+        while self.top + entries > self.room:
+            self._grow()
+        for number in range(entries):
+            self.trail[4 * self.top], self.trail[4 * self.top + 1] = ~(first + 64 * number), value
+            self.old_bits[self.top] = 0
+            self.top += 1
+        return self.top - entries
+
     def write(self, place: int, value: int) -> int:
         if self.word_top == self.word_room:
             self.word_room *= 2
@@ -401,21 +458,36 @@ class Store:
 
     def undo(self, mark: int) -> int:
         self.epoch += 1
+        top, stop = self.word_top, mark - (mark >> 32 << 32)
+        while top > stop:  # whole words first: a withdrawal puts single bits back into them
+            top -= 1
+            self.bits[self.word_trail[2 * top]] = self.word_trail[2 * top + 1]
+        self.word_top = top
         top, stop = self.top, mark >> 32
         while top > stop:
             top -= 1
             variable = self.trail[4 * top]
+            if variable < 0:
+                self._give_back(~variable, self.trail[4 * top + 1], self.old_bits[top])
+                continue
             self.low[variable] = self.trail[4 * top + 1]
             self.high[variable] = self.trail[4 * top + 2]
             self.size[variable] = self.trail[4 * top + 3]
             self.bits[variable] = self.old_bits[top]
         self.top = top
-        top, stop = self.word_top, mark - (stop << 32)
-        while top > stop:
-            top -= 1
-            self.bits[self.word_trail[2 * top]] = self.word_trail[2 * top + 1]
-        self.word_top = top
         while self.head < self.tail:
             self.events[self.queue[self.head & self.queue_mask]] = 0
             self.head += 1
         return 0
+
+    def _give_back(self, first: int, withdrawn: int, members: int) -> None:
+        while members:
+            member = first + lowest(members)
+            variable, value = self.grouped[member], withdrawn - self.offset[member]
+            self.low[variable] = min(self.low[variable], value)
+            self.high[variable] = max(self.high[variable], value)
+            self.size[variable] += 1
+            if self.width[variable]:
+                offset = value - self.base[variable]
+                self.bits[self.first[variable] + (offset >> 6)] |= bit(offset & 63)
+            members &= members - 1

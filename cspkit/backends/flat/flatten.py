@@ -3,8 +3,8 @@
 What lies inside a condition is `translate.py`'s job.
 """
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
 
@@ -39,9 +39,13 @@ class Style:
     """What a backend wants from flattening."""
 
     whole: Collection[type] = ()  # node types to pass on as `Global` where they must hold
+    fewest: Mapping[type, int] = field(default_factory=dict)  # operands, for that to be worth it
     tabulate: bool = False  # small non-linear conditions become `Tuples`
     as_declared: bool = False  # constraints share no helper, and only unary ones narrow a domain
     sparse: bool = False  # a helper's domain may list values that lie far apart
+
+    def wants_whole(self, node: Expression) -> bool:
+        return type(node) in self.whole and len(node.operands) >= self.fewest.get(type(node), 1)
 
 
 def flatten(problem: Problem, budget: Budget, style: Style) -> Flat:
@@ -56,7 +60,7 @@ class Flattener:
         for block in problem.blocks:
             domains += [ordered[block.domain]] * block.size
         self.builder = Builder(domains)
-        self.translator = Translator(self.builder, budget, style.whole)
+        self.translator = Translator(self.builder, budget)
         self.tabulator = Tabulator(self.builder.domains, budget)
         self.coded_rows: dict[Any, Any] = {}
 
@@ -204,9 +208,9 @@ class Flattener:
             self._post_distinct(node, terms)
         elif isinstance(node, Table) and kind in (Table, NegativeTable):
             symbols.post_table(builder, node, terms, self.coded_rows)
-        elif isinstance(node, Regular) and kind in self.style.whole and terms:
+        elif isinstance(node, Regular) and self.style.wants_whole(node):
             self._post_regular(node, terms)
-        elif kind in self.style.whole and terms and on_integers(node):
+        elif self.style.wants_whole(node) and on_integers(node):
             builder.post(Global(node, [builder.variable(term) for term in numbers_in(terms)]))
         elif (simpler := decomposed(node)) is not None:
             return [simpler]
@@ -249,6 +253,9 @@ class Flattener:
         ids = [variable.id for variable in variables]
         if not ids or combinations(ids, self.builder.domains) > limits[len(ids)]:
             return False
+        if limits is TABULATED and shapes.is_either_order(node):
+            if combinations(ids, self.builder.domains) > 64 * 64:  # too wide to be a quick arc
+                return False
         rows = self.tabulator.satisfying(node, variables)
         if len(ids) == 1:
             self.builder.member(ids[0], compact(rows[:, 0].tolist()), enforce=True)

@@ -114,10 +114,7 @@ class Test(NamedTuple):
 
 
 class Global(NamedTuple):
-    """A node that the backend asked to have whole, with a variable for each of its operands.
-
-    If the node is a number and not a condition, one more variable follows for its value.
-    """
+    """A condition that the backend asked to have whole, with a variable for each operand."""
 
     node: Expression
     variables: Sequence[int]

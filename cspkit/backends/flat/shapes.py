@@ -127,6 +127,16 @@ def propagates_well(node: Expression, clauses: bool) -> bool:
     return _is_linear(node)
 
 
+def is_either_order(node: Expression) -> bool:
+    """Is it a choice between precedences, as `(a + 2 <= b) | (b + 3 <= a)` is?"""
+    return type(node) is nodes.Or and all(
+        type(each) is nodes.Comparison
+        and each.relation not in ("==", "!=")
+        and as_difference(each.left, each.right) is not None
+        for each in node.operands
+    )
+
+
 def _is_literal(node: Expression) -> bool:
     while type(node) is nodes.Not:
         node = node.operands[0]

@@ -9,13 +9,12 @@ from typing import Any
 
 from cspkit.backends.flat import arithmetic, shapes, symbols
 from cspkit.backends.flat.builder import Builder
-from cspkit.backends.flat.form import Global
 from cspkit.backends.flat.opaque import post_test
 from cspkit.backends.flat.terms import Affine, Symbol, Term
 from cspkit.budget import Budget
 from cspkit.errors import Unsupported
 from cspkit.model import expressions as nodes
-from cspkit.model.constraints.counting import Count, NValues
+from cspkit.model.constraints.counting import Count
 from cspkit.model.domains import Domain
 from cspkit.model.element import Element, Where
 from cspkit.model.expressions import Expression, Extreme, Kind, Maximum, Variable, all_of
@@ -26,15 +25,15 @@ DEFINED: frozenset[int] = frozenset()
 
 
 class Translator:
-    def __init__(self, builder: Builder, budget: Budget, whole: Collection[type]) -> None:
-        self.builder, self.budget, self.whole = builder, budget, whole
+    def __init__(self, builder: Builder, budget: Budget) -> None:
+        self.builder, self.budget = builder, budget
         self.terms: dict[Expression, Guarded] = {}
         self.unconditional: set[Expression] = set()  # nodes that every solution must define
         self.steps = 0
 
     def tick(self) -> None:
         self.steps += 1
-        if self.steps % 256 == 0:
+        if self.steps % 32 == 0:
             self.budget.check()
 
     def required(self, operands: Sequence[Expression]) -> list[Term]:
@@ -152,11 +151,6 @@ class Translator:
         builder = self.builder
         if isinstance(node, Element):
             return self._element(node, terms)
-        if type(node) is NValues and NValues in self.whole and terms and on_integers(node):
-            variables = [builder.variable(term) for term in numbers_in(terms)]
-            values = range(1, len(terms) + 1)
-            count = builder.define(node, values, lambda n: Global(node, [*variables, n]))
-            return Affine.of(count), ()
         if type(node) is Count and (total := self._count(node)) is not None:
             return total, ()
         if (simpler := node.decompose()) is not None:

@@ -7,7 +7,7 @@ import numpy as np
 from cspkit.backends.base import Query
 from cspkit.backends.local.rules import Lowered
 from cspkit.budget import Budget
-from cspkit.engine.local.layout import Integers, Pools
+from cspkit.engine.local.tables import Integers, Pools
 from cspkit.model.domains import Domain
 from cspkit.model.problem import Problem
 

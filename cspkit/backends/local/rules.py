@@ -13,7 +13,7 @@ from cspkit.backends.local.sums import REACH, code_span, separable, weighted
 from cspkit.budget import Budget
 from cspkit.engine.clock import Clock
 from cspkit.engine.local.conflicts import Called, Distinct, Rule
-from cspkit.engine.local.layout import Integers
+from cspkit.engine.local.tables import Integers
 from cspkit.errors import Unsupported
 from cspkit.model.constraints.counting import Cardinality
 from cspkit.model.constraints.different import AllDifferent, AllEqual

@@ -17,7 +17,7 @@ from cspkit.backends.metering import metered
 from cspkit.budget import Budget
 from cspkit.engine.local.conflicts import State
 from cspkit.engine.local.greedy import Greedy
-from cspkit.engine.local.layout import Pools, watches_of
+from cspkit.engine.local.tables import Pools, watches_of
 from cspkit.engine.local.tabu import Tabu
 from cspkit.errors import LimitReached, ModelError
 from cspkit.model.problem import Problem

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from cspkit.budget import Budget
 from cspkit.engine.local.conflicts import Total
-from cspkit.engine.local.layout import Terms
+from cspkit.engine.local.tables import Terms
 from cspkit.model.constraints.counting import Count
 from cspkit.model.domains import Domain
 from cspkit.model.evaluate import as_function, scope

@@ -10,14 +10,15 @@ from typing import Any
 
 from cspkit.backends.base import Answers, Backend, Inference, Query, Settings
 from cspkit.backends.flat import form
-from cspkit.backends.flat.flatten import Style, flatten
+from cspkit.backends.flat.flatten import flatten
 from cspkit.backends.metering import metered
-from cspkit.backends.native import advice
-from cspkit.backends.native.lowering import WHOLE
+from cspkit.backends.native import branching
+from cspkit.backends.native.lowering import style_for
 from cspkit.backends.native.prepared import Prepared
-from cspkit.budget import Budget
-from cspkit.engine.backtracking import Backtracking
-from cspkit.engine.checks import Checks
+from cspkit.backends.native.wiring import Manner
+from cspkit.budget import Budget, paced
+from cspkit.engine.backtracking.checks import Checks
+from cspkit.engine.backtracking.search import Backtracking
 from cspkit.errors import ModelError
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.domains import LARGEST, Codes
@@ -33,27 +34,24 @@ class DeclaredSearch(Backend):
     def __init__(self, problem: Problem, settings: Settings, budget: Budget) -> None:
         super().__init__(problem, settings, budget)
         self.inference = settings.inference or "ac3"
-        flat = flatten(problem, budget, Style(WHOLE, as_declared=True))
+        manner = Manner.TEXTBOOK if settings.explicit else Manner.INFERENCE
+        flat = flatten(problem, budget, style_for(manner))
         # The scopes and tests are not needed just to maintain arc consistency.
         plain = self.inference == "ac3" and settings.select in (None, "first", "mrv")
         checks = [] if plain and settings.order != "lcv" else _checks(problem, flat, budget)
-        primitives = flat.primitives
-        if self.inference != "ac3":
-            unary = {-1} | {
-                n for n, c in enumerate(problem.constraints) if len(scope(c.condition)) < 2
-            }
-            primitives = [
-                p for p, origin in zip(primitives, flat.origins, strict=True) if origin in unary
-            ]
-        strength = "pairs" if settings.explicit else "matching"
-        self.prepared = prepared = Prepared(flat, primitives, problem.size, budget, True, strength)
+        if self.inference != "ac3":  # then the checks do all the rest
+            conditions = (constraint.condition for constraint in paced(problem.constraints))
+            unary = {-1} | {n for n, each in enumerate(conditions) if len(scope(each)) < 2}
+            posted = zip(flat.primitives, flat.origins, strict=True)
+            flat.primitives = [primitive for primitive, origin in posted if origin in unary]
+        self.prepared = prepared = Prepared(flat, problem.size, manner, budget)
         self.checks = Checks(prepared.store, problem.size, checks)
         mode = INFERENCES.index(self.inference)
         self.search = Backtracking(prepared.network, self.checks, mode, prepared.cost)
 
     @cached_property
     def preferred(self) -> dict[int, Codes]:
-        return advice.preferred_codes(self.problem)
+        return branching.preferred_codes(self.problem)
 
     def _start(self, query: Query, budget: Budget) -> bool:
         prepared, bound = self.prepared, LARGEST
@@ -65,7 +63,7 @@ class DeclaredSearch(Backend):
         select, chance = self.settings.select or "mrv", random.Random(query.seed or 0)
         on = None if query.on is None else frozenset(query.on)
         self.search.start(
-            *advice.tiers(self.problem, range(self.problem.size), on),
+            *branching.tiers(self.problem, range(self.problem.size), on),
             self._users_choice if callable(select) else SELECTIONS.index(select),
             lambda id, unassigned: self._ordered(id, unassigned, chance),
             bound,
@@ -117,7 +115,11 @@ class DeclaredSearch(Backend):
     def _ordered(
         self, id: int, unassigned: Callable[[], list[int]], chance: random.Random
     ) -> Iterable[int]:
-        order, codes = self.settings.order, self._left(id)
+        order, declared = self.settings.order, self.problem.domains[id].codes
+        if order in (None, "domain") and id not in self.preferred:
+            if isinstance(declared, range) and declared.step > 0:
+                return self.prepared.store.ascending(id)
+        codes = self._left(id)
         if callable(order):
             variable = self.problem.variables[id]
             values = list(order(variable, self._domains(unassigned())))
@@ -159,15 +161,15 @@ def _checks(problem: Problem, flat: form.Flat, budget: Budget) -> list[Any]:
             ) == sorted(ids):
                 checks.append((variables, (coefficients, relation, constant)))
             case [form.Distinct(variables, offsets)] if sorted(variables) == sorted(ids):
-                for (x, a), (y, b) in combinations(zip(variables, offsets, strict=True), 2):
+                for (x, a), (y, b) in paced(combinations(zip(variables, offsets, strict=True), 2)):
                     checks.append(((x, y), ((1, -1), "!=", b - a)))
             case _:
                 parts = [condition]
                 if type(condition) is AllDifferent and len(ids) > 2:
                     parts = list(condition.decompose().operands)
-                if any(len(scope(part)) < 2 for part in parts):
+                if any(len(scope(part)) < 2 for part in paced(parts)):
                     parts = [condition]
-                checks += map(_by_definition, parts)
+                checks += map(_by_definition, paced(parts))
     return checks
 
 

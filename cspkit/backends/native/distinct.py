@@ -6,8 +6,9 @@ from itertools import combinations
 
 import numpy as np
 
-from cspkit.backends.flat.form import Distinct
+from cspkit.backends.flat.form import Distinct, Primitive
 from cspkit.backends.native.wiring import WORD, Wiring
+from cspkit.budget import paced
 from cspkit.engine.propagator import OPTIONAL, Propagator
 from cspkit.engine.propagators.different import Different, Leftovers, Permutation, WidePermutation
 from cspkit.engine.propagators.matching import HallIntervals, Matching
@@ -17,17 +18,31 @@ WIDEST = 2**14  # the most values that a propagator here holds as bits
 LEFTOVERS_TOGETHER = 64  # pairs of permutations in one propagator
 
 
-def exclude_used_values(wiring: Wiring, distinct: Distinct) -> None:
+def post(wiring: Wiring, distinct: Distinct) -> None:
+    _exclude_used_values(wiring, distinct)
+    if (strength := distinct.strength or wiring.manner.value) != "pairs":
+        _count_values(wiring, distinct, strength)
+
+
+def infer_across(wiring: Wiring, primitives: Sequence[Primitive]) -> None:
+    """Add what follows from several constraints together, once all are posted."""
+    found = _cliques(wiring)
+    for clique in found:
+        _count_values(wiring, clique, clique.strength)
+    _link_overlaps(wiring, [each for each in primitives if isinstance(each, Distinct)] + found)
+
+
+def _exclude_used_values(wiring: Wiring, distinct: Distinct) -> None:
     variables, offsets = np.array(distinct.variables), np.array(distinct.offsets)
     if len(variables) > PAIRWISE:
-        wiring.propagators.append(Different(wiring.store, distinct.variables, distinct.offsets))
+        wiring.add(Different(wiring.store, distinct.variables, distinct.offsets))
         return
     one, other = np.triu_indices(len(variables), 1)
     rows = np.column_stack([variables[one], variables[other], offsets[one] - offsets[other]])
     wiring.unequal_blocks.append(rows[rows[:, 0] != rows[:, 1]])
 
 
-def count_values(wiring: Wiring, distinct: Distinct, strength: str | None) -> None:
+def _count_values(wiring: Wiring, distinct: Distinct, strength: str | None) -> None:
     """Add what reasons on the constraint as a whole. With no strength named, the strong
     inferences are optional: they start when a search proves hard, and rest while they find nothing.
     """
@@ -39,17 +54,17 @@ def count_values(wiring: Wiring, distinct: Distinct, strength: str | None) -> No
     origin = min(lows)
     span = max(low + wiring.span(x) for low, x in zip(lows, variables, strict=True)) - origin
     width, used = (span + 63) // 64, 0
-    for values, low in zip(domains, lows, strict=True) if span <= WIDEST else ():
+    for values, low in zip(paced(domains), lows, strict=True) if span <= WIDEST else ():
         if isinstance(values, range):
             used |= (2 ** len(values) - 1) << (low - origin)
         else:
             used |= sum(1 << (value - values[0]) for value in values) << (low - origin)
     tight = span <= WIDEST and used.bit_count() <= count + 1 + count // 4
     if tight and width == 1:
-        wiring.propagators.append(Permutation(variables, [low - origin for low in lows]))
+        wiring.add(Permutation(variables, [low - origin for low in lows]))
     elif tight:
         columns = [(used >> 64 * column) & WORD for column in range(width)]
-        wiring.propagators.append(WidePermutation(variables, offsets, origin, columns))
+        wiring.add(WidePermutation(variables, offsets, origin, columns))
 
     strong: Propagator
     if strength == "value" or (
@@ -62,13 +77,13 @@ def count_values(wiring: Wiring, distinct: Distinct, strength: str | None) -> No
         strong = HallIntervals(variables, offsets)
     if strength is None:
         strong.rank = OPTIONAL
-    wiring.propagators.append(strong)
+    wiring.add(strong)
 
 
-def link_overlaps(wiring: Wiring, distincts: Sequence[Distinct]) -> None:
+def _link_overlaps(wiring: Wiring, distincts: Sequence[Distinct]) -> None:
     """Find the permutations of the same values that share two variables or more."""
     kinds: dict[tuple[int, int], list[frozenset[int]]] = defaultdict(list)
-    for distinct in distincts:
+    for distinct in paced(distincts):
         variables = distinct.variables
         if len(set(distinct.offsets)) == 1 and wiring.narrow(*variables):
             values = {value for variable in variables for value in wiring.domains[variable]}
@@ -90,10 +105,10 @@ def link_overlaps(wiring: Wiring, distincts: Sequence[Distinct]) -> None:
             if count > 1 and left:
                 pairs.append((left, right, [wiring.domains[x][0] - base for x in left + right]))
     for start in range(0, min(len(pairs), 8 * len(distincts)), LEFTOVERS_TOGETHER):
-        wiring.propagators.append(Leftovers(pairs[start : start + LEFTOVERS_TOGETHER]))
+        wiring.add(Leftovers(pairs[start : start + LEFTOVERS_TOGETHER]))
 
 
-def cliques(wiring: Wiring) -> list[Distinct]:
+def _cliques(wiring: Wiring) -> list[Distinct]:
     """Groups of variables that `!=` makes all different, grown greedily to cover its pairs.
 
     Only a group with nearly as many members as values is worth counting values for.

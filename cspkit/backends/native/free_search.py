@@ -7,15 +7,14 @@ import numpy as np
 
 from cspkit.backends.base import FREE, Answers, Backend, Query, Settings
 from cspkit.backends.flat import form
-from cspkit.backends.flat.flatten import Style, flatten
+from cspkit.backends.flat.flatten import flatten
 from cspkit.backends.metering import metered
-from cspkit.backends.native import advice
+from cspkit.backends.native import branching
 from cspkit.backends.native.components import components
-from cspkit.backends.native.crossings import advise
-from cspkit.backends.native.lowering import WHOLE
+from cspkit.backends.native.lowering import style_for
 from cspkit.backends.native.prepared import Prepared
+from cspkit.backends.native.wiring import Manner
 from cspkit.budget import Budget
-from cspkit.engine.brancher import Brancher
 from cspkit.engine.search import Search
 from cspkit.errors import LimitReached
 from cspkit.model.domains import Codes
@@ -28,24 +27,12 @@ class FreeSearch(Backend):
     ) -> None:
         """Searches that are given one `flat` form agree on the numbers of its helpers."""
         super().__init__(problem, settings, budget)
-        self.flat = flat = flat or flatten(problem, budget, Style(WHOLE, tabulate=True))
-        self.prepared = Prepared(flat, flat.primitives, problem.size, budget)
+        self.flat = flat = flat or flatten(problem, budget, style_for(Manner.FREE))
+        self.prepared = Prepared(flat, problem.size, Manner.FREE, budget)
         self.scopes = [form.variables_of(each) for each in flat.primitives]
-        mentions = [variable for scope in self.scopes for variable in scope]
-        degrees = np.bincount(mentions, minlength=len(flat.domains)).tolist()
-        upwards, cheapest = advice.cheap_values(flat)
-        advisor, advised = advise(problem, self.prepared.network)
-        preferred = {**cheapest, **advice.preferred_codes(problem, advised)}
-        self.brancher = Brancher(
-            self.prepared.network,
-            degrees,
-            preferred,
-            upwards,
-            advice.stakes(flat, problem.size),
-            advisor,
-        )
+        self.brancher = branching.brancher_for(problem, flat, self.scopes, self.prepared.network)
         self.search = Search(self.prepared.network, self.brancher, self.prepared.cost)
-        self.decisive = advice.decisive_helpers(flat)
+        self.decisive = branching.decisive_helpers(flat)
         self.planned_for_all = False
 
     def plan(self, on: frozenset[int] | None, variables: Iterable[int] | None = None) -> None:
@@ -56,7 +43,7 @@ class FreeSearch(Backend):
             helpers: list[int] = []
             for x in range(len(self.flat.domains)) if variables is None else variables:
                 (decisions if x < self.problem.size or x in self.decisive else helpers).append(x)
-            tiers, projected = advice.tiers(self.problem, decisions, on)
+            tiers, projected = branching.tiers(self.problem, decisions, on)
             self.brancher.plan([*tiers, helpers], projected)
         self.planned_for_all = whole
 

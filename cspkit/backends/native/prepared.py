@@ -1,38 +1,23 @@
 """A flat problem loaded into the engine, ready to take one query's assumptions after another."""
 
-from collections.abc import Sequence
-
 from cspkit.backends.base import Inference, Query
-from cspkit.backends.flat.form import Flat, Primitive
+from cspkit.backends.flat.form import Flat
 from cspkit.backends.metering import metered
-from cspkit.backends.native.lowering import Lowering
+from cspkit.backends.native.lowering import lower
+from cspkit.backends.native.wiring import Manner
 from cspkit.budget import Budget
 from cspkit.engine.clock import Clock
 
 
 class Prepared:
-    def __init__(
-        self,
-        flat: Flat,
-        primitives: Sequence[Primitive],
-        size: int,
-        budget: Budget,
-        as_declared: bool = False,
-        strength: str | None = None,
-    ) -> None:
+    def __init__(self, flat: Flat, size: int, manner: Manner, budget: Budget) -> None:
         """`size` is the number of the model's own variables."""
         self.size, self.clock = size, Clock(budget.check)
         self.cost = -1 if flat.cost is None else flat.cost
-        if flat.contradiction:  # then some domains may not have been narrowed enough to load
-            flat, primitives = (
-                Flat(
-                    [range(1, 2)] * len(flat.domains), contradiction=True, wiped_out=flat.wiped_out
-                ),
-                (),
-            )
+        # After a contradiction, some domains may not have been narrowed enough to load.
+        loaded = Flat([range(1, 2)] * len(flat.domains)) if flat.contradiction else flat
         with metered(self.clock, budget):
-            lowering = Lowering(flat.domains, size, self.clock, budget, as_declared, strength)
-            self.network, consistent = lowering.network(primitives)
+            self.network, consistent = lower(loaded, size, manner, self.clock, budget)
         self.store = self.network.store
         self.hopeless = flat.contradiction or not consistent
         self.wiped_out = flat.wiped_out if flat.contradiction else self._blamed()

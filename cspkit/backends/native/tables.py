@@ -9,6 +9,7 @@ import numpy as np
 from cspkit.backends.flat.form import WILD, Tuples
 from cspkit.backends.flat.tabulate import combinations
 from cspkit.backends.native.wiring import Wiring
+from cspkit.budget import paced
 from cspkit.engine.propagators.callback import Callback
 from cspkit.engine.propagators.indexed import IndexedTable
 from cspkit.engine.propagators.table import Table
@@ -22,8 +23,7 @@ MOST_WORDS = 2**25  # in the masks of one set of rows
 _prepared: dict[int, dict[Any, Any]] = {}
 
 
-def post_tuples(wiring: Wiring, tuples: Tuples, shared: dict[Any, Any]) -> None:
-    """`shared` keeps the masks of each set of rows, for the tables that have it in common."""
+def post_tuples(wiring: Wiring, tuples: Tuples) -> None:
     variables, rows = tuples.variables, tuples.rows
     if not len(rows):
         wiring.clauses += [[]] if tuples.allowed else []
@@ -31,11 +31,11 @@ def post_tuples(wiring: Wiring, tuples: Tuples, shared: dict[Any, Any]) -> None:
         wiring.pair(variables[0], variables[1], rows, tuples.allowed)
     elif tuples.allowed:
         if tuples.row is None or not _post_indexed(wiring, tuples, tuples.row):
-            _post_allowed(wiring, tuples, shared)
+            _post_allowed(wiring, tuples)
     elif combinations(variables, wiring.domains) <= COMPLEMENTED:
-        post_tuples(wiring, Tuples(variables, _complement(wiring, tuples)), shared)
+        post_tuples(wiring, Tuples(variables, _complement(wiring, tuples)))
     else:
-        for row in rows.tolist():
+        for row in map(np.ndarray.tolist, paced(rows)):
             literals = zip(variables, row, strict=True)
             wiring.clauses.append([(x, UNEQUAL, value) for x, value in literals if value != WILD])
 
@@ -68,9 +68,7 @@ def _post_indexed(wiring: Wiring, tuples: Tuples, index: int) -> bool:
         entries = (rows[start:end] - origin).astype(np.int32)
         known[key] = entries, _dense_masks(entries, span)
     entries, masks = known[key]
-    wiring.propagators.append(
-        IndexedTable(wiring.store, tuples.variables, index, entries, masks, origin)
-    )
+    wiring.add(IndexedTable(wiring.store, tuples.variables, index, entries, masks, origin))
     return True
 
 
@@ -84,10 +82,10 @@ def _dense_masks(entries: Any, span: int) -> Any:
     return np.array(packed).view("<u8")
 
 
-def _post_allowed(wiring: Wiring, tuples: Tuples, shared: dict[Any, Any]) -> None:
-    variables, rows = tuples.variables, tuples.rows
+def _post_allowed(wiring: Wiring, tuples: Tuples) -> None:
+    variables, rows, shared = tuples.variables, tuples.rows, wiring.shared_rows
     if id(rows) not in shared:
-        shared[id(rows)] = rows, [np.unique(column) for column in rows.T]
+        shared[id(rows)] = rows, [np.unique(column) for column in paced(rows.T)]
     listed = shared[id(rows)][1]
     wild = [values[0] == WILD for values in listed]
     # A wildcard stands for each value of the domain.
@@ -101,18 +99,16 @@ def _post_allowed(wiring: Wiring, tuples: Tuples, shared: dict[Any, Any]) -> Non
     key = (id(rows), *(each for each, any_value in zip(values, wild, strict=True) if any_value))
     if key not in shared:
         shared[key] = np.concatenate(
-            [_masks(column, each) for column, each in zip(rows.T, values, strict=True)]
+            [_masks(column, each) for column, each in zip(paced(rows.T), values, strict=True)]
         )
-    for variable, each in zip(variables, values, strict=True):
+    for variable, each in zip(paced(variables), values, strict=True):
         domain = wiring.domains[variable]
         if len(domain) > len(each) or not set(each).issuperset(domain):
             wiring.member(variable, each)
     index = -1 if tuples.row is None else tuples.row
     if index >= 0 and not 0 <= wiring.domains[index][0] <= wiring.domains[index][-1] < len(rows):
         wiring.member(index, range(len(rows)))
-    wiring.propagators.append(
-        Table(wiring.store, variables, values, shared[key], len(rows), index, any(wild))
-    )
+    wiring.add(Table(wiring.store, variables, values, shared[key], len(rows), index, any(wild)))
 
 
 def _masks(column: Codes, values: Any) -> Any:
@@ -146,7 +142,7 @@ def _post_as_search(wiring: Wiring, tuples: Tuples) -> None:
             for column, each in zip(live.T, domains, strict=True)
         ]
 
-    for variable, column in zip(variables, rows.T, strict=True):
+    for variable, column in zip(paced(variables), rows.T, strict=True):
         if WILD not in column:
             wiring.member(variable, np.unique(column).tolist())
-    wiring.propagators.append(Callback(wiring.store, variables, matches, wiring.true, 0, prune))
+    wiring.add(Callback(wiring.store, variables, matches, wiring.true, 0, prune))

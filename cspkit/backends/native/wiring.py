@@ -1,11 +1,14 @@
 """The parts of an engine network, collected one constraint at a time and then joined."""
 
 from collections.abc import Iterable, Sequence
+from enum import Enum
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cspkit.backends.flat.form import WILD, Values
+from cspkit.budget import Budget, paced
 from cspkit.engine.clauses import Clauses
 from cspkit.engine.links import Links
 from cspkit.engine.network import Network
@@ -20,9 +23,24 @@ Matrix = NDArray[np.bool_]
 WORD = 2**64 - 1
 
 
+class Manner(Enum):
+    """How much to infer. The value is the strength of an all-different that names none."""
+
+    FREE = None  # whatever pays, across constraints too
+    TEXTBOOK = "pairs"  # for the textbook search
+    INFERENCE = "matching"  # for `propagate`
+
+    @property
+    def as_declared(self) -> bool:
+        """Is nothing inferred across constraints, and is each binary one arc consistent?"""
+        return self is not Manner.FREE
+
+
 class Wiring:
-    def __init__(self, store: Store, domains: Sequence[Values], true: int) -> None:
-        self.store, self.domains = store, domains
+    def __init__(
+        self, store: Store, domains: Sequence[Values], true: int, manner: Manner, budget: Budget
+    ) -> None:
+        self.store, self.domains, self.manner, self.budget = store, domains, manner, budget
         self.true = true  # a variable that is fixed to 1
         self.propagators: list[Propagator] = []
         self.clauses: list[list[tuple[int, int, int]]] = []
@@ -31,6 +49,12 @@ class Wiring:
         self.precedences: list[tuple[int, int, int, int, int]] = []
         self.implications: list[tuple[int, int, int, int]] = []
         self.pairs: list[tuple[int, int, Matrix]] = []
+        self.shared_rows: dict[Any, Any] = {}  # the masks of rows that tables have in common
+        self.calls = 0  # made to users' functions, to tabulate them
+
+    def add(self, propagator: Propagator) -> None:
+        self.store.clock.spend(50 * len(propagator.scope))
+        self.propagators.append(propagator)
 
     def span(self, variable: int) -> int:
         return self.domains[variable][-1] - self.domains[variable][0] + 1
@@ -66,7 +90,7 @@ class Wiring:
             self.either(variable, inside, switch, WORD ^ holds)
             self.either(variable, WORD ^ inside, switch, holds)
         else:
-            self.propagators.append(Member(variable, _runs(values), switch, holds_at))
+            self.add(Member(variable, _runs(values), switch, holds_at))
 
     def pair(self, one: int, other: int, rows: Codes, allowed: bool = True) -> None:
         """Two narrow variables match one of the rows, or none."""
@@ -80,19 +104,19 @@ class Wiring:
         matrix = listed[:-1, :-1] | listed[-1:, :-1] | listed[:-1, -1:] | listed[-1, -1]
         self.pairs.append((one, other, matrix if allowed else ~matrix))
 
-    def join(self, merge_pairs: bool) -> tuple[Network, bool]:
+    def join(self) -> tuple[Network, bool]:
         """The network, and whether its clauses could all be added."""
         rows = np.concatenate(
             [np.array(self.unequal, np.int64).reshape(-1, 3), *self.unequal_blocks]
         )
         exclusions = np.concatenate([rows, rows[:, [1, 0, 2]] * [1, 1, -1]])
         arcs = []
-        for one, other, matrix in self._merged_pairs() if merge_pairs else self.pairs:
+        for one, other, matrix in self.pairs if self.manner.as_declared else self._merged_pairs():
             self.store.clock.spend(5000)
             arcs += [self._arc(one, other, matrix), self._arc(other, one, matrix.T)]
         links = Links(self.store, exclusions, self.implications, arcs)
         clauses = Clauses(self.store)
-        consistent = all(clauses.add(self.store, literals) for literals in self.clauses)
+        consistent = all(clauses.add(self.store, literals) for literals in paced(self.clauses))
         precedences = Precedences(self.store, self.precedences)
         return Network(self.store, links, precedences, clauses, self.propagators), consistent
 

@@ -174,7 +174,7 @@ class State:
     """Every variable's value, the rules' total conflicts, and the suspects.
 
     `pools` says what each variable may take, and `watches` which rules it is in: both are
-    described in `layout.py`. Invariant: each conflict has a variable among the suspects, unless
+    described in `tables.py`. Invariant: each conflict has a variable among the suspects, unless
     the one that would be listed cannot move. A suspect may since have become innocent.
     """
 

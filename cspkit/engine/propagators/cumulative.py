@@ -13,7 +13,7 @@ from cspkit.engine.propagator import Propagator
 from cspkit.engine.store import Store
 
 if not cython.compiled:
-    from cspkit.engine.machine import longs
+    from cspkit.engine.machine import ints, longs
     from cspkit.engine.propagator import COSTLY
     from cspkit.engine.store import BOUNDS
 
@@ -28,20 +28,19 @@ class Cumulative(Propagator):
         # The bounds that the profile was built from: pushing one task may move another's.
         self.earliest, self.latest = longs(self.memory, self.tasks), longs(self.memory, self.tasks)
         self.duration, self.demand = longs(self.memory, self.tasks), longs(self.memory, self.tasks)
-        self.work *= 1 + self.tasks
+        # Step 2t is where task t's compulsory part begins, and 2t + 1 where it ends.
+        self.by_time = ints(self.memory, range(2 * self.tasks))
+        self.work *= 16
 
     def propagate(self, store: Store) -> bool:
         tasks, capacity = self.tasks, self.variables[3 * self.tasks]
-        self.points = 0
         for task in range(tasks):
             earliest, latest = store.low[self.variables[task]], store.high[self.variables[task]]
             duration = store.low[self.variables[tasks + task]]
             demand = store.low[self.variables[2 * tasks + task]]
             self.earliest[task], self.latest[task] = earliest, latest
             self.duration[task], self.demand[task] = duration, demand
-            if latest < earliest + duration and demand:
-                self._add_step(latest, demand)
-                self._add_step(earliest + duration, -demand)
+        self._list_steps(store)
         for point in range(1, self.points):
             self.load[point] += self.load[point - 1]
             if self.time[point] > self.time[point - 1]:
@@ -52,13 +51,38 @@ class Cumulative(Propagator):
                 return False
         return True
 
-    def _add_step(self, time: int, change: int) -> None:
-        place = self.points
-        while place and self.time[place - 1] > time:
-            self.time[place], self.load[place] = self.time[place - 1], self.load[place - 1]
-            place -= 1
-        self.time[place], self.load[place] = time, change
-        self.points += 1
+    def _list_steps(self, store: Store) -> int:
+        """Sort the compulsory parts' steps by insertion, from the order that they last had."""
+        by_time, points = self.by_time, 0
+        for end in range(2 * self.tasks):
+            step = by_time[end]
+            task = step >> 1
+            begins, ends = self.latest[task], self.earliest[task] + self.duration[task]
+            if begins >= ends or not self.demand[task]:
+                continue
+            time, place = ends if step & 1 else begins, points
+            by_time[end] = by_time[points]
+            while place and self.time[place - 1] > time:
+                self.time[place], self.load[place] = self.time[place - 1], self.load[place - 1]
+                by_time[place] = by_time[place - 1]
+                place -= 1
+            self.time[place], by_time[place] = time, step
+            self.load[place] = -self.demand[task] if step & 1 else self.demand[task]
+            store.clock.credit -= points - place
+            points += 1
+        self.points = points
+        return 0
+
+    def _steps_by(self, time: int) -> int:
+        """How many steps come no later than this."""
+        low, high = 0, self.points
+        while low < high:
+            middle = (low + high) >> 1
+            if self.time[middle] <= time:
+                low = middle + 1
+            else:
+                high = middle
+        return low
 
     def _push(self, store: Store, task: int, capacity: int) -> bool:
         start, duration, demand = self.variables[task], self.duration[task], self.demand[task]
@@ -68,18 +92,22 @@ class Cumulative(Propagator):
         if demand > capacity:
             return False
         own_start, own_end = latest, earliest + duration
-        for point in range(self.points - 1):
+        if earliest == latest:  # all of it is in the profile
+            return True
+        point = max(self._steps_by(earliest) - 1, 0)
+        while point < self.points - 1 and self.time[point] < earliest + duration:
             begin, end = self.time[point], self.time[point + 1]
             if begin < end and self.load[point] + demand > capacity:
-                if (
-                    earliest < end
-                    and begin < earliest + duration
-                    and not own_start <= begin < own_end
-                ):
+                if not own_start <= begin < own_end:
                     earliest = end
-        for point in range(self.points - 2, -1, -1):
+            point += 1
+            store.clock.credit -= 1
+        point = min(self._steps_by(latest + duration - 1), self.points - 1) - 1
+        while point >= 0 and latest < self.time[point + 1]:
             begin, end = self.time[point], self.time[point + 1]
             if begin < end and self.load[point] + demand > capacity:
-                if latest < end and begin < latest + duration and not own_start <= begin < own_end:
+                if begin < latest + duration and not own_start <= begin < own_end:
                     latest = begin - duration
+            point -= 1
+            store.clock.credit -= 1
         return store.clamp(start, earliest, latest)

@@ -6,9 +6,9 @@ from cspkit.engine.store cimport *
 
 
 cdef class Different(Propagator):
-    cdef integer *offset
+    cdef object exempt
     cdef int *members
-    cdef integer open
+    cdef integer first, open
 
     @cython.locals(end=integer)
     cdef bint propagate(self, Store store) except -1

@@ -5,7 +5,7 @@ A used value leaves the other variables through `Links`, or through `Different` 
 too many pairs to list. The rest count values, and only add to that.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 import cython
@@ -20,11 +20,17 @@ if not cython.compiled:
 
 
 class Different(Propagator):
-    """A fixed variable's value leaves all the others."""
+    """A fixed variable's value leaves all the others, unless it is `exempt`."""
 
-    def __init__(self, store: Store, variables: Sequence[int], offsets: Sequence[int]) -> None:
+    def __init__(
+        self,
+        store: Store,
+        variables: Sequence[int],
+        offsets: Sequence[int],
+        exempt: Container[int] = (),
+    ) -> None:
         super().__init__(variables, FIXED, CHEAP)
-        self.offset = longs(self.memory, offsets)
+        self.first, self.exempt = store.group(variables, offsets), exempt
         self.members = ints(self.memory, range(self.count))  # those not yet dealt with come first
         self.open = store.reserve([self.count])
 
@@ -38,12 +44,14 @@ class Different(Propagator):
             end -= 1
             members[place], members[end] = members[end], member
             store.write(self.open, end)
-            store.clock.spend(end)
-            value = store.low[self.variables[member]] + self.offset[member]
+            value = store.low[self.variables[member]] + store.offset[self.first + member]
+            if value in self.exempt:
+                continue
+            store.clock.spend(2 * end)
+            entry = store.begin_withdrawal(self.first, self.count, value)
             for other in range(end):
-                if not store.remove(
-                    self.variables[members[other]], value - self.offset[members[other]]
-                ):
+                member = members[other]
+                if not store.withdraw(self.first + member, value, entry + (member >> 6)):
                     return False
         return True
 

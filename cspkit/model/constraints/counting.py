@@ -1,8 +1,10 @@
 """Counts. All but `Cardinality` are numbers, to compare or to add up."""
 
+from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
+from cspkit.budget import paced
 from cspkit.errors import ModelError
 from cspkit.model.constraints.base import GlobalConstraint
 from cspkit.model.expressions import (
@@ -53,9 +55,10 @@ class NValues(Expression):
         operands = self.operands
         variables = [operand for operand in operands if isinstance(operand, Variable)]
         if len(variables) == len(operands) and all(x.domain.size <= 1000 for x in variables):
-            values = dict.fromkeys(value for x in variables for value in x.values)
-            return Sum(*(Or(*(x == v for x in variables if v in x.domain)) for v in values))
-        return Sum(*(And(*(a != b for b in operands[:place])) for place, a in enumerate(operands)))
+            values = dict.fromkeys(value for x in paced(variables) for value in x.values)
+            return Sum(*(Or(*(x == v for x in variables if v in x.domain)) for v in paced(values)))
+        firsts = (And(*(a != b for b in operands[:at])) for at, a in paced(enumerate(operands)))
+        return Sum(*firsts)
 
 
 class Cardinality(GlobalConstraint):
@@ -78,22 +81,22 @@ class Cardinality(GlobalConstraint):
             _warn_if_none_takes(items, value)
 
     def holds(self, values: Sequence[Any]) -> bool:
-        taken, counts = values[: self._length], values[self._length :]
+        taken, counts = Counter(values[: self._length]), values[self._length :]
         return (
-            all(taken.count(value) == n for value, n in zip(self._exact, counts, strict=True))
-            and all(taken.count(value) in allowed for value, allowed in self._ranges.items())
+            all(taken[value] == n for value, n in zip(self._exact, counts, strict=True))
+            and all(taken[value] in allowed for value, allowed in self._ranges.items())
             and not (self._closed and set(taken) - {*self._exact, *self._ranges})
         )
 
     def decompose(self) -> Expression:
         items, counts = self.operands[: self._length], self.operands[self._length :]
         named = dict.fromkeys([*self._exact, *self._ranges])  # a set's order varies from run to run
-        taken = {value: Count(items, as_expression(value)) for value in named}
+        taken = {value: Count(items, as_expression(value)) for value in paced(named)}
         parts = [taken[value] == n for value, n in zip(self._exact, counts, strict=True)]
         parts += [taken[value].isin(allowed) for value, allowed in self._ranges.items()]
         if self._closed:
-            parts += [Or(*(item == Constant(value) for value in named)) for item in items]
-        if not self._ranges and (self._closed or all(_within(item, named) for item in items)):
+            parts += [Or(*(item == Constant(value) for value in named)) for item in paced(items)]
+        if not self._ranges and (self._closed or all(_within(x, named) for x in paced(items))):
             # These two follow from the rest, and prune far more.
             parts.append(Sum(*counts) == self._length)
             if all(type(value) is int and abs(value) < 2**20 for value in named) and all(

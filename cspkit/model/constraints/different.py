@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import combinations, pairwise
 from typing import Any
 
+from cspkit.budget import paced
 from cspkit.errors import ModelError
 from cspkit.model.arrays import PackedArray
 from cspkit.model.constraints.base import GlobalConstraint
@@ -45,7 +46,7 @@ class AllDifferent(GlobalConstraint):
         return len(set(values)) == len(values)
 
     def decompose(self) -> Expression:
-        return And(*(a != b for a, b in combinations(self.operands, 2)))
+        return And(*(a != b for a, b in paced(combinations(self.operands, 2))))
 
 
 class AllDifferentExcept(GlobalConstraint):
@@ -59,13 +60,17 @@ class AllDifferentExcept(GlobalConstraint):
         several: Iterable[Any] = exempt if isinstance(exempt, list | set | range) else [exempt]
         self._exempt = Domain(read_values(several, "exempt"))
 
+    @property
+    def exempt(self) -> Domain:
+        return self._exempt
+
     def holds(self, values: Sequence[Any]) -> bool:
         counted = [value for value in values if value not in self._exempt]
         return len(set(counted)) == len(counted)
 
     def decompose(self) -> Expression:
         exempt = {operand: Membership(operand, self._exempt) for operand in self.operands}
-        return And(*((a != b) | exempt[a] for a, b in combinations(self.operands, 2)))
+        return And(*((a != b) | exempt[a] for a, b in paced(combinations(self.operands, 2))))
 
     def _describe(self, *texts: str) -> str:
         values = self._exempt.values

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+from cspkit.budget import paced
 from cspkit.errors import ModelError
 from cspkit.model.constraints.base import GlobalConstraint
 from cspkit.model.domains import plain
@@ -52,7 +53,7 @@ class Regular(GlobalConstraint):
         reached: dict[Hashable, Expression] = {self.start: Constant(True)}
         for operand in self.operands:
             ways: dict[Hashable, list[Expression]] = {}
-            for at, read, to in self.transitions:
+            for at, read, to in paced(self.transitions):
                 if at in reached:
                     ways.setdefault(to, []).append(reached[at] & (operand == Constant(read)))
             reached = {state: Or(*options) for state, options in ways.items()}

@@ -1,9 +1,10 @@
 """Tasks that share a resource. A task runs from its start until just before start + duration."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import accumulate, combinations, pairwise
 from typing import Any
 
+from cspkit.budget import paced
 from cspkit.model.constraints.base import GlobalConstraint
 from cspkit.model.expressions import And, Expression, Sum, integer, integers
 
@@ -24,10 +25,9 @@ class NoOverlap(GlobalConstraint):
         return list(zip(values[: self.length], values[self.length :], strict=True))
 
     def holds(self, values: Sequence[Any]) -> bool:
-        tasks = self.tasks(values)
+        tasks = sorted(self.tasks(values))
         return all(duration >= 0 for _, duration in tasks) and all(
-            a + a_lasts <= b or b + b_lasts <= a
-            for (a, a_lasts), (b, b_lasts) in combinations(tasks, 2)
+            start + duration <= following for (start, duration), (following, _) in pairwise(tasks)
         )
 
     def decompose(self) -> Expression:
@@ -36,7 +36,7 @@ class NoOverlap(GlobalConstraint):
             *(duration >= 0 for _, duration in tasks),
             *(
                 (a + a_lasts <= b) | (b + b_lasts <= a)
-                for (a, a_lasts), (b, b_lasts) in combinations(tasks, 2)
+                for (a, a_lasts), (b, b_lasts) in paced(combinations(tasks, 2))
             ),
         )
 
@@ -64,11 +64,10 @@ class Cumulative(GlobalConstraint):
 
     def holds(self, values: Sequence[Any]) -> bool:
         tasks, capacity = self.tasks(values), values[-1]
-        return min(values[self.length :]) >= 0 and all(
-            sum(demand for start, lasts, demand in tasks if start <= time < start + lasts)
-            <= capacity
-            for time, _, _ in tasks  # the load only ever rises when a task starts
-        )
+        steps = [(start, demand) for start, _, demand in tasks]
+        steps += [(start + lasts, -demand) for start, lasts, demand in tasks]
+        loads = accumulate(change for _, change in sorted(steps))  # at one time, falls come first
+        return min(values[self.length :]) >= 0 and all(load <= capacity for load in loads)
 
     def decompose(self) -> Expression:
         tasks, capacity = self.tasks(self.operands), self.operands[-1]
@@ -76,7 +75,7 @@ class Cumulative(GlobalConstraint):
             Sum(
                 *(need * ((start <= time) & (time < start + lasts)) for start, lasts, need in tasks)
             )
-            for time, _, _ in tasks
+            for time, _, _ in paced(tasks)
         )
         return And(
             *(amount >= 0 for amount in self.operands[self.length :]),

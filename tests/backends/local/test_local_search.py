@@ -1,8 +1,10 @@
+import json
 import os
 import random
 import subprocess
 import sys
 from itertools import combinations, product
+from pathlib import Path
 
 import pytest
 
@@ -147,3 +149,28 @@ def test_auto_takes_it_only_for_one_solution_of_a_large_permutation():
     assert csp.solve(queens.model(2000)).backend == "local"
     assert not Local.suits(freeze(queens.model(2000)), exhaustive=True)
     assert not Local.suits(freeze(queens.model(12)), exhaustive=False)
+
+
+def test_a_stored_log_of_version_1_replays_and_has_the_form_of_a_new_one():
+    stored = json.loads(Path(__file__).with_name("log-version-1.json").read_text())
+    model = queens.model(8)
+    prize = model.var("prize", range(5))
+    model.add(prize <= model["q"][0])
+    model.maximize(prize)
+    for event in stored["events"]:
+        if "start" in event:
+            values = dict(freeze(model).pairs(event["start"]))
+        elif "swap" in event:
+            a, b = map(freeze(model).find, event["swap"])
+            values[a], values[b] = values[b], values[a]
+        elif "assign" in event:
+            values[model[event["assign"][0]]] = event["assign"][1]
+        else:
+            assert not csp.check(model, values) and values[prize] == event["beat"]
+    assert not csp.check(model, values) and values[prize] == 4
+
+    def forms(log):
+        return {(log["version"], *((k, type(v)) for k, v in e.items())) for e in log["events"]}
+
+    runs = (csp.solve(model, backend="local", seed=seed, log=True) for seed in range(10))
+    assert set().union(*(forms(run.stats.details["log"]) for run in runs)) == forms(stored)

@@ -1,12 +1,32 @@
-"""What the problem says about where to search first: its own advice, and its structure."""
+"""Choosing a brancher, and telling it what the problem says about where to search first."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
 from cspkit.backends.flat import form
+from cspkit.backends.native.crossing_tables import crossing_tables, row_merits
+from cspkit.budget import paced
+from cspkit.engine.branching.crossing_tables import CrossingTables
+from cspkit.engine.branching.weighted_degree import WeightedDegree
+from cspkit.engine.network import Network
 from cspkit.model.domains import Codes
 from cspkit.model.problem import Problem
+
+
+def brancher_for(
+    problem: Problem, flat: form.Flat, scopes: Sequence[Sequence[int]], network: Network
+) -> WeightedDegree:
+    """The brancher that suits the problem's structure. `scopes` are those of the primitives."""
+    mentions = [variable for scope in scopes for variable in scope]
+    degrees = np.bincount(mentions, minlength=len(flat.domains)).tolist()
+    upwards, cheapest = _cheap_values(flat)
+    tables = crossing_tables(network)
+    preferred = {**cheapest, **preferred_codes(problem, {table.index for table in tables})}
+    usual = network, degrees, preferred, upwards, _stakes(flat, problem.size)
+    if tables:
+        return CrossingTables(tables, row_merits(problem, tables), *usual)
+    return WeightedDegree(*usual)
 
 
 def tiers(
@@ -27,7 +47,7 @@ def tiers(
 def preferred_codes(problem: Problem, but: Collection[int] = ()) -> dict[int, Codes]:
     """For each variable with weights, its codes from the heaviest down."""
     orders = {}
-    for id, weights in problem.weights.items():
+    for id, weights in paced(problem.weights.items()):
         if id in but:
             continue
         domain = problem.domains[id]
@@ -65,7 +85,7 @@ def decisive_helpers(flat: form.Flat) -> set[int]:
     return set().union(*scopes, *terms)
 
 
-def stakes(flat: form.Flat, size: int) -> list[float]:
+def _stakes(flat: form.Flat, size: int) -> list[float]:
     """For each variable, how far the largest term of the cost that depends on it can move."""
     stake = [0.0] * len(flat.domains)
     if flat.cost is not None:
@@ -82,7 +102,7 @@ def stakes(flat: form.Flat, size: int) -> list[float]:
     return stake
 
 
-def cheap_values(flat: form.Flat) -> tuple[list[int], dict[int, Sequence[int]]]:
+def _cheap_values(flat: form.Flat) -> tuple[list[int], dict[int, Sequence[int]]]:
     """Following the cost back through its definition: the variables that are better high, and
     the indexes into lists of costs, each with its values from the cheapest up.
     """

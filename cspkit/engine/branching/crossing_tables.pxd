@@ -1,5 +1,6 @@
 cimport cython
 
+from cspkit.engine.branching.weighted_degree cimport WeightedDegree
 from cspkit.engine.machine cimport *
 from cspkit.engine.propagators.indexed cimport IndexedTable
 from cspkit.engine.store cimport *
@@ -8,11 +9,9 @@ cdef enum:
     UNIT = 1 << 30
 
 
-@cython.final
-cdef class Advisor:
-    cdef list memory, tables
+cdef class CrossingTables(WeightedDegree):
+    cdef list tables
     cdef object merits, worths
-    cdef Store store
     cdef double keenness, bump
     cdef double *blamed
     cdef bint drawing, opening
@@ -26,13 +25,17 @@ cdef class Advisor:
     cdef integer *counted
     cdef integer *worth
 
-    cdef int start(self, bint seeded) except -1
+    cdef int reset(self, bint seeded, word seed) except -1
     cdef int restart(self, integer number) except -1
-    cdef void blame(self, int victim) noexcept
+    cdef int _set_keenness(self, double keenness) except -1
+    cdef int blame(self, int decided) except -1
+    @cython.locals(best=double, score=double)
+    cdef int most_urgent(self, int start, int end) noexcept
+    cdef int pick_value(self) except -1
     @cython.locals(total=double, crossed=bint)
-    cdef double urgency(self, int variable) noexcept
+    cdef double _urgency(self, int variable) noexcept
     @cython.locals(promise=double, luck=double, best=double, live=word, row=integer, chosen=integer, place=word)
-    cdef int choose(self, int variable, word salt) except -1
+    cdef int _best_row(self, int variable, word salt) except -1
     @cython.locals(most=integer, values=word, entry=integer)
     cdef int _weigh_values(self, IndexedTable table, integer own, integer column) except -1
     @cython.locals(version=integer, live=word, row=integer, place=word)

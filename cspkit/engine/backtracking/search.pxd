@@ -1,15 +1,13 @@
 cimport cython
 
-from cspkit.engine.checks cimport Checks
+from cspkit.engine.backtracking.checks cimport Checks
 from cspkit.engine.machine cimport *
 from cspkit.engine.network cimport Network
+from cspkit.engine.backtracking.ranking cimport FIRST, WEIGHTED, Ranking
 from cspkit.engine.store cimport Store
 
 cdef enum:
     NONE, FORWARD_CHECKING, ARC_CONSISTENCY
-
-cdef enum:
-    FIRST, FEWEST_VALUES, THEN_DEGREE, WEIGHTED
 
 
 @cython.final
@@ -18,6 +16,7 @@ cdef class Backtracking:
     cdef object pick, order
     cdef Network network
     cdef Checks checks
+    cdef Ranking ranking
     cdef Store store
     cdef int inference, select, cost, length, projected
     cdef bint found
@@ -30,5 +29,4 @@ cdef class Backtracking:
     @cython.locals(value=integer)
     cdef bint _try_next(self, int depth) except -1
     cdef bint _infer(self, int variable) except -1
-    @cython.locals(variable=int, score=double)
     cdef int _select(self, int depth) except -1

@@ -14,8 +14,8 @@ from typing import Any
 import cython
 import numpy as np
 
+from cspkit.engine.branching.weighted_degree import WeightedDegree
 from cspkit.engine.propagators.indexed import IndexedTable
-from cspkit.engine.store import Store
 
 if not cython.compiled:
     from cspkit.engine.machine import doubles, ints, longs, lowest, scramble
@@ -23,18 +23,20 @@ if not cython.compiled:
     UNIT = 2**30  # the greatest worth; sums of integers are the same in any order
 
 
-class Advisor:
-    def __init__(self, store: Store, tables: Sequence[IndexedTable], merits: Sequence[Any]) -> None:
+class CrossingTables(WeightedDegree):
+    """Variables that index none of the tables are left to `WeightedDegree`."""
+
+    def __init__(self, tables: Sequence[IndexedTable], merits: Sequence[Any], *usual: Any) -> None:
         """Each table has the logarithms of its rows' worths, none above 0. They may be shared."""
-        self.memory: list[Any] = []
-        self.store, self.tables = store, list(tables)
+        super().__init__(*usual)
+        self.tables, store = list(tables), self.store
         self.table_of = ints(self.memory, np.full(store.count, -1))
         # Every table's columns are numbered in one series, and each has 64 counts.
         starts = np.cumsum([0, *[table.columns for table in tables]]).tolist()
         self.first_column = longs(self.memory, starts)
         self.counts = longs(self.memory, 64 * starts[len(tables)])
         self.counted = longs(self.memory, np.full(len(tables), -1))  # the version that they are of
-        self.chances = doubles(self.memory, 64 * max([table.columns for table in tables] or [0]))
+        self.chances = doubles(self.memory, 64 * max([table.columns for table in tables]))
         self._link(starts)
 
         shared = {id(merit): merit for merit in merits}
@@ -45,6 +47,7 @@ class Advisor:
         self.worth = longs(self.memory, self.worths)
         self.keenness = -1.0
         self.blamed = doubles(self.memory, store.count)  # for failures; recent ones weigh more
+        self.reset(False, 0)
 
     def _link(self, starts: list[int]) -> None:
         """Join the columns that have the same variable, in a ring."""
@@ -59,38 +62,59 @@ class Advisor:
             for one, other in zip(ring, [*ring[1:], ring[0]], strict=True):
                 self.next_column[one] = other
 
-    def start(self, seeded: bool) -> int:
-        """Forget any earlier search."""
-        if self.tables:
-            self.bump = 1.0
-            for variable in range(self.store.count):
-                self.blamed[variable] = 0
-            self.restart(0)
-            self.drawing = self.opening = seeded
-        return 0
+    def reset(self, seeded: bool, seed: int) -> int:
+        WeightedDegree.reset(self, seeded, seed)
+        self.bump = 1.0
+        for variable in range(self.store.count):
+            self.blamed[variable] = 0
+        self.drawing = self.opening = seeded
+        return self._set_keenness(1.0)
 
     def restart(self, number: int) -> int:
         """The longer a search takes, the less it can afford to care about worth."""
+        WeightedDegree.restart(self, number)
         self.drawing = True
-        keenness = 1.0 if number < 3 else 0.55 if number < 8 else 0.3
-        if keenness != self.keenness and self.tables:
+        return self._set_keenness(1.0 if number < 3 else 0.55 if number < 8 else 0.3)
+
+    def _set_keenness(self, keenness: float) -> int:
+        if keenness != self.keenness:
             self.keenness = keenness
             self.worths[:] = np.ceil(UNIT * np.exp(keenness * self.merits))
             for table in range(len(self.tables)):
                 self.counted[table] = -1
         return 0
 
-    def blame(self, victim: int) -> None:
-        """Note the variable that a failure has just left without a value."""
-        if victim >= 0 and self.tables:
-            self.blamed[victim] += self.bump
+    def blame(self, decided: int) -> int:
+        """Note the variable that the failure has left without a value."""
+        if self.store.victim >= 0:
+            self.blamed[self.store.victim] += self.bump
             self.bump *= 1.001
             if self.bump > 1e50:
                 for variable in range(self.store.count):
                     self.blamed[variable] /= self.bump
                 self.bump = 1.0
+        return WeightedDegree.blame(self, decided)
 
-    def urgency(self, variable: int) -> float:
+    def most_urgent(self, start: int, end: int) -> int:
+        size, chosen, best = self.store.size, self.order[start], 0.0
+        for place in range(start, end):
+            variable = self.order[place]
+            if size[variable] > 1:
+                if self.table_of[variable] >= 0:
+                    score = self._urgency(variable)
+                else:
+                    score = self.weight[variable] / size[variable]
+                if score > best:
+                    chosen, best = variable, score
+        return chosen
+
+    def pick_value(self) -> int:
+        if self.table_of[self.variable] < 0 or self.guided:
+            return WeightedDegree.pick_value(self)
+        self.value = self._best_row(self.variable, self.random(2**62))
+        return 0
+
+    def _urgency(self, variable: int) -> float:
         """How soon to branch on an index that is not fixed."""
         store, number = self.store, self.table_of[variable]
         table = cython.cast(IndexedTable, self.tables[number])
@@ -101,7 +125,7 @@ class Advisor:
                 total += 1 + 0.3 * self.blamed[table.variables[column]] / self.bump
         return float(total * total / store.size[variable])
 
-    def choose(self, variable: int, salt: int) -> int:
+    def _best_row(self, variable: int, salt: int) -> int:
         """The value for an index. When `drawing`, the salt picks among the promising rows."""
         store, number = self.store, self.table_of[variable]
         table = cython.cast(IndexedTable, self.tables[number])

@@ -1,8 +1,8 @@
 cimport cython
 
-from cspkit.engine.advisor cimport Advisor
+from cspkit.engine.branching.brancher cimport Brancher
 from cspkit.engine.machine cimport *
-from cspkit.engine.network cimport CLAUSE, LINK, PRECEDENCE, Network
+from cspkit.engine.network cimport CLAUSE, LINK, PRECEDENCE
 from cspkit.engine.precedences cimport AFTER, BEFORE, SWITCH
 from cspkit.engine.propagator cimport Propagator
 from cspkit.engine.propagators.different cimport Permutation
@@ -17,16 +17,11 @@ cdef enum:
     PLAIN, AT_RANDOM, NEAR_BEST, BY_STAKE, AMBITIOUS
 
 
-@cython.final
-cdef class Brancher:
-    cdef list memory, permutations
+cdef class WeightedDegree(Brancher):
+    cdef list permutations
     cdef dict permutations_of
     cdef readonly object weights
-    cdef Network network
-    cdef Store store
-    cdef Advisor advisor
-    cdef int length, projected_end, variable, relation, tactic
-    cdef integer value
+    cdef int tactic
     cdef word state
     cdef bint seeded, shuffling, guided, improving
     cdef double *first_weight
@@ -36,19 +31,16 @@ cdef class Brancher:
     cdef integer *preferred
     cdef integer *best
     cdef int *upwards
-    cdef int *order
-    cdef int *tier_of
 
-    @cython.locals(place=int, variable=int, end=int)
-    cpdef int plan(self, object tiers, int projected) except -1
     cdef int reset(self, bint seeded, word seed) except -1
-    cdef integer _random(self, integer limit) noexcept
+    cdef integer random(self, integer limit) noexcept
     cdef int restart(self, integer number) except -1
     cdef void remember(self) noexcept
     @cython.locals(share=double)
     cdef int blame(self, int decided) except -1
+    cdef int pick_variable(self, int start, int end) except -1
     @cython.locals(best=double, score=double)
-    cdef int choose(self, int start) except -2
-    cdef int _highest_stake(self, int start, int end, int otherwise) noexcept
+    cdef int most_urgent(self, int start, int end) noexcept
+    cdef int pick_value(self) except -1
     cdef bint _choose_place(self, int tier) except -1
     cdef void _choose_value(self, int variable) noexcept

@@ -1,12 +1,11 @@
 """Finding the indexed tables that cross each other, and what their rows are worth."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from cspkit.engine.advisor import Advisor
 from cspkit.engine.network import Network
 from cspkit.engine.propagators.indexed import IndexedTable
 from cspkit.model.problem import Problem
@@ -16,11 +15,14 @@ KEENNESS = 1.5
 LEAST_MERIT = -20  # so that no row is worth nothing
 
 
-def advise(problem: Problem, network: Network) -> tuple[Advisor, set[int]]:
-    """The advisor, and the index variables that it chooses values for."""
+def crossing_tables(network: Network) -> list[IndexedTable]:
     indexed = [each for each in network.propagators if isinstance(each, IndexedTable)]
     mentions = Counter(variable for table in indexed for variable in table.scope[:-1])
-    tables = [table for table in indexed if any(mentions[x] > 1 for x in table.scope[:-1])]
+    return [table for table in indexed if any(mentions[x] > 1 for x in table.scope[:-1])]
+
+
+def row_merits(problem: Problem, tables: Sequence[IndexedTable]) -> list[Any]:
+    """Tables with the same weights share one array."""
     merits: list[Any] = []
     shared: dict[Any, Any] = {}
     for table in tables:
@@ -30,7 +32,7 @@ def advise(problem: Problem, network: Network) -> tuple[Advisor, set[int]]:
         if key not in shared:
             shared[key] = _merits(weights, values, table.start, table.length)
         merits.append(shared[key])
-    return Advisor(network.store, tables, merits), {table.index for table in tables}
+    return merits
 
 
 def _merits(weights: Any, values: Any, start: int, length: int) -> Any:

@@ -14,7 +14,7 @@ from cspkit.engine.links import starts
 from cspkit.engine.store import Store
 
 if not cython.compiled:
-    from cspkit.engine.machine import doubles, ints, longs
+    from cspkit.engine.machine import ints, longs
 
 # A scope, then either a function of its values or (coefficients, relation, constant) for a sum.
 Check = tuple[Sequence[int], Callable[..., Any] | tuple[Sequence[int], str, int]]
@@ -45,14 +45,67 @@ class Checks:
         order = np.lexsort((np.where(members == first, second, first), members))
         self.involved_start = longs(self.memory, starts(members[order], count))
         self.involved = ints(self.memory, numbers[order])
-        self.weight = doubles(self.memory, len(checks))
+        self.weight = longs(self.memory, len(checks))  # 1, and 1 more for each failure
+        # How many of a check's variables are unassigned, and their sum, which names the last one.
+        self.open, self.open_sum = ints(self.memory, len(checks)), longs(self.memory, len(checks))
+        # An unassigned variable's checks that have another such variable, and their weight.
+        self.degree, self.weighted_degree = longs(self.memory, count), longs(self.memory, count)
+        # The variables whose place in a `Ranking` may be out of date.
+        self.changed, self.has_changed = ints(self.memory, count), ints(self.memory, count)
+        self.changes = 0
 
     def reset(self) -> int:
+        """No variable is assigned, and each check weighs 1."""
+        for check in range(self.total):
+            self.weight[check], self.open[check], self.open_sum[check] = 1, 0, 0
+            for place in range(self.scope_start[check], self.scope_start[check + 1]):
+                self.open[check] += 1
+                self.open_sum[check] += self.member[place]
         for variable in range(self.count):
             self.assigned[variable] = False
-        for check in range(self.total):
-            self.weight[check] = 1
+            self.degree[variable] = (
+                self.involved_start[variable + 1] - self.involved_start[variable]
+            )
+            self.weighted_degree[variable] = self.degree[variable]
         return 0
+
+    def assign(self, variable: int) -> None:
+        self.assigned[variable] = True
+        self.note_change(variable)
+        for place in range(self.involved_start[variable], self.involved_start[variable + 1]):
+            check = self.involved[place]
+            self.open[check] -= 1
+            self.open_sum[check] -= variable
+            if self.open[check] == 1:
+                self._add_degree(self.open_sum[check], -1, -self.weight[check])
+
+    def unassign(self, variable: int) -> None:
+        self.assigned[variable] = False
+        self.note_change(variable)
+        self.degree[variable] = self.weighted_degree[variable] = 0
+        for place in range(self.involved_start[variable], self.involved_start[variable + 1]):
+            check = self.involved[place]
+            if self.open[check] == 1:
+                self._add_degree(self.open_sum[check], 1, self.weight[check])
+            if self.open[check] >= 1:
+                self._add_degree(variable, 1, self.weight[check])
+            self.open[check] += 1
+            self.open_sum[check] += variable
+
+    def _add_degree(self, variable: int, checks: int, weight: int) -> None:
+        self.degree[variable] += checks
+        self.weighted_degree[variable] += weight
+        self.note_change(variable)
+
+    def note_change(self, variable: int) -> None:
+        if variable < self.count and not self.has_changed[variable]:
+            self.has_changed[variable], self.changed[self.changes] = True, variable
+            self.changes += 1
+
+    def take_change(self) -> int:
+        self.changes -= 1
+        self.has_changed[self.changed[self.changes]] = False
+        return self.changed[self.changes]
 
     def holds(self, check: int) -> bool:
         start, end = self.scope_start[check], self.scope_start[check + 1]
@@ -68,21 +121,11 @@ class Checks:
             return total <= 0
         return (total != 0) == self.relation[check]
 
-    def open_variable(self, check: int, besides: int) -> int:
-        """The check's one unassigned variable; -1 if there is none, -2 if there are several."""
-        found = -1
-        for place in range(self.scope_start[check], self.scope_start[check + 1]):
-            if not self.assigned[self.member[place]] and self.member[place] != besides:
-                if found >= 0:
-                    return -2
-                found = self.member[place]
-        return found
-
     def consistent(self, variable: int) -> bool:
         """Test the variable's constraints that are wholly assigned."""
         for place in range(self.involved_start[variable], self.involved_start[variable + 1]):
             check = self.involved[place]
-            if self.open_variable(check, -1) == -1:
+            if self.open[check] == 0:
                 self.store.clock.checks += 1
                 if not self.holds(check):
                     self.weight[check] += 1
@@ -94,8 +137,8 @@ class Checks:
         store = self.store
         for place in range(self.involved_start[variable], self.involved_start[variable + 1]):
             check = self.involved[place]
-            other = self.open_variable(check, -1)
-            if other >= 0:
+            if self.open[check] == 1:
+                other = self.open_sum[check]
                 value = store.low[other]
                 while value <= store.high[other]:
                     self.value[other] = value
@@ -107,13 +150,13 @@ class Checks:
         return True
 
     def ruled_out(self, variable: int, value: int) -> int:
-        """How many values forward checking would take from the neighbours."""
+        """How many values forward checking would take from an unassigned variable's neighbours."""
         store, found = self.store, set()
         self.value[variable] = value
         for place in range(self.involved_start[variable], self.involved_start[variable + 1]):
             check = self.involved[place]
-            other = self.open_variable(check, variable)
-            if other >= 0:
+            if self.open[check] == 2:
+                other = self.open_sum[check] - variable
                 self.value[other] = store.low[other]
                 while self.value[other] <= store.high[other]:
                     if not self.holds(check):
@@ -121,16 +164,11 @@ class Checks:
                     self.value[other] = store.next_value(other, self.value[other] + 1)
         return len(found)
 
-    def degree(self, variable: int, weighted: bool) -> float:
-        """How many of its constraints involve another unassigned variable, or their weight."""
-        total = 0.0
-        for place in range(self.involved_start[variable], self.involved_start[variable + 1]):
-            check = self.involved[place]
-            if self.open_variable(check, variable) != -1:
-                total += self.weight[check] if weighted else 1
-        return total
-
     def blame(self, variable: int) -> None:
         """Weigh the constraints of a variable that was wiped out."""
         for place in range(self.involved_start[variable], self.involved_start[variable + 1]):
-            self.weight[self.involved[place]] += 1
+            check = self.involved[place]
+            self.weight[check] += 1
+            if self.open[check] > 1:
+                for member in range(self.scope_start[check], self.scope_start[check + 1]):
+                    self._add_degree(self.member[member], 0, 1)

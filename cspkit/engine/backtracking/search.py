@@ -2,7 +2,6 @@
 """Backtracking search as in Russell and Norvig, as a loop that resumes after each solution.
 
 Every variable is assigned in turn, with a branch for each value, and a node is a value tried.
-This runs when a user names `inference`, `select` or `order`.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -10,14 +9,15 @@ from typing import Any
 
 import cython
 
-from cspkit.engine.checks import Checks
+from cspkit.engine.backtracking.checks import Checks
+from cspkit.engine.backtracking.ranking import Ranking
 from cspkit.engine.network import Network
 
 if not cython.compiled:
+    from cspkit.engine.backtracking.ranking import FIRST, WEIGHTED
     from cspkit.engine.machine import ints, longs
 
     NONE, FORWARD_CHECKING, ARC_CONSISTENCY = range(3)
-    FIRST, FEWEST_VALUES, THEN_DEGREE, WEIGHTED = range(4)
 
 
 class Backtracking:
@@ -50,6 +50,7 @@ class Backtracking:
         self.projected = sum(map(len, tiers[:projected]))
         self.pick, self.order = select if callable(select) else None, order
         self.select = FIRST if callable(select) else select
+        self.ranking = None if self.select == FIRST else Ranking(self.checks, tiers, self.select)
         self.untried: list[Any] = []  # an iterator of values for each depth
         self.found, self.bound = False, bound
 
@@ -72,6 +73,7 @@ class Backtracking:
                 variable = self._select(depth)
                 self.variable[depth], self.mark[depth] = variable, self.store.mark()
                 self.untried.append(iter(self.order(variable, self.unassigned)))
+                self.checks.assign(variable)
                 depth += 1
             elif depth == 0:
                 return False
@@ -87,12 +89,13 @@ class Backtracking:
 
     def _retreat(self) -> int:
         self.untried.pop()
-        self.checks.assigned[self.variable[len(self.untried)]] = False
+        self.checks.unassign(self.variable[len(self.untried)])
         return 0
 
     def _try_next(self, depth: int) -> bool:
         store, variable = self.store, self.variable[depth]
-        self.checks.assigned[variable] = True
+        if self.ranking is not None:
+            self.ranking.before_undo(self.mark[depth])
         store.undo(self.mark[depth])
         for value in self.untried[depth]:
             store.clock.nodes += 1
@@ -114,39 +117,27 @@ class Backtracking:
             self.cost < 0 or self.store.at_most(self.cost, self.bound)
         ) and self.network.propagate():
             return True
-        self.checks.blame(self.store.victim if 0 <= self.store.victim < self.length else variable)
+        if self.select == WEIGHTED:
+            victim = self.store.victim
+            self.checks.blame(victim if 0 <= victim < self.length else variable)
         return False
 
     def _select(self, depth: int) -> int:
-        if self.select == FIRST and self.pick is None:
+        if self.ranking is not None:
+            return self.ranking.best()
+        if self.pick is None:
             return self.in_turn[depth]
-        checks, size, tier = self.checks, self.store.size, self.tier_at[depth]
-        self.store.clock.spend(len(tier))
-        if self.pick is not None:
-            return self.pick(
-                [each for each in tier if not checks.assigned[each]], self.unassigned()
-            )
-        chosen, best, best_degree = -1, 0.0, 0.0
-        for variable in tier:
-            if checks.assigned[variable]:
-                continue
-            if self.select == FEWEST_VALUES and size[variable] == 1:
-                return variable
-            score, degree = float(size[variable]), 0.0
-            if self.select == WEIGHTED:
-                score /= checks.degree(variable, True) + 1e-9
-            elif self.select == THEN_DEGREE and (chosen < 0 or score <= best):
-                degree = checks.degree(variable, False)
-            if chosen < 0 or score < best or (score == best and degree > best_degree):
-                chosen, best, best_degree = variable, score, degree
-        return chosen
+        self.store.clock.spend(100 * self.length)
+        tier = [each for each in self.tier_at[depth] if not self.checks.assigned[each]]
+        return self.pick(tier, self.unassigned())
 
     def look_ahead(self) -> bool:
         """Forward check once from each variable that has a single value."""
         checks = self.checks
         checks.reset()
         for variable in range(self.length):
-            checks.assigned[variable] = self.store.size[variable] == 1
+            if self.store.size[variable] == 1:
+                checks.assign(variable)
             checks.value[variable] = self.store.low[variable]
         for variable in range(self.length):
             if checks.assigned[variable]:

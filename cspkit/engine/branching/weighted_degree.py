@@ -1,5 +1,5 @@
 # cython: infer_types=True
-"""What the default search tries next.
+"""The usual brancher, which learns from failures.
 
 The variable is the one with the least ratio of domain size to weight, where weight grows with
 each failure that the variable has a part in (dom/wdeg: Boussemart, Hemery, Lecoutre and Sais).
@@ -11,7 +11,7 @@ from typing import Any
 import cython
 import numpy as np
 
-from cspkit.engine.advisor import Advisor
+from cspkit.engine.branching.brancher import Brancher
 from cspkit.engine.network import Network
 from cspkit.engine.propagator import Propagator
 from cspkit.engine.propagators.different import Permutation
@@ -20,7 +20,7 @@ if not cython.compiled:
     from cspkit.engine.machine import doubles, ints, longs, scramble
     from cspkit.engine.network import CLAUSE, LINK, PRECEDENCE
     from cspkit.engine.precedences import AFTER, BEFORE, SWITCH
-    from cspkit.engine.store import ABOVE, AT_MOST, EQUAL
+    from cspkit.engine.store import ABOVE, AT_MOST
 
     HORIZON = 2048  # the most variables compared for one choice
     BISECTED = 4096  # a larger interval is halved, not tried value by value
@@ -33,7 +33,7 @@ TURNS = (PLAIN, AT_RANDOM)
 TURNS_TO_IMPROVE = (NEAR_BEST, AMBITIOUS, NEAR_BEST, BY_STAKE, NEAR_BEST, AT_RANDOM, PLAIN)
 
 
-class Brancher:
+class WeightedDegree(Brancher):
     def __init__(
         self,
         network: Network,
@@ -41,11 +41,9 @@ class Brancher:
         preferred: Mapping[int, Any],
         upwards: Sequence[int],
         stakes: Sequence[float],
-        advisor: Advisor,
     ) -> None:
         """`preferred` lists some variables' values, best first; `upwards` ones like high values."""
-        self.memory: list[Any] = []
-        self.network, self.store, self.advisor = network, network.store, advisor
+        super().__init__(network)
         count = self.store.count
         # At first the degree mostly breaks ties. What nothing constrains comes last.
         self.first_weight = doubles(self.memory, [4 + 0.1 * d if d else 1e-9 for d in degrees])
@@ -62,40 +60,20 @@ class Brancher:
         for each in self.permutations:
             for member in each.scope:
                 self.permutations_of.setdefault(member, []).append(each)
-        self.tier_of = ints(self.memory, count)  # where its tier ends; 0 if it is in none
-        self.length = 0
-        self.order = ints(self.memory, count)
-        self.plan([], 0)
-        self.reset(False, 0)
-
-    def plan(self, tiers: Sequence[Sequence[int]], projected: int) -> int:
-        """Decide each tier's variables before the next's. The first `projected` tiers are those
-        that tell solutions apart.
-        """
-        for place in range(self.length):
-            self.tier_of[self.order[place]] = 0
-        self.length = self.projected_end = 0
-        for number, tier in enumerate(tiers):
-            end = self.length + len(tier)
-            for variable in tier:
-                self.order[self.length], self.tier_of[variable] = variable, end
-                self.length += 1
-            if number < projected:
-                self.projected_end = end
-        return 0
+        WeightedDegree.reset(self, False, 0)
 
     def reset(self, seeded: bool, seed: int) -> int:
         self.seeded = self.shuffling = seeded
         self.state, self.tactic = seed, PLAIN
-        self.improving = self.guided = False
+        self.improving = self.guided = self.ambitious = False
         for place in range(self.length):
             variable = self.order[place]
             self.weight[variable] = self.first_weight[variable]
             if seeded:
-                self.weight[variable] *= 1 + self._random(1000) * 1e-4
-        return self.advisor.start(seeded)
+                self.weight[variable] *= 1 + self.random(1000) * 1e-4
+        return 0
 
-    def _random(self, limit: int) -> int:
+    def random(self, limit: int) -> int:
         self.state = scramble(self.state)
         return (self.state >> 1) % limit
 
@@ -103,9 +81,9 @@ class Brancher:
         """No one way suits every problem, so the runs take turns."""
         turns = TURNS_TO_IMPROVE if self.improving else TURNS
         self.tactic = turns[number % len(turns)]
-        self.guided = self.tactic == NEAR_BEST
+        self.guided, self.ambitious = self.tactic == NEAR_BEST, self.tactic == AMBITIOUS
         self.shuffling = self.seeded or self.tactic == AT_RANDOM
-        return self.advisor.restart(number)
+        return 0
 
     def remember(self) -> None:
         """Keep the solution in the store: a better one is likely to be near it."""
@@ -119,14 +97,9 @@ class Brancher:
         for variable, value in enumerate(solution):
             self.best[variable] = value
 
-    def next_variable(self) -> int:
-        """The one that it would decide now; -1 if all are fixed."""
-        return -1 if self.choose(0) < 0 else self.variable
-
     def blame(self, decided: int) -> int:
         """Weigh the variables of what has just failed, after a decision on `decided`."""
         network = self.network
-        self.advisor.blame(self.store.victim)
         if self.store.victim >= 0:
             self.weight[self.store.victim] += 1
         if network.culprit >= 0:
@@ -149,40 +122,30 @@ class Brancher:
         self.weight[decided] += 1
         return 0
 
-    def choose(self, start: int) -> int:
-        """Set `variable`, `relation` and `value`. Those before `start` in the order are fixed;
-        returns the place of the first that is not, or -1 if all are.
-        """
-        size = self.store.size
-        while start < self.length and size[self.order[start]] == 1:
-            start += 1
-        if start == self.length:
-            return -1
-        end, chosen, best = self.tier_of[self.order[start]], self.order[start], 0.0
-        self.store.clock.credit -= min(end - start, HORIZON)
-        for place in range(start, min(end, start + HORIZON)):
-            variable = self.order[place]
-            score = self.weight[variable] * (size[variable] > 1) / size[variable]
-            if self.advisor.table_of[variable] >= 0 and size[variable] > 1:
-                score = self.advisor.urgency(variable)
-            if score > best:
-                chosen, best = variable, score
-        if self.tactic == BY_STAKE:
-            chosen = self._highest_stake(start, min(end, start + HORIZON), chosen)
-        self.variable, self.relation = chosen, EQUAL
-        if self.advisor.table_of[chosen] >= 0 and not self.guided:
-            self.value = self.advisor.choose(chosen, self._random(2**62))
-        elif size[chosen] == 2 or not self._choose_place(end):
-            self._choose_value(chosen)
-        return start
-
-    def _highest_stake(self, start: int, end: int, otherwise: int) -> int:
-        chosen = otherwise
-        for place in range(start, end):
+    def pick_variable(self, start: int, end: int) -> int:
+        end = min(end, start + HORIZON)
+        self.store.clock.credit -= end - start
+        chosen = self.most_urgent(start, end)
+        for place in range(start, end if self.tactic == BY_STAKE else start):
             variable = self.order[place]
             if self.stake[variable] > self.stake[chosen] and self.store.size[variable] > 1:
                 chosen = variable
         return chosen
+
+    def most_urgent(self, start: int, end: int) -> int:
+        size, chosen, best = self.store.size, self.order[start], 0.0
+        for place in range(start, end):
+            variable = self.order[place]
+            score = self.weight[variable] * (size[variable] > 1) / size[variable]
+            if score > best:
+                chosen, best = variable, score
+        return chosen
+
+    def pick_value(self) -> int:
+        chosen = self.variable
+        if self.store.size[chosen] == 2 or not self._choose_place(self.tier_of[chosen]):
+            self._choose_value(chosen)
+        return 0
 
     def _choose_place(self, tier: int) -> bool:
         """A value with only two places left in a permutation is a narrower choice."""
@@ -206,23 +169,23 @@ class Brancher:
         store = self.store
         low, high = store.low[variable], store.high[variable]
         if self.guided and store.contains(variable, self.best[variable]):
-            if not self.shuffling or self._random(20):
+            if not self.shuffling or self.random(20):
                 self.value = self.best[variable]
                 return
         found = False
         for place in range(self.preferred_start[variable], self.preferred_start[variable + 1]):
             if store.contains(variable, self.preferred[place]):
                 self.value, found = self.preferred[place], True
-                if not self.seeded or self._random(4) == 0:
+                if not self.seeded or self.random(4) == 0:
                     break
         if found:
             return
         upwards = self.upwards[variable]
         if store.size[variable] > BISECTED and store.width[variable] == 0:
             if self.shuffling and not self.guided:
-                upwards = self._random(2)
+                upwards = self.random(2)
             self.relation, self.value = ABOVE if upwards else AT_MOST, low + ((high - low) >> 1)
         elif self.shuffling and not self.guided:
-            self.value = store.next_value(variable, low + self._random(high - low + 1))
+            self.value = store.next_value(variable, low + self.random(high - low + 1))
         else:
             self.value = high if upwards else low

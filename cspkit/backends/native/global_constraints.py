@@ -1,0 +1,90 @@
+"""The global constraints that have a propagator. Any other is decomposed.
+
+To give a constraint one, write it in `engine/propagators/` and add a line to `PROPAGATED`.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from cspkit.backends.flat import form
+from cspkit.backends.native import distinct
+from cspkit.backends.native.wiring import Wiring
+from cspkit.engine.propagator import Propagator
+from cspkit.engine.propagators.circuit import Circuit
+from cspkit.engine.propagators.cumulative import Cumulative
+from cspkit.engine.propagators.different import Different
+from cspkit.engine.propagators.disjunctive import Disjunctive
+from cspkit.engine.propagators.element import Inverse
+from cspkit.engine.propagators.regular import Regular
+from cspkit.errors import Unsupported
+from cspkit.model.constraints import different, ordering, regular, scheduling
+from cspkit.model.domains import LARGEST
+
+# Up to this many tasks are kept apart in pairs, so that the search can branch on their order.
+PAIRED_TASKS = 40
+
+
+class Propagated(NamedTuple):
+    """`make` gets the wiring, the constraint, and a variable for each of its operands."""
+
+    make: Callable[[Wiring, Any, Sequence[int]], Propagator]
+    by_value: bool = True  # does it remove single values, and not only move bounds?
+    fewest: int = 1  # with fewer operands, the decomposition does better
+
+
+def _regular(wiring: Wiring, node: regular.Regular, variables: Sequence[int]) -> Propagator:
+    states = {node.start: 0}
+    for state in [*node.accepting, *(s for move in node.transitions for s in move[::2])]:
+        states.setdefault(state, len(states))
+    moves = sorted((value, states[at], states[to]) for at, value, to in node.transitions)
+    alphabet = sorted({move[0] for move in moves})
+    for variable in variables:
+        wiring.member(variable, alphabet)
+    return Regular(variables, moves, len(states), {states[each] for each in node.accepting})
+
+
+def _circuit(wiring: Wiring, node: ordering.Circuit, variables: Sequence[int]) -> Propagator:
+    if len(set(variables)) < len(variables):  # two nodes would be left the same way
+        wiring.clauses.append([])
+    else:
+        distinct.post(wiring, form.Distinct(variables, [0] * len(variables)))
+    return Circuit(variables, node.optional)
+
+
+def _cumulative(wiring: Wiring, node: scheduling.Cumulative, xs: Sequence[int]) -> Propagator:
+    _never_negative(wiring, xs[node.length :])
+    if sum(max(wiring.domains[x][-1], 0) for x in xs[2 * node.length : -1]) > LARGEST:
+        raise Unsupported("cannot add up the demands of a Cumulative: they may overflow")
+    return Cumulative(xs)
+
+
+def _no_overlap(wiring: Wiring, node: scheduling.NoOverlap, xs: Sequence[int]) -> Propagator:
+    _never_negative(wiring, xs[node.length :])
+    if max(max(-wiring.domains[x][0], wiring.domains[x][-1]) for x in xs) > LARGEST // 2:
+        raise Unsupported("cannot add up the times of a NoOverlap: they may overflow")
+    return Disjunctive(xs)
+
+
+def _never_negative(wiring: Wiring, variables: Sequence[int]) -> None:
+    for variable in variables:
+        if wiring.domains[variable][0] < 0:
+            wiring.member(variable, range(LARGEST + 1))
+
+
+PROPAGATED: dict[type, Propagated] = {
+    different.AllDifferentExcept: Propagated(
+        lambda wiring, node, xs: Different(wiring.store, xs, [0] * len(xs), node.exempt),
+        fewest=distinct.PAIRWISE + 1,
+    ),
+    ordering.Circuit: Propagated(_circuit),
+    ordering.Inverse: Propagated(lambda wiring, node, xs: Inverse(xs)),
+    regular.Regular: Propagated(_regular),
+    scheduling.Cumulative: Propagated(_cumulative, by_value=False),
+    scheduling.NoOverlap: Propagated(_no_overlap, by_value=False, fewest=2 * PAIRED_TASKS + 1),
+}
+
+
+def propagated(node: Any) -> Propagated:
+    if type(node) not in PROPAGATED:
+        raise Unsupported(f"has no propagator for {type(node).__name__}")
+    return PROPAGATED[type(node)]
