@@ -15,8 +15,9 @@ from cspkit.backends.flat.form import Distinct, Flat, Global, Linear, Tuples, Va
 from cspkit.backends.flat.opaque import post_test
 from cspkit.backends.flat.tabulate import Tabulator, combinations
 from cspkit.backends.flat.terms import Affine, Symbol, Term
-from cspkit.backends.flat.translate import Translator, decomposed, numbers_in, on_integers
+from cspkit.backends.flat.translate import Translator, numbers_in, on_integers
 from cspkit.backends.flat.values import compact
+from cspkit.backends.own_constraints import decomposed, prunes
 from cspkit.budget import Budget
 from cspkit.errors import Unsupported
 from cspkit.model import expressions as nodes
@@ -43,6 +44,7 @@ class Style:
     tabulate: bool = False  # small non-linear conditions become `Tuples`
     as_declared: bool = False  # constraints share no helper, and only unary ones narrow a domain
     sparse: bool = False  # a helper's domain may list values that lie far apart
+    prune: bool = False  # a constraint's own `prune` is called, in preference to `decompose`
 
     def wants_whole(self, node: Expression) -> bool:
         return type(node) in self.whole and len(node.operands) >= self.fewest.get(type(node), 1)
@@ -60,7 +62,7 @@ class Flattener:
         for block in problem.blocks:
             domains += [ordered[block.domain]] * block.size
         self.builder = Builder(domains)
-        self.translator = Translator(self.builder, budget)
+        self.translator = Translator(self.builder, budget, style.prune)
         self.tabulator = Tabulator(self.builder.domains, budget)
         self.coded_rows: dict[Any, Any] = {}
 
@@ -212,6 +214,8 @@ class Flattener:
             self._post_regular(node, terms)
         elif self.style.wants_whole(node) and on_integers(node):
             builder.post(Global(node, [builder.variable(term) for term in numbers_in(terms)]))
+        elif self.style.prune and prunes(node):
+            post_test(builder, node, terms, enforce=True, pruning=True)
         elif (simpler := decomposed(node)) is not None:
             return [simpler]
         else:

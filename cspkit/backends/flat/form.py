@@ -104,13 +104,13 @@ class Tuples(NamedTuple):
 class Test(NamedTuple):
     """`function(*values)` is true, for variables that are all different ones.
 
-    `prune`, if there is one, maps lists of values to the lists worth keeping, or to None.
+    `prune`, if there is one, maps lists of values to the lists worth keeping.
     """
 
     variables: Sequence[int]
     function: Callable[..., Any]
     literal: int | None = None
-    prune: Callable[[list[list[int]]], list[list[int]] | None] | None = None
+    prune: Callable[[list[list[int]]], list[list[int]]] | None = None
 
 
 class Global(NamedTuple):

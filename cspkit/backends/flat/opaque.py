@@ -11,6 +11,7 @@ from cspkit.backends.flat.symbols import as_symbol
 from cspkit.backends.flat.tabulate import combinations
 from cspkit.backends.flat.terms import Symbol, Term
 from cspkit.backends.flat.values import is_sparse
+from cspkit.backends.own_constraints import pruned
 from cspkit.model.constraints.base import GlobalConstraint, Predicate
 from cspkit.model.domains import size_of
 from cspkit.model.evaluate import as_function, scope
@@ -21,10 +22,12 @@ FEW = 2**16  # combinations of values that are quick to try
 Argument = tuple[int, Callable[[int], Any]]  # a variable, and how a value follows from its code
 
 
-def post_test(builder: Builder, node: Expression, terms: Sequence[Term], enforce: bool) -> int:
-    prunes = isinstance(node, GlobalConstraint) and type(node).prune is not GlobalConstraint.prune
+def post_test(
+    builder: Builder, node: Expression, terms: Sequence[Term], enforce: bool, pruning: bool = False
+) -> int:
+    """With `pruning`, the test carries the node's own `prune`, for when the node must hold."""
     function: Callable[..., Any]
-    if inner := None if prunes and enforce else _inner_variables(builder, node, terms):
+    if inner := None if pruning else _inner_variables(builder, node, terms):
         function, arguments = as_function(node, inner), [_own_code(x) for x in inner]
     else:
         function = node.function if type(node) is Predicate else node.apply
@@ -36,22 +39,20 @@ def post_test(builder: Builder, node: Expression, terms: Sequence[Term], enforce
     def decoded(*codes: int) -> Any:
         return function(*[decode(codes[slot]) for slot, decode in slots])
 
-    def prune(domains: list[list[int]]) -> list[list[int]] | None:
+    def prune(domains: list[list[int]]) -> list[list[int]]:
         assert isinstance(node, GlobalConstraint)
-        worth = node.prune([[decode(code) for code in domains[slot]] for slot, decode in slots])
-        if worth is None:
-            return None
-        for (slot, decode), values in zip(slots, map(set, worth), strict=True):
+        worth = pruned(node, [[decode(code) for code in domains[slot]] for slot, decode in slots])
+        for (slot, decode), values in zip(slots, worth, strict=True):
             domains[slot] = [code for code in domains[slot] if decode(code) in values]
         return domains
 
     if not variables:
         return builder.settle(bool(function()), enforce)
     as_they_are = len(variables) == len(slots) and all(decode is int for _, decode in slots)
-    test = Test(variables, function if as_they_are else decoded)
+    test = Test(variables, function if as_they_are else decoded, prune=prune if pruning else None)
     if not enforce:
         return builder.define(node, range(2), lambda literal: test._replace(literal=literal))
-    builder.post(test._replace(prune=prune) if prunes else test)
+    builder.post(test)
     return builder.true
 
 

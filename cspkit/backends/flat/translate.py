@@ -11,13 +11,14 @@ from cspkit.backends.flat import arithmetic, shapes, symbols
 from cspkit.backends.flat.builder import Builder
 from cspkit.backends.flat.opaque import post_test
 from cspkit.backends.flat.terms import Affine, Symbol, Term
+from cspkit.backends.own_constraints import decomposed, prunes
 from cspkit.budget import Budget
 from cspkit.errors import Unsupported
 from cspkit.model import expressions as nodes
 from cspkit.model.constraints.counting import Count
 from cspkit.model.domains import Domain
 from cspkit.model.element import Element, Where
-from cspkit.model.expressions import Expression, Extreme, Kind, Maximum, Variable, all_of
+from cspkit.model.expressions import Expression, Extreme, Kind, Maximum, Variable
 from cspkit.model.walk import bottom_up
 
 Guarded = tuple[Term, frozenset[int]]
@@ -25,8 +26,8 @@ DEFINED: frozenset[int] = frozenset()
 
 
 class Translator:
-    def __init__(self, builder: Builder, budget: Budget) -> None:
-        self.builder, self.budget = builder, budget
+    def __init__(self, builder: Builder, budget: Budget, prune: bool) -> None:
+        self.builder, self.budget, self.prune = builder, budget, prune
         self.terms: dict[Expression, Guarded] = {}
         self.unconditional: set[Expression] = set()  # nodes that every solution must define
         self.steps = 0
@@ -119,9 +120,13 @@ class Translator:
             return (builder.all_of if isinstance(node, nodes.And) else builder.any_of)(literals)
         if isinstance(node, nodes.Comparison | nodes.Membership):
             return self.compare(node, terms, enforce=False)
-        if (simpler := decomposed(node)) is not None:
-            return self.literal(simpler)
-        return post_test(builder, node, terms, enforce=False)
+        pruning = self.prune and prunes(node)
+        if (simpler := decomposed(node)) is None:
+            return post_test(builder, node, terms, False, pruning)
+        truth = self.literal(simpler)  # `prune` is no help where the condition must be false
+        if pruning:
+            builder.any_of([~truth, post_test(builder, node, terms, False, pruning)], enforce=True)
+        return truth
 
     def compare(
         self, node: nodes.Comparison | nodes.Membership, terms: list[Term], enforce: bool
@@ -208,10 +213,3 @@ def numbers_in(terms: Sequence[Term]) -> list[Affine]:
 
 def on_integers(node: Expression) -> bool:
     return all(operand.kind <= Kind.INTEGER for operand in node.operands)
-
-
-def decomposed(node: Expression) -> Expression | None:
-    simpler = node.decompose()
-    if simpler is not None and not isinstance(simpler, Expression):  # a user's list of conditions
-        return all_of(simpler)
-    return simpler

@@ -1,11 +1,13 @@
 """Choosing a brancher, and telling it what the problem says about where to search first."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
 from cspkit.backends.flat import form
 from cspkit.backends.native.crossing_tables import crossing_tables, row_merits
+from cspkit.backends.native.global_constraints import PAIRED_TASKS
 from cspkit.budget import paced
 from cspkit.engine.branching.crossing_tables import CrossingTables
 from cspkit.engine.branching.weighted_degree import WeightedDegree
@@ -72,12 +74,19 @@ def decisive_helpers(flat: form.Flat) -> set[int]:
     """The helpers worth branching on: terms of an all-different, and orderings.
 
     An ordering says which of two things comes first, in a clause that demands one. Deciding
-    those settles a schedule far sooner than trying start times does.
+    those settles a schedule far sooner than trying start times does, unless a task has so many
+    that the search loses its way among them.
     """
-    before = {
-        each.literal
+    precedences = [
+        each
         for each in flat.primitives
         if isinstance(each, form.Linear) and each.relation == "<=" and len(each.variables) <= 3
+    ]
+    times = Counter(x for each in precedences if each.literal is not None for x in each.variables)
+    before = {
+        each.literal
+        for each in precedences
+        if any(times[x] <= 2 * PAIRED_TASKS for x in each.variables)
     }
     clauses = (form.variables_of(each) for each in flat.primitives if isinstance(each, form.Clause))
     scopes = [scope for scope in clauses if len(scope) > 1 and before.issuperset(scope)]

@@ -16,10 +16,11 @@ from cspkit.backends.native import branching
 from cspkit.backends.native.lowering import style_for
 from cspkit.backends.native.prepared import Prepared
 from cspkit.backends.native.wiring import Manner
+from cspkit.backends.textbook.network import Arc, Network
+from cspkit.backends.user_heuristics import their_order, their_select
 from cspkit.budget import Budget, paced
 from cspkit.engine.backtracking.checks import Checks
 from cspkit.engine.backtracking.search import Backtracking
-from cspkit.errors import ModelError
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.domains import LARGEST, Codes
 from cspkit.model.evaluate import as_function, scope
@@ -34,6 +35,9 @@ class DeclaredSearch(Backend):
     def __init__(self, problem: Problem, settings: Settings, budget: Budget) -> None:
         super().__init__(problem, settings, budget)
         self.inference = settings.inference or "ac3"
+        self.their_select = their_select(settings.select) if callable(settings.select) else None
+        self.their_order = their_order(settings.order) if callable(settings.order) else None
+        self.network: Network | None = None  # made when one of those two first asks for arcs
         manner = Manner.TEXTBOOK if settings.explicit else Manner.INFERENCE
         flat = flatten(problem, budget, style_for(manner))
         # The scopes and tests are not needed just to maintain arc consistency.
@@ -54,7 +58,7 @@ class DeclaredSearch(Backend):
         return branching.preferred_codes(self.problem)
 
     def _start(self, query: Query, budget: Budget) -> bool:
-        prepared, bound = self.prepared, LARGEST
+        prepared, bound, self.budget = self.prepared, LARGEST, budget
         with metered(prepared.clock, budget):
             if query.beat is not None and prepared.restrict(Query.exactly(query.beat)):
                 bound = prepared.store.bounds(prepared.cost)[1] - 1
@@ -104,13 +108,14 @@ class DeclaredSearch(Backend):
         variables = map(self.problem.variables.__getitem__, ids)
         return {x: [x.domain.value(code) for code in self._left(x.id)] for x in variables}
 
+    def _arcs(self, unassigned: list[int]) -> list[Arc]:
+        self.network = network = self.network or Network(self.problem, self.budget)
+        network.budget = self.budget
+        return network.arcs_among({network.variables[id] for id in unassigned})
+
     def _users_choice(self, eligible: list[int], unassigned: list[int]) -> int:
-        assert callable(self.settings.select)
-        domains = self._domains(eligible)
-        chosen = self.settings.select(dict(domains))
-        if not isinstance(chosen, Variable) or chosen not in domains:
-            raise ModelError(f"select must return one of the variables given to it, not {chosen!r}")
-        return chosen.id
+        assert self.their_select is not None
+        return self.their_select(lambda: self._arcs(unassigned), self._domains(eligible)).id
 
     def _ordered(
         self, id: int, unassigned: Callable[[], list[int]], chance: random.Random
@@ -120,14 +125,10 @@ class DeclaredSearch(Backend):
             if isinstance(declared, range) and declared.step > 0:
                 return self.prepared.store.ascending(id)
         codes = self._left(id)
-        if callable(order):
-            variable = self.problem.variables[id]
-            values = list(order(variable, self._domains(unassigned())))
-            chosen: list[Any] = [variable.domain.code(value) for value in values]
-            if len(chosen) != len(codes) or set(chosen) != set(codes):
-                raise ModelError(
-                    f"order must return each value left to {variable} once, not {values}"
-                )
+        if self.their_order is not None:
+            x, ids = self.problem.variables[id], unassigned()
+            values = self.their_order(lambda: self._arcs(ids), x, self._domains(ids))
+            chosen: list[Any] = [x.domain.code(value) for value in values]
             return chosen
         if id in self.preferred:
             first = [code for code in self.preferred[id].tolist() if code in codes]

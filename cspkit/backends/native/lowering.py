@@ -32,9 +32,8 @@ TABULATED_IN_ALL = 2**21
 def style_for(manner: Manner) -> Style:
     """What to ask of flattening."""
     fewest = {kind: each.fewest for kind, each in PROPAGATED.items()}
-    return Style(
-        PROPAGATED, fewest, tabulate=not manner.as_declared, as_declared=manner.as_declared
-    )
+    declared = manner.as_declared
+    return Style(PROPAGATED, fewest, tabulate=not declared, as_declared=declared, prune=True)
 
 
 def lower(

@@ -53,7 +53,7 @@ class Callback(Propagator):
             return store.assign(switch, self._call(store, values))
         if store.size[switch] > 1:
             return True
-        if self.prune is not None and not self._ask(store):
+        if self.prune is not None and store.low[switch] == 1 and not self._ask(store):
             return False
         for place in range(arity):
             size = store.size[self.variables[place]]
@@ -94,7 +94,7 @@ class Callback(Propagator):
         return True
 
     def _ask(self, store: Store) -> bool:
-        """Let the constraint's own pruning speak."""
+        """Let the constraint's own pruning speak. It knows nothing of the constraint's negation."""
         assert self.prune is not None
         store.clock.spend(50_000)
         for place in range(self.count - 1):
@@ -102,7 +102,7 @@ class Callback(Propagator):
                 return True
         domains = [store.values(self.variables[place]) for place in range(self.count - 1)]
         worth = self.prune([list(values) for values in domains])
-        for place in range(0 if worth is None else self.count - 1):
+        for place in range(self.count - 1):
             variable, kept = self.variables[place], set(worth[place]).intersection(domains[place])
             if not kept:
                 return store.fail(variable)

@@ -10,7 +10,7 @@ from cspkit.errors import ModelError
 from cspkit.model.arrays import PackedArray
 from cspkit.model.constraints.base import GlobalConstraint
 from cspkit.model.domains import Domain, read_values
-from cspkit.model.expressions import And, Expression, Kind, Membership, listed
+from cspkit.model.expressions import And, Expression, Kind, Membership, listed, warn_of_strays
 
 STRENGTHS = ("value", "bounds", "matching")
 
@@ -59,6 +59,8 @@ class AllDifferentExcept(GlobalConstraint):
         super().__init__(expressions)
         several: Iterable[Any] = exempt if isinstance(exempt, list | set | range) else [exempt]
         self._exempt = Domain(read_values(several, "exempt"))
+        if not self._exempt.integer:
+            warn_of_strays(set(self._exempt.values), self.operands, "exempt")
 
     @property
     def exempt(self) -> Domain:

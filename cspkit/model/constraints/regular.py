@@ -8,7 +8,7 @@ from cspkit.budget import paced
 from cspkit.errors import ModelError
 from cspkit.model.constraints.base import GlobalConstraint
 from cspkit.model.domains import plain
-from cspkit.model.expressions import Constant, Expression, Or
+from cspkit.model.expressions import Constant, Expression, Or, warn_of_strays
 
 
 class Regular(GlobalConstraint):
@@ -34,6 +34,7 @@ class Regular(GlobalConstraint):
             accepting = [accepting]
         self.transitions = list(dict.fromkeys(tuple(map(plain, move)) for move in triples))
         self.start, self.accepting = start, list(dict.fromkeys(accepting))
+        warn_of_strays({move[1] for move in self.transitions}, self.operands, "the transitions")
 
     @cached_property
     def _moves(self) -> dict[tuple[Hashable, Any], list[Hashable]]:
