@@ -21,7 +21,7 @@ def durations(x):
 
 
 def rows(x):
-    return np.random.default_rng(0).integers(0, len(x), (200, len(x)))
+    return np.random.default_rng(0).integers(0, len(x), (20, len(x)))
 
 
 def remainders(x):

@@ -72,11 +72,13 @@ class Search:
         if fixed is None:
             return
         with metered(lowered.clock, self.budget):
-            goal = Goal(problem.objective, lowered, self.budget) if problem.objective else None
-            self._prepare(fixed, [goal.scoped] if goal else [])
-            self._start()
+            with self.budget.in_force():
+                goal = Goal(problem.objective, lowered, self.budget) if problem.objective else None
+                self._prepare(fixed, [goal.scoped] if goal else [])
+                self._start()
             while True:
-                self._repair()
+                with self.budget.in_force():  # a constraint's definition can be slow
+                    self._repair()
                 codes = self.state.values[: problem.size].copy()
                 yield codes
                 if goal is None or problem.objective is None:

@@ -2,7 +2,7 @@
 
 import random
 import tracemalloc
-from itertools import islice
+from itertools import islice, pairwise
 from unittest.mock import patch
 
 import pytest
@@ -10,6 +10,7 @@ import pytest
 import cspkit as csp
 from cspkit.backends.native import distinct
 from cspkit.backends.native.global_constraints import PROPAGATED
+from cspkit.budget import Budget
 from tests import harness, random_models
 
 
@@ -66,3 +67,23 @@ def test_tasks_with_ample_room_are_placed_without_a_failure(tasks, room, shared)
     )
     result = csp.solve(model, backend="native")
     assert result and result.stats.failures == 0
+
+
+def test_many_tasks_kept_apart_pair_by_pair_are_placed_without_a_failure():
+    model = csp.Model()
+    model.add(csp.NoOverlap(model.array("start", 60, range(240)), 3).decompose())
+    result = csp.solve(model, backend="native")
+    assert result and result.stats.failures == 0
+
+
+@pytest.mark.parametrize("select", ["mrv", "mrv-degree", "dom-wdeg"])
+def test_choosing_among_many_variables_takes_little_work_for_each(select):
+    """The engine looks at the clock once for every so much work."""
+    model = csp.Model()
+    x = list(model.array("x", 20_000, range(3)))
+    model.add(a != b for a, b in pairwise(x))
+    solver = csp.Solver(model, select=select)
+    assert solver.solve().stats.nodes == len(x)
+    with patch.object(Budget, "check", autospec=True) as looks:
+        assert solver.solve()
+    assert 0 < looks.call_count < (100 if csp.COMPILED else 2000)

@@ -1,4 +1,4 @@
-"""Tables with an index, and the advisor that branches on them, against brute force."""
+"""Tables with an index, and the brancher for those that cross, against brute force."""
 
 import random
 from itertools import product
