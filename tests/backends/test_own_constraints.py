@@ -1,4 +1,4 @@
-"""A constraint class of the user's: who calls `prune`, who `decompose`, and what bad answers get."""
+"""A constraint class of the user's: who calls `prune`, who `decompose`, and bad answers."""
 
 from itertools import pairwise, product
 
