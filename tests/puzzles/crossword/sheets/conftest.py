@@ -1,23 +1,16 @@
-"""A browser in which to play the pages."""
-
-import shutil
+"""Tabs in which to play the pages."""
 
 import pytest
 
 
 @pytest.fixture(scope="module")
-def tabs():
+def tabs(browser):
     """A desk's tab and a phone's, under False and True."""
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not shutil.which("chromium"):
-        pytest.skip("chromium is absent")
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        contexts = {x: browser.new_context(has_touch=x, is_mobile=x) for x in (False, True)}
-        tabs = {phone: context.new_page() for phone, context in contexts.items()}
-        for tab in tabs.values():
-            tab.on("dialog", lambda dialog: dialog.accept())
-        yield tabs
+    contexts = {x: browser.new_context(has_touch=x, is_mobile=x) for x in (False, True)}
+    tabs = {phone: context.new_page() for phone, context in contexts.items()}
+    for tab in tabs.values():
+        tab.on("dialog", lambda dialog: dialog.accept())
+    return tabs
 
 
 @pytest.fixture
