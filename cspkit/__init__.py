@@ -40,7 +40,7 @@ _LAZY = {
     "Trace": "cspkit.teach.trace",
     "compare": "cspkit.analysis.comparing.compare",
     "explain": "cspkit.analysis.explaining.explain",
-    "load": "cspkit.formats.load",
+    "load": "cspkit.loading",
     "random_binary": "cspkit.analysis.random_binary",
     "structure": "cspkit.analysis.structure",
     "trace": "cspkit.teach.trace",
@@ -115,7 +115,7 @@ if TYPE_CHECKING:
     from cspkit.analysis.explaining.report import Explanation
     from cspkit.analysis.random_binary import random_binary
     from cspkit.analysis.structure import Structure, structure
-    from cspkit.formats.load import load
+    from cspkit.loading import load
     from cspkit.model.exact_cover import ExactCover
     from cspkit.teach.trace import Trace, trace
 

@@ -19,7 +19,7 @@ import click
 import cspkit as csp
 from cspkit.cli.compare import compare
 from cspkit.cli.queens import queens
-from cspkit.formats.load import read_statement
+from cspkit.loading import read_statement
 from cspkit.puzzles import crossword, sudoku, tiling
 from cspkit.puzzles.crossword.editor import keeping
 from cspkit.puzzles.crossword.editor.draft import draft_of

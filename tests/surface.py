@@ -1,12 +1,13 @@
-"""The public surface, as lines of text. `python -m tests.surface` rewrites `surface.txt`.
+"""What the user docs show, as lines of text. `python -m tests.surface` rewrites `surface.txt`.
 
-A line that a released version had must never go, though a function may gain optional arguments
-and a command may gain flags.
+A line that a released version had goes only with an upgrade step in the changelog, though a
+function may gain optional arguments and a command may gain flags. Nothing else is promised.
 """
 
 import dataclasses
 import inspect
 import re
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -16,6 +17,11 @@ from cspkit.cli.main import commands
 
 ROOT = Path(__file__).parent.parent
 RECORD = Path(__file__).with_suffix(".txt")
+HEADING = """\
+# What the user docs show, and so what programs can rely on. Anything else may change or go.
+# Written by `python -m tests.surface`.
+"""
+FOR_DEVELOPERS = ("architecture.md", "benchmarks.md")
 MODULES = [
     "cspkit",
     "cspkit.formats.dlx",
@@ -37,10 +43,15 @@ FOR_BACKENDS = {
 }
 
 
-def words_in_the_manual(pages=()):
+@cache
+def manual():
+    pages = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+    return "\n".join(each.read_text("utf-8") for each in pages if each.name not in FOR_DEVELOPERS)
+
+
+def words_in_the_manual():
     """Those in code: between backticks, or in a block."""
-    pages = pages or [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
+    text = manual()
     return set(re.findall(r"\w+", " ".join(re.findall(r"```.*?```|`.*?`", text, re.DOTALL))))
 
 
@@ -81,8 +92,7 @@ def python_lines(documented):
 
 
 def is_made_by_users(name):
-    pages = (ROOT / "docs").glob("*.md")
-    return any(re.search(rf"(?<!\n)\b{name}\(", page.read_text(encoding="utf-8")) for page in pages)
+    return bool(re.search(rf"(?<!\n)\b{name}\(", manual()))
 
 
 def command_lines(command=commands, path="cspkit"):
@@ -99,4 +109,4 @@ def surface(documented=None):
 
 
 if __name__ == "__main__":
-    RECORD.write_text("\n".join(surface(words_in_the_manual())) + "\n", encoding="utf-8")
+    RECORD.write_text(HEADING + "\n".join(surface(words_in_the_manual())) + "\n", encoding="utf-8")

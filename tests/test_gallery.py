@@ -7,7 +7,7 @@ from runpy import run_path
 import pytest
 
 import cspkit as csp
-from cspkit.formats.load import gallery
+from cspkit.loading import gallery
 
 # A name, parameters, and the number of solutions.
 COUNTS = [

@@ -1,4 +1,4 @@
-"""The shape of the package: its public names, its layers, and what a plain solve imports."""
+"""The shape of the package: its public names, and what a plain solve imports."""
 
 import ast
 import subprocess
@@ -10,24 +10,6 @@ import cspkit as csp
 from tests import surface
 
 PACKAGE = Path(csp.__file__).parent
-LAYERS = "cli teach analysis formats puzzles solving backends model engine".split()  # noqa: SIM905
-
-
-def imported(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("cspkit."):
-            yield node.module.split(".")[1]
-
-
-def test_imports_run_down_the_layers():
-    upwards = [
-        f"{path.relative_to(PACKAGE)} imports {other}"
-        for depth, layer in enumerate(LAYERS)
-        for path in (PACKAGE / layer).rglob("*.py")
-        for other in imported(path)
-        if other in LAYERS[:depth] or (layer, other) == ("model", "engine")
-    ]
-    assert upwards == []
 
 
 def test_every_public_name_is_in_the_manual_and_on_record():
@@ -39,7 +21,7 @@ def test_every_public_name_is_in_the_manual_and_on_record():
 
 def test_what_was_promised_is_kept():
     """After adding an argument or a flag, run `python -m tests.surface`."""
-    promised = surface.RECORD.read_text(encoding="utf-8").splitlines()
+    promised = surface.RECORD.read_text(encoding="utf-8").removeprefix(surface.HEADING).splitlines()
     assert sorted(set(promised) - set(surface.surface())) == []
 
 

@@ -45,10 +45,10 @@ def fuzz(name: str, seconds: float, folder: Path) -> None:
         for path in (root / "cspkit" / layer).rglob("*.py")
     ]
     with atheris.instrument_imports(include=["cspkit"], exclude=unwatched):
-        import cspkit.formats.load
+        import cspkit.loading
         from tests.parsers import attempt, samples_of
 
-        for reader in cspkit.formats.load.READERS.values():
+        for reader in cspkit.loading.READERS.values():
             __import__(reader)
     samples = samples_of(name)
     tokens = sorted({token for sample in samples for token in TOKEN.findall(sample)})

@@ -21,8 +21,8 @@ from cspkit.cli.output import (
     progress,
     reading,
 )
-from cspkit.formats.load import read_statement
 from cspkit.formats.python import blaming
+from cspkit.loading import read_statement
 
 
 def _names(context: click.Context, option: click.Option, given: list[str]) -> list[str] | None:

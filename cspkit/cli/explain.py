@@ -18,9 +18,9 @@ from cspkit.cli.output import (
     progress,
     reading,
 )
-from cspkit.formats.load import read_statement
 from cspkit.formats.python import blaming
 from cspkit.formats.statement import Statement
+from cspkit.loading import read_statement
 from cspkit.model.display import counted
 from cspkit.model.problem import Constraint
 

@@ -8,8 +8,8 @@ import click
 from cspkit.budget import Stats
 from cspkit.cli.output import Exit, json_line, reading, say
 from cspkit.errors import LimitReached
-from cspkit.formats.load import read_statement
 from cspkit.formats.statement import Statement
+from cspkit.loading import read_statement
 
 
 def read_in_time(

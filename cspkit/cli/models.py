@@ -5,7 +5,7 @@ import ast
 import click
 
 from cspkit.files import read_text
-from cspkit.formats.load import gallery
+from cspkit.loading import gallery
 
 
 @click.command()

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from cspkit.backends.registry import BACKENDS
-from cspkit.formats.load import READERS
+from cspkit.loading import READERS
 from cspkit.solving.options import CHOICES, MOST_PROCESSES, Keywords
 
 CONNECTING = 10  # seconds to wait for a Dask scheduler

@@ -10,9 +10,9 @@ from cspkit.cli import options
 from cspkit.cli.answers import MARKUP, Subject, answer
 from cspkit.cli.output import Exit, reading, say
 from cspkit.errors import LimitReached
-from cspkit.formats.load import read_statement
 from cspkit.formats.python import blaming
 from cspkit.formats.statement import Statement
+from cspkit.loading import read_statement
 from cspkit.model.model import Model
 from cspkit.model.solution import Solution
 from cspkit.solving.options import Options

@@ -13,9 +13,9 @@ from cspkit.analysis.comparing.sweep import Run, Sweep
 from cspkit.budget import Stats
 from cspkit.errors import ModelError
 from cspkit.files import FilePath
-from cspkit.formats.load import read_statement
 from cspkit.formats.python import blaming
 from cspkit.formats.statement import UnknownParameter
+from cspkit.loading import read_statement
 from cspkit.model.domains import plain
 from cspkit.model.model import Model
 

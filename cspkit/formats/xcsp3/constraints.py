@@ -8,11 +8,11 @@ from itertools import combinations, pairwise
 from cspkit.budget import paced
 from cspkit.errors import InputError
 from cspkit.formats.xcsp3 import packing, sequences
-from cspkit.formats.xcsp3.bounds import bounds
 from cspkit.formats.xcsp3.document import at
 from cspkit.formats.xcsp3.functions import compare, truth
 from cspkit.formats.xcsp3.parts import Parts, Test
 from cspkit.model import arrays
+from cspkit.model.bounds import bounds
 from cspkit.model.constraints.counting import Cardinality, Count, NValues
 from cspkit.model.constraints.different import AllDifferent, AllDifferentExcept, AllEqual
 from cspkit.model.constraints.ordering import Circuit, Inverse, Lex, Ordered

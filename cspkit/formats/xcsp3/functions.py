@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import Any
 
 from cspkit.errors import InputError
-from cspkit.formats.xcsp3.bounds import bounds, may_be_undefined, never_negative
 from cspkit.model import expressions as nodes
+from cspkit.model.bounds import bounds, may_be_undefined, never_negative
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.domains import LARGEST
 from cspkit.model.element import where

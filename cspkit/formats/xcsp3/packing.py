@@ -6,10 +6,10 @@ from typing import Any
 
 from cspkit.budget import paced
 from cspkit.errors import InputError
-from cspkit.formats.xcsp3.bounds import may_be_zero, never_negative
 from cspkit.formats.xcsp3.functions import compare
 from cspkit.formats.xcsp3.parts import Parts
 from cspkit.formats.xcsp3.sequences import alphabet
+from cspkit.model.bounds import may_be_zero, never_negative
 from cspkit.model.constraints.scheduling import Cumulative, NoOverlap
 from cspkit.model.expressions import Constant, Expression, Or, Sum
 

@@ -10,7 +10,7 @@ from typing import Any
 from cspkit.errors import InputError
 from cspkit.formats.lines import numbered_lines
 from cspkit.formats.statement import Statement, check_parameters
-from cspkit.puzzles.nonogram import Nonogram, Run
+from cspkit.puzzles.nonogram.model import Nonogram, Run
 
 MAX_SIDE = 300  # the memory for the automata grows with the cube of the side
 MAX_LINES = 10_000  # in a file

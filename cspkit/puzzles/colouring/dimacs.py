@@ -13,7 +13,7 @@ from cspkit.budget import paced
 from cspkit.errors import InputError, ModelError
 from cspkit.formats.lines import numbered_lines
 from cspkit.formats.statement import Statement, check_parameters
-from cspkit.puzzles.colouring import Colouring
+from cspkit.puzzles.colouring.model import Colouring
 
 MAX_VERTICES = 1_000_000
 MAX_EDGES = 10_000_000

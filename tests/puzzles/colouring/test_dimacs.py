@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 import cspkit as csp
-from cspkit.formats.dimacs import read
+from cspkit.puzzles.colouring.dimacs import read
 
 # A triangle, and a vertex on its own.
 GRAPH = "c a triangle\np edge 4 3\ne 1 2\ne 2 3\ne 3 1\n"

@@ -3,7 +3,7 @@ import re
 import pytest
 
 import cspkit as csp
-from cspkit.formats.nonogram import read
+from cspkit.puzzles.nonogram.reader import read
 
 PUZZLE = 'title "Gap"\nwidth 3\nheight 3\n\nrows\n1,1\n0\n3\n\ncolumns\n1,1\n1\n1,1\n'
 

@@ -21,8 +21,8 @@ READERS = {
     "py": "cspkit.formats.python",
     "dlx": "cspkit.formats.dlx",
     "xml": "cspkit.formats.xcsp3.reader",
-    "col": "cspkit.formats.dimacs",
-    "non": "cspkit.formats.nonogram",
+    "col": "cspkit.puzzles.colouring.dimacs",
+    "non": "cspkit.puzzles.nonogram.reader",
 }
 
 
@@ -74,7 +74,7 @@ def _unknown_kind(ending: str) -> str:
 
 def gallery() -> dict[str, Path]:
     """The models that ship with the package, by name."""
-    package = Path(__file__).parent.parent
+    package = Path(__file__).parent
     folder = package / "gallery" if (package / "gallery").is_dir() else package.parent / "models"
     return {path.stem: path for path in sorted(folder.glob("[!_]*.py"))}
 

@@ -2,8 +2,8 @@ import random
 from itertools import product
 
 import cspkit as csp
-from cspkit.formats.xcsp3.bounds import bounds, may_be_undefined
 from cspkit.formats.xcsp3.functions import FUNCTIONS, call
+from cspkit.model.bounds import bounds, may_be_undefined
 from cspkit.model.evaluate import as_function
 from cspkit.model.expressions import UNDEFINED, Constant
 

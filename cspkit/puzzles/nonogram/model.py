@@ -13,8 +13,6 @@ from cspkit.model.expressions import Constant, Expression
 from cspkit.model.model import Model
 from cspkit.model.solution import Solution
 
-__all__ = ["Nonogram"]
-
 Run = tuple[int, str]  # its length, and its colour's letter or "" for black
 Clue = Iterable[int | Run]
 

@@ -17,8 +17,6 @@ from cspkit.model.expressions import Maximum, Variable
 from cspkit.model.model import Model
 from cspkit.model.solution import Solution
 
-__all__ = ["Colouring"]
-
 Neighbours = list[set[int]]  # of each vertex, by number
 
 EFFORT = 3_000_000  # set elements that each search for cliques may visit: a fraction of a second

@@ -5,8 +5,8 @@ import networkx as nx
 import pytest
 
 import cspkit as csp
-from cspkit.puzzles import colouring
 from cspkit.puzzles.colouring import Colouring
+from cspkit.puzzles.colouring import model as colouring
 
 
 def colourings(size, edges, colors):

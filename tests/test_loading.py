@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import cspkit as csp
-from cspkit.formats.load import read_statement
+from cspkit.loading import read_statement
 
 BUILD = "import cspkit as csp\ndef build(n=2):\n    return csp.Model()\n"
 
