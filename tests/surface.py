@@ -49,9 +49,9 @@ def manual():
     return "\n".join(each.read_text("utf-8") for each in pages if each.name not in FOR_DEVELOPERS)
 
 
-def words_in_the_manual():
+def words_in_the_manual(pages=None):
     """Those in code: between backticks, or in a block."""
-    text = manual()
+    text = "\n".join(page.read_text("utf-8") for page in pages) if pages else manual()
     return set(re.findall(r"\w+", " ".join(re.findall(r"```.*?```|`.*?`", text, re.DOTALL))))
 
 
