@@ -16,7 +16,7 @@ from cspkit.model.constraints.counting import Cardinality, Count, NValues
 from cspkit.model.constraints.different import AllDifferent, AllDifferentExcept, AllEqual
 from cspkit.model.constraints.ordering import Circuit, Inverse, Lex, Ordered
 from cspkit.model.constraints.regular import Regular
-from cspkit.model.constraints.scheduling import Cumulative, NoOverlap
+from cspkit.model.constraints.scheduling import Cumulative, NoOverlap, NoOverlap2D
 from cspkit.model.constraints.tables import ANY, NegativeTable, Table
 from cspkit.model.element import where
 from cspkit.model.expressions import Expression, Maximum, Minimum, Variable, all_of, any_of
@@ -75,6 +75,7 @@ __all__ = [
     "NValues",
     "NegativeTable",
     "NoOverlap",
+    "NoOverlap2D",
     "Ordered",
     "Predicate",
     "Propagation",

@@ -82,6 +82,14 @@ def apart(starts, durations):
     return min(durations, default=0) >= 0 and all(a[1] <= b[0] or b[1] <= a[0] for a, b in pairs)
 
 
+def boxes_apart(xs, ys, widths, heights):
+    across, up = list(zip(xs, widths, strict=True)), list(zip(ys, heights, strict=True))
+    return min([*widths, *heights], default=0) >= 0 and all(
+        any(apart(*zip(axis[i], axis[j], strict=True)) for axis in (across, up))
+        for i, j in combinations(range(len(xs)), 2)
+    )
+
+
 def within_capacity(starts, durations, demands, capacity):
     tasks = list(zip(starts, durations, demands, strict=True))
     loads = (sum(need for at, lasts, need in tasks if at <= now < at + lasts) for now in starts)
@@ -264,6 +272,8 @@ CONDITIONS = {
     "Regular": Rule(([VALUE], automaton), lambda xs, moves: csp.Regular(xs, moves, 0, [1, "end"]), accepts),
     "Regular on integers": Rule(([SMALL], automaton), lambda xs, moves: csp.Regular(xs, moves, 0, [1, "end"]), accepts),
     "NoOverlap": Rule(([INT], [SMALL]), csp.NoOverlap, apart),
+    "NoOverlap2D": Rule(([SMALL], [SMALL], [SMALL], [SMALL]), csp.NoOverlap2D, boxes_apart),
+    "NoOverlap2D, fixed sizes": Rule(([INT], [SMALL], offsets), lambda xs, ys, ns: csp.NoOverlap2D(xs, ys, [abs(n) for n in ns], [2 - n % 2 for n in ns]), lambda xs, ys, ns: boxes_apart(xs, ys, [abs(n) for n in ns], [2 - n % 2 for n in ns])),
     "Cumulative": Rule(([SMALL], [SMALL], [SMALL], SMALL), csp.Cumulative, within_capacity),
     "Cumulative, fixed tasks": Rule(([INT], offsets, little), lambda xs, ns, more: csp.Cumulative(xs, [abs(n) + 1 for n in ns], [2 - n % 2 for n in ns], 2 + more), lambda xs, ns, more: within_capacity(xs, [abs(n) + 1 for n in ns], [2 - n % 2 for n in ns], 2 + more)),
     "Table": Rule(([VALUE], rows), csp.Table, lambda xs, rows: tuple(xs) in rows),

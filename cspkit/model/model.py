@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from cspkit.budget import keep_time
 from cspkit.errors import ModelError
 from cspkit.model import display
+from cspkit.model.advice import Phase, Restarts
 from cspkit.model.arrays import Array, PackedArray
 from cspkit.model.constraints.base import GlobalConstraint
 from cspkit.model.expressions import (
@@ -51,7 +52,8 @@ class Model:
         self._variables = Variables()
         self._constraints: list[Constraint] = []
         self._objective: Objective | None = None
-        self._branch_first: list[Sequence[int]] = []
+        self._phases: list[Phase] = []
+        self._restarts: Restarts | None = None
         self._weights: dict[int, Mapping[Any, float] | Sequence[float]] = {}
         self._frozen: Problem | None = None  # every change drops it
 
@@ -59,7 +61,7 @@ class Model:
         """A model of its own, with the same variables: what is added to one is not in the other."""
         twin = type(self).__new__(type(self))
         vars(twin).update(vars(self))
-        twin._constraints, twin._branch_first = [*self._constraints], [*self._branch_first]
+        twin._constraints, twin._phases = [*self._constraints], [*self._phases]
         twin._weights, self._variables.shared = {**self._weights}, True
         return twin
 
@@ -123,9 +125,24 @@ class Model:
         self._objective = Objective(self._own(numeric(expression)), maximize=True)
         self._frozen = None
 
-    def branch_on(self, variables: Any) -> None:
-        """Advise the search to decide these variables before the rest, and before later calls'."""
-        self._branch_first.append([self._variable(item).id for item in leaves(variables)])
+    def branch_on(
+        self, variables: Any, select: str | None = None, order: str | None = None
+    ) -> None:
+        """Advise the search to decide these variables before the rest, and before later calls'.
+
+        `select` says which of them comes next, such as "first" or "mrv", and `order` which of its
+        values, such as "min" or "split". None leaves that choice to the backend.
+        """
+        ids = dict.fromkeys(self._variable(item).id for item in leaves(variables))
+        self._phases.append(Phase(tuple(ids), select, order))
+        self._frozen = None
+
+    def restart(self, kind: str, scale: int = 100, base: float = 1.5) -> None:
+        """Advise the search when to begin again: at first, after `scale` failures.
+
+        `kind` is "never", "constant", "linear", "luby", or "geometric", which grows by `base`.
+        """
+        self._restarts = Restarts(kind, scale, base)
         self._frozen = None
 
     def prefer(
@@ -236,7 +253,8 @@ def freeze(model: Model | Problem) -> Problem:
             variables.count,
             tuple(model._constraints),
             model._objective,
-            tuple(model._branch_first),
+            tuple(phase for phase in model._phases if phase.variables),
             dict(model._weights),
+            model._restarts,
         )
     return model._frozen

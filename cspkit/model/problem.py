@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from cspkit.errors import ModelError
+from cspkit.model.advice import Phase, Restarts
 from cspkit.model.arrays import Array, PackedArray
 from cspkit.model.domains import Domain
 from cspkit.model.expressions import Expression, Variable, abridged, leaves
@@ -58,8 +59,19 @@ class Problem:
     size: int
     constraints: Sequence[Constraint]
     objective: Objective | None
-    branch_first: Sequence[Sequence[int]]  # groups of ids, the earlier ones to be decided first
+    phases: Sequence[Phase]  # the earlier ones are to be decided first
     weights: Mapping[int, Mapping[Any, float] | Sequence[float]]  # by value, or by position
+    restarts: Restarts | None
+
+    @cached_property
+    def branch_first(self) -> list[Sequence[int]]:
+        """The ids of each phase's variables."""
+        return [phase.variables for phase in self.phases]
+
+    @cached_property
+    def directed(self) -> bool:
+        """Does the model name a heuristic, or say when to restart?"""
+        return self.restarts is not None or any(each.select or each.order for each in self.phases)
 
     @cached_property
     def domains(self) -> list[Domain]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from cspkit.budget import paced
 from cspkit.model.constraints.base import GlobalConstraint
-from cspkit.model.expressions import And, Expression, Sum, integer, integers
+from cspkit.model.expressions import And, Expression, Or, Sum, integer, integers
 
 
 class NoOverlap(GlobalConstraint):
@@ -42,6 +42,50 @@ class NoOverlap(GlobalConstraint):
 
     def _describe(self, *texts: str) -> str:
         return self._written(texts[: self.length], texts[self.length :])
+
+
+class NoOverlap2D(GlobalConstraint):
+    """Of any two boxes, one ends before the other starts along some axis. No size is negative.
+
+    A box of no width or height may touch another, but not lie strictly inside it.
+    """
+
+    def __init__(self, xs: Any, ys: Any, widths: Any, heights: Any) -> None:
+        across = integers(xs)
+        self.length = n = len(across)
+        sizes = [*integers(widths, n, "widths"), *integers(heights, n, "heights")]
+        super().__init__([*across, *integers(ys, n, "ys"), *sizes])
+
+    def boxes(self, values: Sequence[Any]) -> list[Sequence[Any]]:
+        """Anything listed in the order of the operands, as (x, y, width, height) for each box."""
+        return [values[box :: self.length] for box in range(self.length)]
+
+    def holds(self, values: Sequence[Any]) -> bool:
+        if any(size < 0 for size in values[2 * self.length :]):
+            return False
+        reaching: list[Sequence[Any]] = []  # the boxes further left that have not ended
+        for box in paced(sorted(self.boxes(values))):
+            reaching = [other for other in reaching if other[0] + other[2] > box[0]]
+            if not all(any(_ways_apart(box, other)) for other in reaching):
+                return False
+            reaching.append(box)
+        return True
+
+    def decompose(self) -> Expression:
+        pairs = paced(combinations(self.boxes(self.operands), 2))
+        return And(
+            *(size >= 0 for size in self.operands[2 * self.length :]),
+            *(Or(*_ways_apart(one, other)) for one, other in pairs),
+        )
+
+    def _describe(self, *texts: str) -> str:
+        n = self.length
+        return self._written(texts[:n], texts[n : 2 * n], texts[2 * n : 3 * n], texts[3 * n :])
+
+
+def _ways_apart(one: Sequence[Any], other: Sequence[Any]) -> tuple[Any, ...]:
+    (x, y, width, height), (u, v, other_width, other_height) = one, other
+    return x + width <= u, u + other_width <= x, y + height <= v, v + other_height <= y
 
 
 class Cumulative(GlobalConstraint):

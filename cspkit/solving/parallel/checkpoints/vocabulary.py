@@ -44,6 +44,7 @@ WORDS: dict[type, str] = {
     ordering.Circuit: "circuit",
     regular.Regular: "regular",
     scheduling.NoOverlap: "no overlap",
+    scheduling.NoOverlap2D: "no overlap 2d",
     scheduling.Cumulative: "cumulative",
     tables.Table: "table",
     tables.NegativeTable: "negative table",
