@@ -39,6 +39,7 @@ class Budget:
         self, time_limit: float | None = None, progress: Callable[[Stats], None] | None = None
     ) -> None:
         self.stats, self.progress = Stats(), progress
+        self.on_check: Callable[[], None] | None = None  # called at each check; it may raise
         self.started = self._reported = time.perf_counter()
         self.deadline = float("inf") if time_limit is None else self.started + time_limit
 
@@ -75,6 +76,8 @@ class Budget:
         if self.progress is not None and now - self._reported >= 0.1:
             self._reported = now
             self.progress(self.stats)
+        if self.on_check is not None:
+            self.on_check()
 
 
 _in_force: ContextVar[Budget | None] = ContextVar("budget", default=None)

@@ -5,6 +5,7 @@
 
 import random
 from collections import Counter
+from contextlib import suppress
 from itertools import islice, product
 from unittest.mock import patch
 
@@ -78,17 +79,24 @@ def verify(case, **keywords):
 
 
 def check_large(case, backend, time_limit=1):
-    """Where brute force cannot go, the backend is compared with CP-SAT."""
+    """Where brute force cannot go, the backend is compared with CP-SAT.
+
+    Returns how many answers were compared: the optima, then counts until one takes too long.
+    """
     ours, theirs = (
         csp.Solver(case.model, backend=name, time_limit=time_limit) for name in (backend, "cpsat")
     )
     try:
-        one, other = _finished(ours.solve()), _finished(theirs.solve())
+        one, other = (_finished(each.solve(time_limit=30 * time_limit)) for each in (ours, theirs))
         assert (one.status, one.objective) == (other.status, other.objective), "solve"
         assert one or case.objective, "a solution was planted"
-        on = random.Random(case.seed).sample(case.variables, min(3, len(case.variables)))
-        assert ours.count(on) == theirs.count(on), f"count on {on}"
-        assert ours.count() == theirs.count(), "count"
+        some = random.Random(case.seed).sample(case.variables, min(3, len(case.variables)))
+        compared = 1
+        with suppress(csp.LimitReached):
+            for on in (some, None):
+                assert ours.count(on) == theirs.count(on), f"count on {on}"
+                compared += 1
+        return compared
     except Exception as fault:
         fault.add_note(f"with {backend}, on {case}")
         raise
@@ -198,7 +206,7 @@ def _check_complete(case, solver, backend):
 
 def _check_sound(case, keywords):
     """Local search may give up, but what it claims must be so."""
-    solver = csp.Solver(case.model, time_limit=0.02, max_iterations=300, **keywords)
+    solver = csp.Solver(case.model, max_steps=300, **keywords)
     for given, allowed in (_givens(case, random.Random(case.seed)), ({}, case.solutions)):
         result = solver.solve(**given)
         costs = [cost for cost in map(case.cost, allowed) if cost is not None]

@@ -6,6 +6,7 @@ meaning is left out, it is the same lambda applied to plain values. `harness.py`
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -182,6 +183,14 @@ def halves(items):
     return [item * Fraction(1, 2) for item in items]
 
 
+def numbered(constraint, *lists, **flags):
+    """Plain variables that seem to be numbered from 1 are refused, and sums of them are not."""
+    try:
+        return constraint(*lists, **flags)
+    except csp.ModelError:
+        return constraint(*([x + 1 - 1 for x in items] for items in lists), **flags)
+
+
 def pair(items):
     """A 2 × n matrix."""
     return [items, items[::-1]]
@@ -266,9 +275,9 @@ CONDITIONS = {
     "Cardinality of every value": Rule(([SMALL], SMALL, SMALL, SMALL), lambda xs, *ns: csp.Cardinality(xs, dict(enumerate(ns))), lambda xs, *ns: all(xs.count(v) == n for v, n in enumerate(ns))),
     "Ordered": Rule(([INT], flag), lambda xs, strict: csp.Ordered(xs, strict=strict), lambda xs, strict: xs == sorted(set(xs) if strict else xs)),
     "Lex": Rule(([SMALL], [SMALL], flag), lambda a, b, strict: csp.Lex(a, b, strict=strict), lambda a, b, strict: a < b or (a == b and not strict)),
-    "Inverse": Rule(([NODE], [NODE]), csp.Inverse, are_inverse),
-    "Circuit": Rule(([NODE],), csp.Circuit, lambda xs: is_tour(xs, range(len(xs)))),
-    "Circuit, optional": Rule(([NODE],), lambda xs: csp.Circuit(xs, optional=True), is_partial_tour),
+    "Inverse": Rule(([NODE], [NODE]), partial(numbered, csp.Inverse), are_inverse),
+    "Circuit": Rule(([NODE],), partial(numbered, csp.Circuit), lambda xs: is_tour(xs, range(len(xs)))),
+    "Circuit, optional": Rule(([NODE],), partial(numbered, csp.Circuit, optional=True), is_partial_tour),
     "Regular": Rule(([VALUE], automaton), lambda xs, moves: csp.Regular(xs, moves, 0, [1, "end"]), accepts),
     "Regular on integers": Rule(([SMALL], automaton), lambda xs, moves: csp.Regular(xs, moves, 0, [1, "end"]), accepts),
     "NoOverlap": Rule(([INT], [SMALL]), csp.NoOverlap, apart),

@@ -1,7 +1,5 @@
 """Every backend against brute force, on every line of `meanings.py` and on mixed models."""
 
-from contextlib import suppress
-
 import pytest
 
 import cspkit as csp
@@ -12,9 +10,14 @@ RULES = [*CONDITIONS, *NUMBERS]
 
 
 def verify_all(cases, backend):
-    for case in cases:
-        for keywords in harness.settings_for(case, [backend]):
-            harness.verify(case, **keywords)
+    """Only `dlx` may refuse every case, and a test below sees that it takes its share."""
+    taken = [
+        harness.verify(case, **keywords)
+        for case in cases
+        for keywords in harness.settings_for(case, [backend])
+    ]
+    assert any(taken) or backend == "dlx", "nothing was compared"
+    return sum(taken)
 
 
 @pytest.mark.parametrize("backend", harness.INSTALLED)
@@ -31,7 +34,7 @@ def test_mixed_models(backend):
 
 @pytest.mark.parametrize("backend", ["native", "dlx", "auto"])
 def test_themed_models(backend):
-    verify_all((random_models.themed(seed, room=300) for seed in range(8)), backend)
+    assert verify_all((random_models.themed(seed, room=300) for seed in range(8)), backend)
 
 
 @pytest.mark.parametrize("backend", harness.INSTALLED)
@@ -56,14 +59,19 @@ def test_a_broad_model_near_its_planted_solution():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_large_models_against_cp_sat(seed):
-    with suppress(csp.LimitReached):  # the optima are compared before the counts
-        harness.check_large(random_models.large(seed), "native")
+    assert harness.check_large(random_models.large(seed), "native") >= 1
 
 
 @pytest.mark.parametrize("rule", ["AllDifferent", "!=", "Table"])
 def test_dlx_does_not_pass_by_refusing(rule):
     cases = (random_models.one_rule(rule, number) for number in (0, 1, 8, 9))
     assert any(harness.verify(case, backend="dlx") for case in cases)
+
+
+def test_local_search_does_not_pass_by_giving_up():
+    cases = [case for case in map(random_models.mixed, range(12)) if case.solutions]
+    found = [csp.solve(case.model, backend="local", max_steps=300) for case in cases]
+    assert sum(map(bool, found)) > len(cases) // 2 > 2
 
 
 @pytest.mark.parametrize("rule", RULES)

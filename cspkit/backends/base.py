@@ -32,6 +32,7 @@ class Settings:
     select: str | Callable[..., Any] | None = None
     order: str | Callable[..., Any] | None = None
     tuning: Mapping[str, Any] = field(default_factory=dict)  # keywords that one backend alone takes
+    brief: bool = False  # for a backend that is not `complete`: give up early, as another is next
 
     @property
     def explicit(self) -> bool:
@@ -83,11 +84,8 @@ class Backend:
         self.problem, self.settings = problem, settings
 
     @classmethod
-    def suits(cls, problem: Problem, exhaustive: bool) -> bool:
-        """Should `auto` try this before `native`? A quick look at the problem's structure.
-
-        `exhaustive` is set unless any one solution will do.
-        """
+    def suits(cls, problem: Problem) -> bool:
+        """Should `auto` try this before `native`? A quick look at the problem's structure."""
         return False
 
     def prepare(self, budget: Budget) -> None:

@@ -53,7 +53,7 @@ def place(n: int, placed: Placed = (), **keywords: Any) -> Result:
     if n > LARGEST_SYSTEMATIC:
         return Solver(queens, **{**keywords, "backend": "local"}).solve()
     limit = keywords.get("time_limit")
-    attempt: dict[str, Any] = {"backend": "local", "max_iterations": 50_000}
+    attempt: dict[str, Any] = {"backend": "local", "max_steps": 50_000}
     result = Solver(queens, **keywords | attempt).solve()
     if result.complete or "gave_up" not in result.stats.details:
         return result

@@ -19,7 +19,7 @@ class BatchSolver(Solver):
         """`Backend.batch`, with the first solutions checked."""
         with self._clock(time_limit) as budget:
             try:
-                with self._prepared.lender.lend(self.problem, budget) as backend:
+                with self._prepared.chooser.lend(self.problem, budget) as backend:
                     counts, firsts, nodes = backend.batch(givens, limit, budget)
             except LimitReached:
                 return givens[:0, 0], givens[:0], givens[:0, 0]

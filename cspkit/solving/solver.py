@@ -10,11 +10,13 @@ from cspkit.backends.base import Backend, Inference, Query
 from cspkit.budget import Budget, Stats
 from cspkit.errors import LimitReached
 from cspkit.files import FilePath
+from cspkit.model.domains import Codes
 from cspkit.model.model import Model, freeze
 from cspkit.model.problem import Constraint, Problem
 from cspkit.model.solution import Solution
 from cspkit.solving.assumptions import Given, checked, query_of
-from cspkit.solving.lender import Lender
+from cspkit.solving.attempts import first_solution
+from cspkit.solving.choosing import Chooser
 from cspkit.solving.options import Keywords, Options
 from cspkit.solving.results import Propagation, Result
 
@@ -24,7 +26,7 @@ class Prepared:
 
     def __init__(self, problem: Problem, options: Options) -> None:
         self.problem, self.satisfy = problem, replace(problem, objective=None)
-        self.lender = Lender(options, (problem, self.satisfy))
+        self.chooser = Chooser(options, (problem, self.satisfy))
 
 
 class Solver:
@@ -51,22 +53,28 @@ class Solver:
         """One solution, or the best. `on_improve` is called with each better one on the way."""
         prepared, query = self._ask(assume, forbid, None, seed)
         problem, best, complete = prepared.problem, None, True
+
+        def search() -> Codes | None:
+            with self._searcher(prepared, problem, budget) as backend:
+                return backend.first(query, budget)
+
         with self._clock(time_limit) as budget:
             try:
-                with self._searcher(prepared, problem, budget, bool(problem.objective)) as backend:
-                    if problem.objective is None:
-                        best = checked(
-                            problem, backend.first(query, budget), query, budget.stats.backend
-                        )
-                        budget.stats.solutions = int(best is not None)
-                    else:
-                        with closing(backend.improvements(query, budget)) as improvements:
-                            for codes in improvements:
-                                best = checked(problem, codes, query, budget.stats.backend)
-                                budget.stats.solutions += 1
-                                if on_improve is not None:
-                                    budget.stats.seconds = time.perf_counter() - budget.started
-                                    on_improve(Result(problem, best, False, replace(budget.stats)))
+                if problem.objective is None:
+                    codes = first_solution(prepared.chooser, problem, query, budget, search)
+                    best = checked(problem, codes, query, budget.stats.backend)
+                    budget.stats.solutions = int(best is not None)
+                else:
+                    with (
+                        self._searcher(prepared, problem, budget) as backend,
+                        closing(backend.improvements(query, budget)) as improvements,
+                    ):
+                        for codes in improvements:
+                            best = checked(problem, codes, query, budget.stats.backend)
+                            budget.stats.solutions += 1
+                            if on_improve is not None:
+                                budget.stats.seconds = time.perf_counter() - budget.started
+                                on_improve(Result(problem, best, False, replace(budget.stats)))
             except LimitReached:
                 complete = False
         return Result(problem, best, complete, budget.stats)
@@ -139,7 +147,7 @@ class Solver:
                 return Propagation(prepared.problem, Inference(None, id))
         with (
             self._clock(time_limit) as budget,
-            prepared.lender.lend(prepared.satisfy, budget, auto="native") as backend,
+            prepared.chooser.lend(prepared.satisfy, budget, inference=True) as backend,
         ):
             return Propagation(prepared.problem, backend.propagate(query, budget))
 
@@ -182,12 +190,11 @@ class Solver:
         prepared: Prepared,
         problem: Problem,
         budget: Budget,
-        exhaustive: bool = True,
         checkpoint: FilePath | None = None,
     ) -> Iterator[Backend]:
         """Lend a backend, spread over the workers if there are any."""
         options = self._options
-        with prepared.lender.lend(problem, budget, exhaustive) as backend:
+        with prepared.chooser.lend(problem, budget) as backend:
             if options.parallel or checkpoint is not None:
                 from cspkit.solving.parallel.spread import Spread
 

@@ -24,7 +24,7 @@ def local_events(
 ) -> Iterator[Event]:
     recording.algorithm = recording.settings = "local search"
     problem, stats = replace(recording.problem, objective=None), budget.stats
-    tuning = {"max_iterations": max_events, **settings.tuning, "log": True}
+    tuning = {"max_steps": max_events, **settings.tuning, "log": True}
     found, limit = None, None
     try:
         found = Local(problem, Settings(tuning=tuning), budget).first(query, budget)

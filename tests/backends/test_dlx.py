@@ -278,10 +278,10 @@ def test_auto_takes_exact_cover_structure_only():
     model = csp.Model()
     x = model.array("x", (5, 5), range(2))
     model.add(x.sum(axis=0) == 1, x.sum(axis=1) == 1, ~x[0, 0], x[1, 1] == 0)
-    assert Dlx.suits(freeze(model), True) and csp.count(model) == 78
+    assert Dlx.suits(freeze(model)) and csp.count(model) == 78
     model.add(x[0, 1] ^ x[2, 2])
-    assert not Dlx.suits(freeze(model), True)
-    assert not Dlx.suits(freeze(queens(8)), True)
+    assert not Dlx.suits(freeze(model))
+    assert not Dlx.suits(freeze(queens(8)))
 
 
 def test_the_interpreted_engine_takes_the_same_steps():

@@ -32,7 +32,7 @@ class Dlx(Backend):
         self.runner = Runner(problem, method, int(float(megabytes) * 2**20), budget)
 
     @classmethod
-    def suits(cls, problem: Problem, exhaustive: bool) -> bool:
+    def suits(cls, problem: Problem) -> bool:
         return is_exact_cover(problem)
 
     def solutions(self, query: Query, budget: Budget) -> Answers:

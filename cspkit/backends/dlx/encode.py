@@ -16,7 +16,7 @@ from functools import partial
 from itertools import product
 from typing import Any, TypeGuard
 
-from cspkit.backends.dlx.sheet import Sheet
+from cspkit.backends.dlx.cover_builder import CoverBuilder
 from cspkit.backends.dlx.tallies import Tally, as_tally
 from cspkit.backends.flat import form
 from cspkit.backends.flat.flatten import Style, flatten
@@ -33,7 +33,7 @@ NO_FORM = "it does not reduce to exact cover"
 
 
 class Encoder:
-    """Fills in a sheet, and the options' costs, from a problem."""
+    """Gives a builder the items, and prices the options, for a problem."""
 
     def __init__(self, problem: Problem, budget: Budget) -> None:
         self.budget, self.problem = budget, problem
@@ -47,7 +47,7 @@ class Encoder:
                 tallies.append((constraint, tally))
         self.flat = flatten(replace(problem, constraints=others), budget, STYLE)
         self.domains = self.flat.domains
-        self.sheet = Sheet(self.domains, budget)
+        self.builder = CoverBuilder(self.domains, budget)
         self.costs: dict[int, int] = {}  # by option
         self.allowance: tuple[int | None, int] | None = None  # bounds on the total cost
         self.rows: dict[int, dict[int, list[int]]] = {}  # by variable and option: tables' rows
@@ -59,7 +59,7 @@ class Encoder:
             and each.literal >= problem.size
             and self.domains[each.literal] == range(2)
         }
-        self.sheet.impossible = self.flat.contradiction
+        self.builder.impossible = self.flat.contradiction
         if not self.flat.contradiction:
             self._encode(tallies, others)
 
@@ -77,11 +77,11 @@ class Encoder:
                     self._primitive(primitive)
             for primitive, origin in reversed(primitives):  # one condition can rest on an earlier
                 culprit = sources[origin]
-                if self._is_condition(primitive) and primitive.literal in self.sheet.first:
+                if self._is_condition(primitive) and primitive.literal in self.builder.first:
                     self._relation(primitive)
             for variable, rows in self.rows.items():
-                colours = [[own, *rows[own]] for own in self.sheet.options(variable)]
-                self.sheet.add([], 0, 1, colours)
+                colours = [[own, *rows[own]] for own in self.builder.options(variable)]
+                self.builder.add([], 0, 1, colours)
         except Unsupported as reason:
             raise Unsupported(f"cannot take {culprit}: {reason}") from None
 
@@ -107,8 +107,8 @@ class Encoder:
     # Counting.
 
     def _tally(self, tally: Tally) -> None:
-        colours = [self.sheet.ones(group) for group in tally.groups]
-        self.sheet.add(self.sheet.ones(tally.variables), tally.low, tally.high, colours)
+        colours = [self.builder.ones(group) for group in tally.groups]
+        self.builder.add(self.builder.ones(tally.variables), tally.low, tally.high, colours)
 
     def _count(self, literals: Sequence[int], low: int, high: int) -> None:
         """From `low` to `high` of the literals, each on its own variable, are true."""
@@ -118,15 +118,15 @@ class Encoder:
             found = None
             if (condition := self.conditions.get(variable)) is not None:
                 subject = condition.variable
-                self.sheet.expect(len(self.sheet.options(subject)))
-                pairs = zip(self.sheet.options(subject), self.domains[subject], strict=True)
+                self.builder.expect(len(self.builder.options(subject)))
+                pairs = zip(self.builder.options(subject), self.domains[subject], strict=True)
                 found = [
                     each for each, value in pairs if contains(condition.values, value) == truth
                 ]
             if found is None or any(option in options for option in found):
-                found = self.sheet.having([(variable, int(truth))])
+                found = self.builder.having([(variable, int(truth))])
             options.update(dict.fromkeys(found))
-        self.sheet.add(list(options), low, high)
+        self.builder.add(list(options), low, high)
 
     def _clause(self, literals: Sequence[int]) -> None:
         if len(literals) == 2:
@@ -158,25 +158,25 @@ class Encoder:
     # Disequalities.
 
     def _distinct(self, distinct: form.Distinct) -> None:
-        self.sheet.expect(sum(len(self.sheet.options(x)) for x in distinct.variables))
+        self.builder.expect(sum(len(self.builder.options(x)) for x in distinct.variables))
         takers = defaultdict(list)
         for variable, offset in zip(distinct.variables, distinct.offsets, strict=True):
             self.budget.check()
-            pairs = zip(self.sheet.options(variable), self.domains[variable], strict=True)
+            pairs = zip(self.builder.options(variable), self.domains[variable], strict=True)
             for option, value in pairs:
                 takers[value + offset].append(option)
         if len(takers) < len(distinct.variables):
-            self.sheet.impossible = True
+            self.builder.impossible = True
         for value in sorted(takers):
-            self.sheet.add(takers[value], int(len(takers) == len(distinct.variables)), 1)
+            self.builder.add(takers[value], int(len(takers) == len(distinct.variables)), 1)
 
     def _unequal(self, linear: form.Linear) -> None:
         (x, y), (a, b) = linear.variables, linear.coefficients
-        self.sheet.expect(2 * len(self.sheet.options(x)))
+        self.builder.expect(2 * len(self.builder.options(x)))
         for value in self.domains[x]:
             other, remainder = divmod(linear.constant - a * value, b)
             if not remainder:
-                self.sheet.add(self.sheet.having([(x, value), (y, other)]), 0, 1)
+                self.builder.add(self.builder.having([(x, value), (y, other)]), 0, 1)
 
     # Tables.
 
@@ -204,14 +204,14 @@ class Encoder:
     def _table(self, table: form.Tuples) -> None:
         variables = [*table.variables, *([] if table.row is None else [table.row])]
         for variable in variables:
-            self.sheet.options(variable)
+            self.builder.options(variable)
         rows = dict.fromkeys(self._rows(table, variables))  # a repeat would repeat solutions
         if not table.allowed:
             for row in rows:
-                self.sheet.add(row, 0, len(row) - 1)
+                self.builder.add(row, 0, len(row) - 1)
             return
-        picks = self.sheet.new_options(len(rows))
-        self.sheet.add(picks, 1, 1)
+        picks = self.builder.new_options(len(rows))
+        self.builder.add(picks, 1, 1)
         columns = [self.rows.setdefault(x, defaultdict(list)) for x in dict.fromkeys(variables)]
         for pick, row in zip(picks, rows, strict=True):
             self.budget.check()
@@ -220,15 +220,15 @@ class Encoder:
 
     def _rows(self, table: form.Tuples, variables: list[int]) -> Iterator[tuple[int, ...]]:
         """The possible rows, without wildcards, as an option for each different variable."""
-        sheet, entries, width = self.sheet, table.rows.size, len(set(variables))
-        sheet.expect(entries)
+        builder, entries, width = self.builder, table.rows.size, len(set(variables))
+        builder.expect(entries)
         for number, row in enumerate(table.rows):
             choices = [
-                sheet.options(x) if value == form.WILD else sheet.having([(x, value)])
+                builder.options(x) if value == form.WILD else builder.having([(x, value)])
                 for x, value in zip(variables, [*row.tolist(), number], strict=False)
             ]
             entries += (math.prod(map(len, choices)) - 1) * len(choices)
-            sheet.expect(entries)
+            builder.expect(entries)
             for options in product(*choices):
                 self.budget.check()
                 if len(distinct := tuple(dict.fromkeys(options))) == width:
@@ -252,7 +252,7 @@ class Encoder:
     def _price(self, terms: Sequence[tuple[int, int]]) -> None:
         for variable, coefficient in terms:
             self.budget.check()
-            options = self.sheet.options(variable)
+            options = self.builder.options(variable)
             for option, value in zip(options, self.domains[variable], strict=True):
                 self.costs[option] = coefficient * value
 

@@ -27,13 +27,13 @@ class Givens(NamedTuple):
 class Reduction:
     def __init__(self, problem: Problem, budget: Budget) -> None:
         encoder = Encoder(problem, budget)
-        self.sheet = sheet = encoder.sheet
+        self.builder = builder = encoder.builder
         self.size = problem.size
-        self.cover, numbers = sheet.finish(encoder.costs)
-        self.loose = {id: sheet.domains[id] for id in range(self.size) if id not in sheet.first}
+        self.cover, numbers = builder.finish(encoder.costs)
+        self.loose = {id: builder.domains[id] for id in range(self.size) if id not in builder.first}
 
         self.scale, tax = 1, 0  # `scale` is the least by which two covers' costs can differ
-        if encoder.costs and not sheet.impossible:
+        if encoder.costs and not builder.impossible:
             costs = [encoder.costs.get(number, 0) for number in numbers.tolist()]
             self.cover, self.scale, tax = levy(self.cover, costs, budget)
         self.budgeted = encoder.allowance is not None
@@ -44,16 +44,16 @@ class Reduction:
         )
 
         # What each option means. One that is not a value of the model's goes to a spare place.
-        variable, value = [self.size] * sheet.size, [0] * sheet.size
-        rank, weight = np.zeros(sheet.size, dtype=np.int64), np.zeros(sheet.size)
-        for id, first in sheet.first.items():
+        variable, value = [self.size] * builder.size, [0] * builder.size
+        rank, weight = np.zeros(builder.size, dtype=np.int64), np.zeros(builder.size)
+        for id, first in builder.first.items():
             budget.check()
             if id < self.size:
-                span = slice(first, first + len(sheet.domains[id]))
-                variable[span], value[span] = [id] * len(sheet.domains[id]), sheet.domains[id]
+                span = slice(first, first + len(builder.domains[id]))
+                variable[span], value[span] = [id] * len(builder.domains[id]), builder.domains[id]
                 domain = problem.domains[id]
-                if id in problem.weights or domain.codes != sheet.domains[id]:
-                    rank[span], weight[span] = _preferences(problem, id, sheet.domains[id])
+                if id in problem.weights or domain.codes != builder.domains[id]:
+                    rank[span], weight[span] = _preferences(problem, id, builder.domains[id])
         self.variable, self.value = np.array([variable, value], dtype=np.int64)[:, numbers]
         self.numbers, self.weight = numbers, weight[numbers]
         self.order = np.lexsort((rank[numbers], self.variable))
@@ -71,30 +71,31 @@ class Arrangement:
     """The reduction, with its options numbered as one search has them."""
 
     def __init__(self, reduction: Reduction, order: Integers) -> None:
-        self.sheet, self.loose, self.size = reduction.sheet, reduction.loose, reduction.size
+        self.builder, self.loose, self.size = reduction.builder, reduction.loose, reduction.size
         self.cover: Cover = reduction.cover.reordered(order)
         self.variable, self.value = reduction.variable[order], reduction.value[order]
-        place = np.full(self.sheet.size, -1)  # by the sheet's number; -1 for a 0 that has no option
+        # By the builder's number; -1 for a 0 that has no option.
+        place = np.full(self.builder.size, -1)
         place[reduction.numbers[order]] = np.arange(len(order))
         self.place: list[int] = place.tolist()
 
     def givens(self, query: Query) -> Givens | None:
         """None if the query contradicts itself or the domains."""
-        sheet, place = self.sheet, self.place
+        builder, place = self.builder, self.place
         chosen, banned, loose = [], [], dict(self.loose)
-        refused = list(sheet.banned)
+        refused = list(builder.banned)
         for id, code in query.assume.items():
-            if not contains(sheet.domains[id], code) or code in query.forbid.get(id, ()):
+            if not contains(builder.domains[id], code) or code in query.forbid.get(id, ()):
                 return None
             if id in loose:
                 loose[id] = (code,)
-            elif (number := sheet.option(id, code)) is not None and place[number] >= 0:
+            elif (number := builder.option(id, code)) is not None and place[number] >= 0:
                 chosen.append(place[number])
             else:
-                refused.append(sheet.first[id] + 1)
+                refused.append(builder.first[id] + 1)
         for id, codes in query.forbid.items():
             if id not in loose and id not in query.assume:
-                refused += sheet.having((id, code) for code in set(codes))
+                refused += builder.having((id, code) for code in set(codes))
         for number in refused:
             if place[number] >= 0:
                 banned.append(place[number])

@@ -68,7 +68,7 @@ class Runner:
         details["items"], details["options"] = reduction.cover.items, reduction.cover.options
         if query.seed != self.seed:
             self._prepare(query.seed, budget)
-        givens = None if reduction.sheet.impossible else self.arrangement.givens(query)
+        givens = None if reduction.builder.impossible else self.arrangement.givens(query)
         if givens is None or not _choices(givens.loose, query.forbid, query.forbid):
             yield None
             return

@@ -14,6 +14,7 @@ from cspkit.backends.flat.values import compact, hull, is_sparse
 from cspkit.errors import Unsupported
 from cspkit.model.constraints.tables import ANY, NegativeTable, Table
 from cspkit.model.domains import LARGEST, Codes, Domain
+from cspkit.model.expressions import Expression, Variable
 
 MAX_MIXED = 10**6  # the most integers that may be compared with values of another kind
 NO_MATCH = LARGEST + 1  # in a row of `Tuples`, a value that no variable has
@@ -88,6 +89,8 @@ def post_table(
 ) -> None:
     """`coded` keeps the rows already put into codes, for the tables that share them."""
     variables: list[int] = []
+    if not isinstance(table.rows.palette, range) and ANY in table.rows.palette:
+        terms = [*map(_by_position, table.operands[: table.width], terms), *terms[table.width :]]
     for term in terms:
         variable = builder.variable(term.position if isinstance(term, Symbol) else term.whole())
         variables.append(builder.copy(variable) if variable in variables else variable)
@@ -106,6 +109,13 @@ def post_table(
         builder.settle(bool(len(rows)) == allowed, enforce=True)
     elif variables:
         builder.post(Tuples(variables, rows, allowed, row))
+
+
+def _by_position(operand: Expression, term: Term) -> Term:
+    """A wildcard should stand for a sparse variable's own values, and not for their gaps too."""
+    if isinstance(operand, Variable) and not operand.domain.direct and operand.domain.size < 2**16:
+        return Symbol(Affine.of(operand.id), operand.domain.values)
+    return term
 
 
 def _coded_rows(table: Table, columns: Sequence[Term]) -> Codes:

@@ -1,6 +1,7 @@
 """Lowering a problem's constraints to the engine's rules, and finding its permutations."""
 
 import math
+import operator
 from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from cspkit.budget import Budget
 from cspkit.engine.clock import Clock
 from cspkit.engine.local.conflicts import Called, Distinct, Rule
 from cspkit.engine.local.tables import Integers
-from cspkit.errors import Unsupported
+from cspkit.errors import LimitReached, Unsupported
 from cspkit.model.constraints.counting import Cardinality
 from cspkit.model.constraints.different import AllDifferent, AllEqual
 from cspkit.model.constraints.ordering import Ordered
@@ -25,6 +26,7 @@ from cspkit.model.problem import Constraint, Problem
 
 REMEMBERED = 4096  # the most combinations for which one Python function's answers are kept
 ALL_REMEMBERED = 20_000_000  # and the most for all of them together
+FEW = 16  # variables, in a rule that a brief search counts in Python
 
 
 class Scoped(NamedTuple):
@@ -45,8 +47,10 @@ class Different(NamedTuple):
 class Lowered:
     """The rules; the all-differents that swaps will keep true; and the values that are fixed."""
 
-    def __init__(self, problem: Problem, clock: Clock, budget: Budget) -> None:
-        self.clock = clock
+    def __init__(self, problem: Problem, clock: Clock, budget: Budget, brief: bool) -> None:
+        """If `brief`, nobody asked for local search, so it must be quick and raise nothing."""
+        self.clock, self.brief = clock, brief
+        self.calls = 0  # to Python functions
         self.rules: list[Scoped] = []
         self.permutations: list[Different] = []
         self.differents: list[Different] = []  # the other all-differents
@@ -67,6 +71,8 @@ class Lowered:
             self.rules.append(total)
         else:
             variables = scope(condition)
+            if self.brief and len(variables) > FEW:
+                raise Unsupported("would be slow on a rule with so many variables")
             self.rules.append(self.called(distance_from(condition, variables), variables))
 
     def _add_different(self, different: Different) -> None:
@@ -97,7 +103,13 @@ class Lowered:
 
         def on_codes(*codes: int) -> int:
             clock.spend(100_000)  # it may be slow, and the time limit must still hold
-            return function(*[decode(code) for decode, code in zip(decoders, codes, strict=True)])
+            self.calls += 1
+            try:
+                return function(*map(operator.call, decoders, codes))
+            except Exception as error:  # perhaps on values that propagation would have ruled out
+                if not self.brief or isinstance(error, LimitReached):
+                    raise
+                return 1
 
         bounds = [code_span(variable.domain) for variable in variables]
         lows, spans = [low for low, _ in bounds], [span for _, span in bounds]

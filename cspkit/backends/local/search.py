@@ -26,6 +26,9 @@ from cspkit.model.solution import Solution
 NEIGHBOURHOODS = ("fast", "full")
 FRUITLESS_SECONDS = 5.0  # of CPU time without progress, after which a search with no limit ends
 ENDLESS = 2**62
+# A brief search's patience is counted in rules brought up to date; a call to Python is worth many.
+BRIEF, BRIEF_FOR_EACH_VARIABLE, PYTHON_CALL = 1_000_000, 20, 100
+BRIEF_IN_ALL = 8  # times its patience, however well it is going
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Tuning:
 
     neighbourhood: str = "fast"
     tabu: int = 10
-    max_iterations: int | None = None
+    max_steps: int | None = None
     log: bool = False
 
     def __post_init__(self) -> None:
@@ -42,8 +45,8 @@ class Tuning:
             raise ModelError(f"neighbourhood must be fast or full, not {self.neighbourhood!r}")
         if not _is_count(self.tabu) or self.tabu > 100_000:
             raise ModelError(f"tabu must be from 0 to 100,000 iterations, not {self.tabu!r}")
-        if self.max_iterations is not None and not _is_count(self.max_iterations):
-            raise ModelError(f"max_iterations must be 0 or more, not {self.max_iterations!r}")
+        if self.max_steps is not None and not _is_count(self.max_steps):
+            raise ModelError(f"max_steps must be 0 or more, not {self.max_steps!r}")
         if self.log not in (True, False):
             raise ModelError("log must be True or False; the moves go to stats.details['log']")
 
@@ -115,22 +118,29 @@ class Search:
     def _repair(self) -> None:
         """Bring the conflicts to 0, starting afresh whenever a run stalls; or give up."""
         state, tabu, clock = self.state, self.tabu, self.lowered.clock
-        asked = self.tuning.max_iterations
+        asked = self.tuning.max_steps
         limited = asked is not None or self.budget.deadline < math.inf
         # By then a small problem's assignments have all been within reach many times over.
         last = tabu.iteration + 2000 + 50 * self.assignments if asked is None else asked
         last = min(last, ENDLESS)
         patience = 200 + 10 * self.problem.size
-        fewest, since, poll = state.conflicts, time.thread_time(), clock.poll
+        brief = self.lowered.brief
+        now = self._effort if brief else time.thread_time
+        fewest, since, poll = state.conflicts, now(), clock.poll
+        began, fruitless = since, BRIEF + BRIEF_FOR_EACH_VARIABLE * self.problem.size
 
         def watch_progress() -> None:
             nonlocal fewest, since
             poll()
             if 0 < tabu.fewest < fewest:
-                fewest, since = tabu.fewest, time.thread_time()
-            elif not limited and time.thread_time() - since > FRUITLESS_SECONDS:
+                fewest, since = tabu.fewest, now()
+            if brief:
+                if now() - since > fruitless or now() - began > BRIEF_IN_ALL * fruitless:
+                    raise self._given_up("a brief attempt was not enough")
+            elif not limited and now() - since > FRUITLESS_SECONDS:
                 raise self._given_up(f"{FRUITLESS_SECONDS:g} s brought no progress")
 
+        clock.spend(ENDLESS)  # from here, polls come at the same points every time
         clock.poll = watch_progress
         try:
             while True:
@@ -148,6 +158,10 @@ class Search:
         finally:
             clock.poll = poll
             self.details["fewest_conflicts"] = min(fewest, tabu.fewest)
+
+    def _effort(self) -> float:
+        checks = self.budget.stats.checks + self.lowered.clock.checks
+        return checks + self.tabu.iteration + PYTHON_CALL * self.lowered.calls
 
     def _given_up(self, why: str) -> LimitReached:
         self.details["gave_up"] = why

@@ -117,5 +117,8 @@ def _tabulate(term: Expression, variable: Variable, budget: Budget) -> dict[int,
     function, table = as_function(term, [variable]), {}
     for code, value in zip(domain.codes, domain.values, strict=True):
         budget.check()
-        table[code] = function(value)
+        try:
+            table[code] = function(value)
+        except Exception:  # a user's function, which the search may never call on this value
+            return None
     return None if any(value is UNDEFINED for value in table.values()) else table

@@ -9,6 +9,7 @@ import numpy as np
 from cspkit.backends.flat.form import Distinct, Primitive
 from cspkit.backends.native.wiring import WORD, Wiring
 from cspkit.budget import paced
+from cspkit.cliques import Grower
 from cspkit.engine.propagator import OPTIONAL, Propagator
 from cspkit.engine.propagators.different import Different, Leftovers, Permutation, WidePermutation
 from cspkit.engine.propagators.matching import HallIntervals, Matching
@@ -119,23 +120,11 @@ def _cliques(wiring: Wiring) -> list[Distinct]:
             neighbours[one].add(other)
             neighbours[other].add(one)
     size = {variable: len(wiring.domains[variable]) for variable in neighbours}
-    uncovered = {x: set(near) for x, near in neighbours.items() if len(near) + 2 >= size[x]}
-    found: list[Distinct] = []
-    effort = 2_000_000
-    for variable, waiting in uncovered.items():
-        while waiting and effort > 0:
-            clique = [variable, waiting.pop()]
-            common = neighbours[variable] & neighbours[clique[1]]
-            while common:
-                wiring.store.clock.spend(50 * len(common) ** 2)
-                effort -= len(common) ** 2
-                ranked = sorted(common, key=lambda x: -len(neighbours[x] & common))
-                whole = len(neighbours[ranked[-1]] & common) == len(common) - 1
-                clique += ranked if whole else ranked[:1]
-                common = set() if whole else common & neighbours[ranked[0]]
-            for member in clique:
-                uncovered.get(member, set()).difference_update(clique)
-            effort -= 10
-            if len(clique) > 3 and len(clique) + 1 >= max(size[member] for member in clique):
-                found.append(Distinct(sorted(clique), [0] * len(clique), "value"))
+    grower, found = Grower(neighbours), []
+    for clique in grower.covering(x for x, near in neighbours.items() if len(near) + 2 >= size[x]):
+        if len(clique) > 3 and len(clique) + 1 >= max(size[member] for member in clique):
+            found.append(Distinct(clique, [0] * len(clique), "value"))
+        grower.effort -= 15  # for the edge itself
+        if grower.effort <= 0:
+            break
     return found

@@ -7,10 +7,11 @@ unless every colouring is wanted, they are made to appear in a fixed order.
 
 import heapq
 import warnings
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from numbers import Integral
 from typing import Any
 
+from cspkit.cliques import Grower
 from cspkit.errors import ModelError
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.expressions import Maximum, Variable
@@ -19,7 +20,6 @@ from cspkit.model.solution import Solution
 
 Neighbours = list[set[int]]  # of each vertex, by number
 
-EFFORT = 3_000_000  # set elements that each search for cliques may visit: a fraction of a second
 ORDERED = 12  # vertices after the clique on which new colours must appear in order
 
 
@@ -38,7 +38,7 @@ class Colouring(Model):
         if colors is not None and (not isinstance(colors, Integral) or colors < 0):
             raise ModelError(f"colors must be a whole number, not {colors!r}")
         vertices, neighbours = _numbered(graph)
-        clique = _large_clique(neighbours)
+        clique = Grower(neighbours).largest(range(len(neighbours)))
         ordered = colors is None or break_symmetry
         greedy = _greedy_colouring(neighbours, clique) if ordered else {}
         enough = max(greedy.values(), default=0)
@@ -46,7 +46,7 @@ class Colouring(Model):
 
         colour = list(self.array("colour", len(vertices), range(1, most + 1)))
         self.colour: dict[Hashable, Variable] = dict(zip(vertices, colour, strict=True))
-        for group in _covering_cliques(neighbours, clique):
+        for group in Grower(neighbours).covering(range(len(neighbours)), clique):
             members = [colour[vertex] for vertex in group]
             differ = AllDifferent(members) if len(group) > 2 else members[0] != members[1]
             self.add(differ, name=f"{', '.join(str(vertices[each]) for each in group)} differ")
@@ -100,48 +100,6 @@ def _numbered(graph: Any) -> tuple[list[Hashable], Neighbours]:
         for vertex in loops:
             neighbours[vertex].remove(vertex)
     return vertices, neighbours
-
-
-def _large_clique(neighbours: Neighbours) -> list[int]:
-    """From each vertex, keep adding the candidate that is joined to most other candidates."""
-    best: list[int] = []
-    effort = 0
-    for start in sorted(range(len(neighbours)), key=lambda vertex: -len(neighbours[vertex])):
-        if effort > EFFORT or len(neighbours[start]) < len(best):
-            break
-        clique, candidates = [start], neighbours[start]
-        while candidates and len(clique) + len(candidates) > len(best):
-            effort += sum(min(len(candidates), len(neighbours[each])) for each in candidates)
-            if effort > EFFORT:
-                clique.append(min(candidates))
-            else:
-                clique.append(max(candidates, key=lambda each: len(neighbours[each] & candidates)))
-            candidates = candidates & neighbours[clique[-1]]
-        best = max(best, clique, key=len)
-    return best
-
-
-def _covering_cliques(neighbours: Neighbours, first: list[int]) -> Iterator[list[int]]:
-    """Cliques that between them hold every edge, each grown to hold many that no other does."""
-    uncovered = [set(near) for near in neighbours]
-    effort = 0
-
-    def cover(clique: list[int]) -> list[int]:
-        for vertex in clique:
-            uncovered[vertex].difference_update(clique)
-        return sorted(clique)
-
-    if len(first) > 1:
-        yield cover(first)
-    for vertex, left in enumerate(uncovered):
-        while left:
-            clique = [vertex, left.pop()]
-            candidates = neighbours[vertex] & neighbours[clique[1]] if effort < EFFORT else set()
-            while candidates and effort < EFFORT:
-                effort += sum(min(len(candidates), len(neighbours[each])) for each in candidates)
-                clique.append(max(candidates, key=lambda each: len(neighbours[each] & candidates)))
-                candidates &= neighbours[clique[-1]]
-            yield cover(clique)
 
 
 def _greedy_colouring(neighbours: Neighbours, first: Iterable[int]) -> dict[int, int]:

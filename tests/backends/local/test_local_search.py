@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 import cspkit as csp
-from cspkit.backends.local.backend import Local
 from cspkit.model.model import freeze
 from cspkit.puzzles import queens
 
@@ -69,7 +68,7 @@ def test_agrees_with_brute_force(seed):
         assume=assume,
         forbid={x[1]: [banned]},
         neighbourhood=rng.choice(["fast", "full"]),
-        max_iterations=1000,
+        max_steps=1000,
     )
     assert bool(result) == bool(good)
     if good and seed % 2:
@@ -114,7 +113,7 @@ def test_interpreted_makes_the_same_moves():
     script = (
         "import cspkit as c; from cspkit.puzzles import queens as q; m = q.model(20)\n"
         "x = m.array('x', 2, range(10**9)); m.add(3 * x[0] - x[1] == 12345)\n"
-        "print(c.solve(m, backend='local', log=True, max_iterations=60).stats.details)"
+        "print(c.solve(m, backend='local', log=True, max_steps=60).stats.details)"
     )
     runs = [
         subprocess.check_output([sys.executable, "-c", script], env=os.environ | extra)
@@ -143,12 +142,6 @@ def test_a_predicates_exception_reaches_the_user():
     model.add(csp.Predicate(lambda x: 1 / 0, model.bool("x")))
     with pytest.raises(ZeroDivisionError):
         csp.solve(model, backend="local")
-
-
-def test_auto_takes_it_only_for_one_solution_of_a_large_permutation():
-    assert csp.solve(queens.model(2000)).backend == "local"
-    assert not Local.suits(freeze(queens.model(2000)), exhaustive=True)
-    assert not Local.suits(freeze(queens.model(12)), exhaustive=False)
 
 
 def test_a_stored_log_of_version_1_replays_and_has_the_form_of_a_new_one():

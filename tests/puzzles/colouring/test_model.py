@@ -17,7 +17,7 @@ def colourings(size, edges, colors):
 @pytest.mark.parametrize("seed", range(40))
 def test_random_graphs_against_brute_force(seed, monkeypatch):
     chance = random.Random(seed)
-    monkeypatch.setattr(colouring, "EFFORT", chance.choice([0, 20, 10**6]))
+    monkeypatch.setattr("cspkit.cliques.EFFORT", chance.choice([0, 20, 10**6]))
     size, density = chance.randint(1, 6), chance.random()
     edges = [edge for edge in combinations(range(size), 2) if chance.random() < density]
     graph = {vertex: [b for a, b in edges if a == vertex] for vertex in range(size)}

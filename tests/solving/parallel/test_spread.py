@@ -143,7 +143,7 @@ def test_other_backends_count_on_one_worker(backend):
 
 def test_local_search_races(threads):
     assert csp.solve(queens.model(50), backend="local", executor=threads).status == "sat"
-    hopeless = csp.solve(queens.model(3), backend="local", executor=threads, max_iterations=100)
+    hopeless = csp.solve(queens.model(3), backend="local", executor=threads, max_steps=100)
     assert hopeless.status == "unknown"
 
 

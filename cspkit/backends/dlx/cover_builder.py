@@ -30,7 +30,7 @@ class Item(NamedTuple):
     colours: Sequence[Sequence[int]] = ()  # for each colour, those that claim it
 
 
-class Sheet:
+class CoverBuilder:
     def __init__(self, domains: Sequence[Values], budget: Budget) -> None:
         self.domains, self.budget = domains, budget
         self.first: dict[int, int] = {}  # a variable's options are numbered on from here
