@@ -51,7 +51,8 @@ class Checks:
         # An unassigned variable's checks that have another such variable, and their weight.
         self.degree, self.weighted_degree = longs(self.memory, count), longs(self.memory, count)
         # The variables whose place in a `Ranking` may be out of date.
-        self.changed, self.has_changed = ints(self.memory, count), ints(self.memory, count)
+        self.changed: memoryview = ints(self.memory, count)
+        self.has_changed = ints(self.memory, count)
         self.changes = 0
 
     def reset(self) -> int:

@@ -25,15 +25,17 @@ class Ranking:
         self.memory: list[Any] = []
         self.checks, self.rule = checks, rule
         self.store, self.count = self.checks.store, self.checks.count
-        self.own_tier, self.place = ints(self.memory, self.count), ints(self.memory, self.count)
+        self.own_tier = ints(self.memory, self.count)
+        self.place: memoryview = ints(self.memory, self.count)
         for number, tier in enumerate(tiers):
             for place, variable in enumerate(tier):
                 self.own_tier[variable], self.place[variable] = number, place
         # What each variable played its matches with.
-        self.tier, self.score = ints(self.memory, self.count), doubles(self.memory, self.count)
-        self.degree = doubles(self.memory, self.count)
+        self.tier: memoryview = ints(self.memory, self.count)
+        self.score: memoryview[float] = doubles(self.memory, self.count)
+        self.degree: memoryview[float] = doubles(self.memory, self.count)
         # Match m is between the winners of 2m and 2m + 1. Variable v enters at `count` + v.
-        self.winner = ints(self.memory, 2 * self.count)
+        self.winner: memoryview = ints(self.memory, 2 * self.count)
         for variable in range(self.count):
             self.winner[self.count + variable] = variable
             self._measure(variable)

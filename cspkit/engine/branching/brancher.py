@@ -21,7 +21,7 @@ class Brancher:
     def __init__(self, network: Network) -> None:
         self.memory: list[Any] = []
         self.network, self.store = network, network.store
-        self.order = ints(self.memory, self.store.count)
+        self.order: memoryview = ints(self.memory, self.store.count)
         self.tier_of = ints(self.memory, self.store.count)  # where its tier ends; 0 if in none
         self.length = self.projected_end = 0
         self.ambitious = False  # should this run begin by asking for a much lower cost?

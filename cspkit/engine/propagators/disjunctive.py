@@ -24,8 +24,9 @@ class Disjunctive(Propagator):
         """The starts, then the durations, which are not negative."""
         super().__init__(variables, BOUNDS, COSTLY)
         self.tasks = self.count // 2
-        self.earliest, self.latest = longs(self.memory, self.tasks), longs(self.memory, self.tasks)
-        self.duration = longs(self.memory, self.tasks)
+        self.earliest: memoryview = longs(self.memory, self.tasks)
+        self.latest = longs(self.memory, self.tasks)
+        self.duration: memoryview = longs(self.memory, self.tasks)
         self.by_latest = ints(self.memory, [*range(self.tasks)] * 2)  # forwards, then backwards
         # Of the first k tasks by latest start: the one that ends last, and the runner-up.
         self.last, self.runner_up = ints(self.memory, self.count), ints(self.memory, self.count)
