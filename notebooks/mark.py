@@ -12,7 +12,7 @@ from random import Random
 import cspkit as csp
 from cspkit.backends.textbook.endless import Endless
 from cspkit.teach import Verdict
-from cspkit.teach.exercises import watched
+from cspkit.teach.exercises.checkers import watched
 
 WORDS = ["AN", "AT", "NO", "ON", "TO", "ARE", "BAT", "CAB", "ORE", "TEN", "WET", "COW", "BET"]
 

@@ -14,9 +14,14 @@ from cspkit.model.display import counted
 from cspkit.model.model import Model, freeze
 from cspkit.solving.assumptions import Given, query_of
 from cspkit.solving.options import Options
-from cspkit.teach.lines import as_json_lines, as_text
-from cspkit.teach.page import as_page
-from cspkit.teach.recording import Recording, cover_events, is_plain_cover, textbook_events
+from cspkit.teach.playback.transcripts import as_json_lines, as_text
+from cspkit.teach.player.page import as_page
+from cspkit.teach.recorders.recording import (
+    Recording,
+    cover_events,
+    is_plain_cover,
+    textbook_events,
+)
 
 MAX_EVENTS = 100_000
 MAX_FRAMES = 200
@@ -79,7 +84,7 @@ def trace(
     if backend == "dlx":
         events = cover_events(recording, model, budget)  # type: ignore[arg-type]
     elif backend == "local":
-        from cspkit.teach.swaps import local_events
+        from cspkit.teach.recorders.local_search import local_events
 
         events = local_events(recording, options.settings, query, budget, max_events)
     else:
@@ -135,7 +140,7 @@ class Playable:
             case ".gif":
                 content = self.gif()
             case ending:
-                from cspkit.teach.slides import as_pdf, as_png
+                from cspkit.teach.slides.frames import as_pdf, as_png
 
                 runs = self._recordings
                 content = as_pdf(runs, MAX_FRAMES) if ending == ".pdf" else as_png(runs)
@@ -143,7 +148,7 @@ class Playable:
 
     def gif(self, *, seconds: float = 1.0, max_frames: int = MAX_FRAMES) -> bytes:
         """An animation with a frame, shown for `seconds`, for each event that changes something."""
-        from cspkit.teach.slides import as_gif
+        from cspkit.teach.slides.frames import as_gif
 
         if not (0.02 <= seconds <= 60 and 2 <= max_frames <= 2000):
             raise ModelError("seconds must be from 0.02 to 60, and max_frames from 2 to 2,000")

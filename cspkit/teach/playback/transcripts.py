@@ -9,9 +9,9 @@ from typing import Any
 from cspkit.backends.textbook.events import Assign
 from cspkit.backends.textbook.network import Arc
 from cspkit.model.display import counted
-from cspkit.teach.algorithm_x import Option
-from cspkit.teach.recording import Recording
-from cspkit.teach.story import Story
+from cspkit.teach.playback.narration import Story
+from cspkit.teach.recorders.algorithm_x import Option
+from cspkit.teach.recorders.recording import Recording
 
 VERSION = 1  # of the JSON lines; it stands while each kind keeps its fields and their meanings
 DEEPEST_INDENT = 30

@@ -15,7 +15,7 @@ from cspkit.errors import LimitReached, ModelError
 from cspkit.model.display import counted
 from cspkit.model.exact_cover import ExactCover, is_as_made
 from cspkit.model.problem import Problem
-from cspkit.teach.algorithm_x import Found, Matrix
+from cspkit.teach.recorders.algorithm_x import Found, Matrix
 
 LISTED_PER_EVENT = 50  # values or options, on average; long word lists would fill the memory
 LISTS = ("removed", "options", "scores")

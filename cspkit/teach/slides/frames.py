@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from PIL import Image
 
 from cspkit.model.display import counted
-from cspkit.teach.canvas import BAD, CHOSEN, FINE, GOOD, SOFT, Canvas
-from cspkit.teach.moment import Moment
-from cspkit.teach.pictures import draw_picture
-from cspkit.teach.recording import Recording
-from cspkit.teach.rounds import CHANGES, Record
-from cspkit.teach.script import script_of
+from cspkit.teach.playback.node_summaries import CHANGES, Record
+from cspkit.teach.playback.step_records import script_of
+from cspkit.teach.recorders.recording import Recording
+from cspkit.teach.slides.canvas import BAD, CHOSEN, FINE, GOOD, SOFT, Canvas
+from cspkit.teach.slides.pictures import draw_picture
+from cspkit.teach.slides.state_at_step import Moment
 
 WIDTH, HEIGHT = 720, 640  # of one run
 

@@ -12,11 +12,11 @@ from cspkit.backends.textbook import events as csp
 from cspkit.backends.textbook.network import Arc, Relation
 from cspkit.model.display import counted
 from cspkit.model.expressions import Variable
-from cspkit.teach import algorithm_x as cover
-from cspkit.teach.layout import SWATCHES, lay_out
-from cspkit.teach.recording import Recording
-from cspkit.teach.rounds import CHANGES, EVERY_EVENT, NODES, Record, rounds_of
-from cspkit.teach.story import Step, Story
+from cspkit.teach.playback.graph_layout import SWATCHES, lay_out
+from cspkit.teach.playback.narration import Step, Story
+from cspkit.teach.playback.node_summaries import CHANGES, EVERY_EVENT, NODES, Record, rounds_of
+from cspkit.teach.recorders import algorithm_x as cover
+from cspkit.teach.recorders.recording import Recording
 
 MOST_LINKS = (16, 24)  # the items and options for which the links can be told apart
 MOST_IN_PLACE = (30, 24)  # with more items or options, the matrix shows only what is left

@@ -11,9 +11,9 @@ from typing import Any
 
 from cspkit.backends.textbook import events as csp
 from cspkit.model.expressions import Variable
-from cspkit.teach import algorithm_x as cover
-from cspkit.teach.boards import Board, find_board
-from cspkit.teach.recording import Recording
+from cspkit.teach.playback.board_detection import Board, find_board
+from cspkit.teach.recorders import algorithm_x as cover
+from cspkit.teach.recorders.recording import Recording
 
 
 @dataclass(frozen=True)

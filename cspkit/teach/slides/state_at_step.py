@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cspkit.teach.rounds import Record
+from cspkit.teach.playback.node_summaries import Record
 
 
 class Moment:

@@ -14,7 +14,7 @@ from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.evaluate import as_function, scope
 from cspkit.model.expressions import Expression, Variable
 from cspkit.model.problem import Problem
-from cspkit.teach.recording import Recording
+from cspkit.teach.recorders.recording import Recording
 
 Assignment = Mapping[Variable, Any]
 

@@ -4,7 +4,7 @@ import pytest
 
 import cspkit as csp
 from tests.classroom import australia, queens_by_pairs
-from tests.teach.driving import boxes, counters, press, texts, within
+from tests.teach.player.driving import boxes, counters, press, texts, within
 
 MARKUP = "</script><img src=x onerror=window.ran=1><b>$x&amp;"
 

@@ -22,7 +22,7 @@ from cspkit.backends.user_heuristics import listed, with_arcs
 from cspkit.errors import ModelError
 from cspkit.model.expressions import Variable
 from cspkit.model.model import Model
-from cspkit.teach.cases import Case, cases
+from cspkit.teach.exercises.small_problems import Case, cases
 
 Domains = dict[Variable, list[Any]]
 Judge = Callable[[Case], str | None]  # what is wrong on this case, if anything

@@ -1,16 +1,13 @@
-"""What the boards, the graph and the matrix say, in the player and on slides."""
+"""What the boards, the graph and the matrix say in the player."""
 
-import io
 from itertools import product
 from random import Random
 
 import pytest
-from PIL import Image, ImageColor
 
 import cspkit as csp
-from cspkit.teach.canvas import BAD, GOOD
 from tests.classroom import FIVE_ITEMS, australia
-from tests.teach.driving import boxes, counters, press, texts
+from tests.teach.player.driving import boxes, counters, press, texts
 
 
 @pytest.fixture
@@ -156,28 +153,6 @@ def test_min_conflicts_shows_the_chosen_row_and_its_conflicts(page, show):
         assert texts(page, ".score") == list(map(str, attacks))
         (row,), queen = boxes(page, ".picture .box.focus"), boxes(page, ".queen")[x.id]
         assert row["top"] < queen["top"] < row["bottom"]
-
-
-def has(picture, colour, pixels):
-    """Is there this much of the colour, below the sentence?"""
-    board = picture.convert("RGB").crop((0, picture.height // 6, picture.width, picture.height))
-    counts = {rgb: count for count, rgb in board.getcolors(1 << 24)}
-    return counts.get(ImageColor.getrgb(colour), 0) >= pixels
-
-
-def test_the_slides_of_a_race_show_each_nodes_result():
-    plain, checking = (csp.trace(csp.load("queens", n=4), inference=i) for i in ("none", "fc"))
-    gif = Image.open(io.BytesIO(plain.beside(checking).gif(max_frames=3)))
-    marked = []
-    for frame in (1, 2):
-        gif.seek(frame)
-        marked.append([has(gif.crop((left, 0, left + 720, 640)), BAD, 200) for left in (0, 720)])
-    assert marked == [[False, True], [True, True]]  # pruned squares at once; then an attack
-
-
-def test_the_still_of_an_exact_cover_marks_the_cover(five_items, tmp_path):
-    five_items.save(tmp_path / "cover.png")
-    assert has(Image.open(tmp_path / "cover.png"), GOOD, 10_000)
 
 
 def test_the_removals_of_a_constraints_own_prune_are_drawn(page, show):

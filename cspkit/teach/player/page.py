@@ -1,4 +1,4 @@
-"""The player as one HTML file: the sources in `player/`, and the runs as JSON."""
+"""The player as one HTML file: the sources beside this file, and the runs as JSON."""
 
 import html
 import json
@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 
-from cspkit.teach.recording import Recording
-from cspkit.teach.script import script_of
+from cspkit.teach.playback.step_records import script_of
+from cspkit.teach.recorders.recording import Recording
 
 SCRIPTS = "draw run timeline graph boards crossword cover tree chart queue pane controls"
 
@@ -23,4 +23,4 @@ def as_page(recordings: Sequence[Recording]) -> str:
 
 
 def _source(name: str) -> str:
-    return (files("cspkit.teach") / "player" / name).read_text(encoding="utf-8")
+    return (files("cspkit.teach.player") / name).read_text(encoding="utf-8")

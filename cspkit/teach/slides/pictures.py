@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import combinations, product
 
-from cspkit.teach import canvas as paint
-from cspkit.teach.boards import NO_CELL
-from cspkit.teach.canvas import BAD, CHOSEN, FAINT, FOCUS, GOOD, INK, SOFT, Canvas
-from cspkit.teach.layout import SWATCHES
-from cspkit.teach.moment import Moment
-from cspkit.teach.rounds import Record
+from cspkit.teach.playback.board_detection import NO_CELL
+from cspkit.teach.playback.graph_layout import SWATCHES
+from cspkit.teach.playback.node_summaries import Record
+from cspkit.teach.slides import canvas as paint
+from cspkit.teach.slides.canvas import BAD, CHOSEN, FAINT, FOCUS, GOOD, INK, SOFT, Canvas
+from cspkit.teach.slides.state_at_step import Moment
 
 CELL = 60
 CROWN = [

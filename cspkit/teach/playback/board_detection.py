@@ -13,7 +13,7 @@ from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.evaluate import evaluate, scope
 from cspkit.model.expressions import Expression, Variable
 from cspkit.model.problem import Problem
-from cspkit.teach.crossings import find_crossword
+from cspkit.teach.playback.crossword_detection import find_crossword
 
 Board = dict[str, Any]
 Places = dict[tuple[Any, Any], int]  # the variable at each row and column

@@ -1,0 +1,1 @@
+"""Checking the functions that students write."""

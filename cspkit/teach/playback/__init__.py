@@ -1,0 +1,1 @@
+"""What the player, the slides and the transcripts are told of a recording."""

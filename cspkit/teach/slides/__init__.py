@@ -1,0 +1,1 @@
+"""A trace for slides: an animation, or stills."""
