@@ -1,4 +1,4 @@
-"""Compiles the engine: every module in `cspkit/engine` that has a `.pxd` beside it, or none."""
+"""Compiles every module in `cspkit` that has a `.pxd` beside it, or none."""
 
 import os
 import platform
@@ -27,8 +27,8 @@ def compiler_flags() -> list[str]:
     return ["-O2", "-g0", "-Wno-sign-compare", *popcount]
 
 
-def engine_extensions() -> list[Extension]:
-    sources = [path.with_suffix(".py") for path in sorted(Path("cspkit/engine").rglob("*.pxd"))]
+def compiled_modules() -> list[Extension]:
+    sources = [path.with_suffix(".py") for path in sorted(Path("cspkit").rglob("*.pxd"))]
     extensions = [
         Extension(
             ".".join(source.with_suffix("").parts),
@@ -63,6 +63,6 @@ setup(
     packages=[*find_packages(include=["cspkit*"]), "cspkit.gallery"],
     package_dir={"cspkit.gallery": "models"},
     include_package_data=True,
-    ext_modules=engine_extensions(),
+    ext_modules=compiled_modules(),
     cmdclass={"build_ext": BuildAllOrNone},
 )

@@ -19,7 +19,7 @@ from measure import need_data, print_table, timed
 
 from cspkit.puzzles import crossword
 from cspkit.puzzles.crossword.editor.assistant import Assistant
-from cspkit.puzzles.crossword.editor.keeping import Keeper
+from cspkit.puzzles.crossword.editor.autosave import Autosave
 from cspkit.puzzles.crossword.editor.routes import Editor
 from cspkit.puzzles.crossword.editor.server import application
 from cspkit.puzzles.crossword.editor.session import Session
@@ -31,7 +31,7 @@ GRIDS = 8
 class Tab:
     def __init__(self, puzzle, assistant, path, times):
         puzzle.save(path)
-        self.session, self.times = Session(Keeper(str(path))), times
+        self.session, self.times = Session(Autosave(str(path))), times
         self.client = application(Editor(self.session, assistant, None), 80, "x").test_client()
 
     def hints(self, slot, look_ahead=False):

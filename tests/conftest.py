@@ -15,7 +15,7 @@ DATA = ROOT.parent / "shared" / "data"
 
 def stale():
     """Is an extension missing, or older than its module or than any file of C types?"""
-    types = list((ROOT / "cspkit" / "engine").rglob("*.pxd"))
+    types = list((ROOT / "cspkit").rglob("*.pxd"))
     newest = max(path.stat().st_mtime for path in types)
     for path in types:
         extension, source = path.with_suffix(EXTENSION_SUFFIXES[0]), path.with_suffix(".py")

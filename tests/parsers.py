@@ -21,13 +21,14 @@ from cspkit.cli.compare import compare
 from cspkit.cli.queens import queens
 from cspkit.loading import read_statement
 from cspkit.puzzles import crossword, sudoku, tiling
-from cspkit.puzzles.crossword.editor import keeping
+from cspkit.puzzles.crossword.editor import autosave
 from cspkit.puzzles.crossword.editor.draft import draft_of
-from cspkit.puzzles.crossword.grids import read_grid
-from cspkit.puzzles.crossword.sheets import ipuz, puz, record, svg, text
-from cspkit.puzzles.crossword.sheets.store import read_puzzles
-from cspkit.puzzles.crossword.wordfile import read_words
-from cspkit.puzzles.crossword.wordnet import wordnet_clues
+from cspkit.puzzles.crossword.files import ipuz_writing, json_record, puz
+from cspkit.puzzles.crossword.filling.grid_reading import read_grid
+from cspkit.puzzles.crossword.printing import svg, text
+from cspkit.puzzles.crossword.puzzle import read_puzzles
+from cspkit.puzzles.crossword.words.text_files.reader import read_words
+from cspkit.puzzles.crossword.words.wordnet import wordnet_clues
 
 GLANCE = 0.02  # seconds: enough to prepare a search, which is where odd models do harm
 
@@ -69,19 +70,19 @@ def _print_sudokus(path):
 
 
 def _print_sheets(path):
-    forms = text.as_text, svg.as_svg, lambda sheet, _: ipuz.as_ipuz(sheet, [])
+    forms = text.as_text, svg.as_svg, lambda sheet, _: ipuz_writing.as_ipuz(sheet, [])
     return [form(sheet, True).encode() for sheet in read_puzzles(path) for form in forms]
 
 
 def _open_draft(path):
-    draft = keeping.unpacked(path.read_bytes(), path.name, [])
-    return keeping.packed(draft, "json", [])
+    draft = autosave.unpacked(path.read_bytes(), path.name, [])
+    return autosave.packed(draft, "json", [])
 
 
 def _drafts(*kinds):
     marks = {"pencilled": frozenset([(0, 0)]), "banned": frozenset(["CAT"]), "min_score": 40}
     draft = replace(draft_of(_sheets()[0]), spare_clues={"DOG": "It barks"}, **marks)
-    return lambda: [keeping.packed(draft, kind, []) for kind in kinds]
+    return lambda: [autosave.packed(draft, kind, []) for kind in kinds]
 
 
 def _tile(board, pieces):
@@ -170,13 +171,13 @@ def _sudokus():
 
 
 def _sheets():
-    from tests.puzzles.crossword.sheets.samples import ARROW, RICH, SEARCH
+    from tests.puzzles.crossword.samples import ARROW, RICH, SEARCH
 
     return RICH, ARROW, SEARCH
 
 
 def _jpz():
-    from tests.puzzles.crossword.sheets.samples import JPZ
+    from tests.puzzles.crossword.samples import JPZ
 
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(zipfile.ZipInfo("puzzle.xml"), JPZ)
@@ -225,8 +226,8 @@ PARSERS = {
     "pieces": Parser("txt", lambda path: _tile("2x3", tiling.read_pieces(path)), lambda: PIECES),
     "words": Parser("txt", lambda path: list(read_words(path)), lambda: WORDS),
     "grid": Parser("txt", lambda path: text.as_text(read_grid(path), True), lambda: GRIDS),
-    "json": Parser("json", _print_sheets, lambda: map(record.as_json, _sheets())),
-    "ipuz": Parser("ipuz", _print_sheets, lambda: [ipuz.as_ipuz(s, []) for s in _sheets()]),
+    "json": Parser("json", _print_sheets, lambda: map(json_record.as_json, _sheets())),
+    "ipuz": Parser("ipuz", _print_sheets, lambda: [ipuz_writing.as_ipuz(s, []) for s in _sheets()]),
     "puz": Parser(
         "puz",
         _print_sheets,

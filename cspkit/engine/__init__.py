@@ -15,6 +15,12 @@ COMPILED = not os.environ.get("CSPKIT_INTERPRETED") and any(
     os.path.exists(os.path.join(_HERE, "clock" + suffix)) for suffix in EXTENSION_SUFFIXES
 )
 
-if not COMPILED:
-    for _folder, _, _ in os.walk(_HERE):
-        sys.path_importer_cache[_folder] = FileFinder(_folder, (SourceFileLoader, [".py"]))
+
+def choose_source_or_compiled(package_folder: str) -> None:
+    """Have a package's modules run as the engine's do. Call it before any of them is imported."""
+    if not COMPILED:
+        for folder, _, _ in os.walk(package_folder):
+            sys.path_importer_cache[folder] = FileFinder(folder, (SourceFileLoader, [".py"]))
+
+
+choose_source_or_compiled(_HERE)

@@ -10,11 +10,11 @@ import click
 from cspkit.cli.crossword.printing import Printer, printing
 from cspkit.cli.crossword.sources import fill_options, make_puzzles, report
 from cspkit.cli.output import Exit, say
-from cspkit.puzzles.crossword.arrows import common_words_first, with_clue_cells
-from cspkit.puzzles.crossword.boards import fill_new_board
-from cspkit.puzzles.crossword.filling import Fill
-from cspkit.puzzles.crossword.grids import read_grids
-from cspkit.puzzles.crossword.series import fill_any
+from cspkit.puzzles.crossword.arrows.board_design import fill_new_board
+from cspkit.puzzles.crossword.arrows.clue_cells import common_words_first, with_clue_cells
+from cspkit.puzzles.crossword.filling.grid_reading import read_grids
+from cspkit.puzzles.crossword.filling.result import Fill
+from cspkit.puzzles.crossword.filling.series import fill_any
 
 
 @click.command()

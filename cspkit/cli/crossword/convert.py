@@ -5,7 +5,7 @@ import click
 from cspkit.budget import Stats
 from cspkit.cli.crossword.printing import Printer, printing
 from cspkit.cli.output import Exit, reading
-from cspkit.puzzles.crossword.sheets.store import read_puzzles
+from cspkit.puzzles.crossword.puzzle import read_puzzles
 
 
 @click.command()

@@ -11,10 +11,10 @@ import click
 from cspkit.cli.crossword.printing import font
 from cspkit.cli.crossword.sources import chosen_words, word_options
 from cspkit.cli.output import Exit, say
-from cspkit.puzzles.crossword.bank import WordBank, is_bank
 from cspkit.puzzles.crossword.editor.assistant import Assistant
-from cspkit.puzzles.crossword.editor.keeping import Keeper
+from cspkit.puzzles.crossword.editor.autosave import Autosave
 from cspkit.puzzles.crossword.editor.session import Session
+from cspkit.puzzles.crossword.words.bank import WordBank, is_bank
 
 
 @click.command()
@@ -33,7 +33,7 @@ def edit(file: str | None, font: str | None, port: int, no_browser: bool, **choi
     """
     from cspkit.puzzles.crossword.editor.server import listen  # Flask is slow to import
 
-    session = Session(Keeper(file))
+    session = Session(Autosave(file))
     banks = [WordBank(path) for path in choice["lists"] if is_bank(path)]
     assistant = Assistant(chosen_words(**choice), banks, choice["fold_accents"])
     server, address = listen(session, assistant, port, font)

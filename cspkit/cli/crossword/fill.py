@@ -8,8 +8,8 @@ import click
 from cspkit.cli.crossword.printing import Printer, printing
 from cspkit.cli.crossword.sources import fill_options, make_puzzles
 from cspkit.cli.output import Exit
-from cspkit.puzzles.crossword.grids import read_grids
-from cspkit.puzzles.crossword.series import fill_any
+from cspkit.puzzles.crossword.filling.grid_reading import read_grids
+from cspkit.puzzles.crossword.filling.series import fill_any
 
 
 @click.command()

@@ -7,10 +7,10 @@ from cspkit.cli.crossword.printing import Printer, printing, size_option, word_l
 from cspkit.cli.crossword.sources import reading_in_time
 from cspkit.cli.output import Exit, exit_status, progress, say
 from cspkit.model.display import counted
-from cspkit.puzzles.crossword.freeform import lay_out
+from cspkit.puzzles.crossword.layouts.freeform import lay_out
 from cspkit.puzzles.crossword.puzzle import Puzzle
-from cspkit.puzzles.crossword.wordfile import read_words
-from cspkit.puzzles.crossword.wordlist import table_of
+from cspkit.puzzles.crossword.words.lists import table_of
+from cspkit.puzzles.crossword.words.text_files.reader import read_words
 
 
 @click.command()

@@ -11,7 +11,7 @@ from cspkit.cli.crossword.printing import spare
 from cspkit.cli.crossword.sources import chosen_words, word_options
 from cspkit.cli.output import Exit, destination, ending_of, json_line, say, status_of
 from cspkit.model.display import counted
-from cspkit.puzzles.crossword.sheets.text import printable
+from cspkit.puzzles.crossword.printing.text import printable
 
 
 @click.command()

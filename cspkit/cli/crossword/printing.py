@@ -17,12 +17,11 @@ from cspkit.cli.output import json_line, progress, say
 from cspkit.errors import InputError
 from cspkit.files import write_file
 from cspkit.model.display import counted
-from cspkit.puzzles.crossword.hidden import WordSearch
-from cspkit.puzzles.crossword.labels import ENGLISH, checked_labels
-from cspkit.puzzles.crossword.puzzle import Puzzle
-from cspkit.puzzles.crossword.sheets.record import to_record
-from cspkit.puzzles.crossword.sheets.store import ENDINGS, PAPERS, format_of, save
-from cspkit.puzzles.crossword.sheets.text import as_text
+from cspkit.puzzles.crossword.files.json_record import to_record
+from cspkit.puzzles.crossword.files.saving import ENDINGS, PAPERS, format_of, save
+from cspkit.puzzles.crossword.grid.labels import ENGLISH, checked_labels
+from cspkit.puzzles.crossword.printing.text import as_text
+from cspkit.puzzles.crossword.puzzle import Puzzle, WordSearch
 
 font = click.option(
     "--font",

@@ -16,16 +16,17 @@ from cspkit.cli.crossword.printing import Printer, fold_accents
 from cspkit.cli.output import Exit, effort, exit_status, json_line, progress, reading, say
 from cspkit.errors import InputError, LimitReached
 from cspkit.model.display import counted
-from cspkit.puzzles.crossword.bank import WordBank, is_bank
-from cspkit.puzzles.crossword.english import default_words, offensive_words
-from cspkit.puzzles.crossword.filling import Fill, Filler
-from cspkit.puzzles.crossword.letters import normalise
-from cspkit.puzzles.crossword.makers import Makers
+from cspkit.puzzles.crossword.filling.filler import Filler
+from cspkit.puzzles.crossword.filling.result import Fill
+from cspkit.puzzles.crossword.filling.series import series
+from cspkit.puzzles.crossword.filling.workers import FillWorkers
+from cspkit.puzzles.crossword.grid.letters import normalise
 from cspkit.puzzles.crossword.puzzle import Puzzle
-from cspkit.puzzles.crossword.series import series
-from cspkit.puzzles.crossword.shortlist import warn_of
-from cspkit.puzzles.crossword.wordfile import read_words
-from cspkit.puzzles.crossword.wordlist import WordList, table_of
+from cspkit.puzzles.crossword.words.bank import WordBank, is_bank
+from cspkit.puzzles.crossword.words.english import default_words, offensive_words
+from cspkit.puzzles.crossword.words.limits import warn_of
+from cspkit.puzzles.crossword.words.lists import WordList, table_of
+from cspkit.puzzles.crossword.words.text_files.reader import read_words
 
 SECONDS_A_PUZZLE = 60  # unless a time limit is given
 
@@ -137,7 +138,7 @@ def make_puzzles(
             which = f" {len(full) + 1} of {number}" * (number > 1)
             show(f"filling{which}: {counted(stats.nodes, 'node')}")
 
-        makers = Makers(partial(make, filler), time_limit, working, workers, executor)
+        makers = FillWorkers(partial(make, filler), time_limit, working, workers, executor)
         for made in series(makers, number, seed, filler.record if banks else None):
             status = exit_status(made.status, made.complete)
             if made or not full:

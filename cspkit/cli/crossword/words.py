@@ -18,11 +18,11 @@ from cspkit.cli.output import (
 )
 from cspkit.files import TEXT_ENDINGS, ending_among
 from cspkit.model.display import counted
-from cspkit.puzzles.crossword.bank import WordBank, is_bank
-from cspkit.puzzles.crossword.english import default_words
-from cspkit.puzzles.crossword.letters import normalise
-from cspkit.puzzles.crossword.sheets.text import printable
-from cspkit.puzzles.crossword.wordfile import write_words
+from cspkit.puzzles.crossword.grid.letters import normalise
+from cspkit.puzzles.crossword.printing.text import printable
+from cspkit.puzzles.crossword.words.bank import WordBank, is_bank
+from cspkit.puzzles.crossword.words.english import default_words
+from cspkit.puzzles.crossword.words.text_files.reader import write_words
 
 bank_file = click.argument("bank", callback=lambda context, argument, path: WordBank(path))
 

@@ -6,10 +6,10 @@ from cspkit.budget import Budget
 from cspkit.cli.crossword.printing import Printer, printing, size_option, word_list
 from cspkit.cli.crossword.sources import named_words, reading_in_time
 from cspkit.cli.output import Exit, exit_status, progress
-from cspkit.puzzles.crossword.english import offensive_words
-from cspkit.puzzles.crossword.hiding import hide
-from cspkit.puzzles.crossword.wordfile import read_words
-from cspkit.puzzles.crossword.wordlist import table_of
+from cspkit.puzzles.crossword.words.english import offensive_words
+from cspkit.puzzles.crossword.words.lists import table_of
+from cspkit.puzzles.crossword.words.text_files.reader import read_words
+from cspkit.puzzles.crossword.wordsearch.generator import hide
 
 
 @click.command()

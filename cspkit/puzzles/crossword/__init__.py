@@ -1,22 +1,30 @@
 """Crosswords: fill a grid, lay out a word list, make arrow puzzles and word searches."""
 
-from cspkit.puzzles.crossword.arrows import arrow
-from cspkit.puzzles.crossword.bank import WordBank
-from cspkit.puzzles.crossword.boards import arrow_board
-from cspkit.puzzles.crossword.candidates import Candidates
-from cspkit.puzzles.crossword.english import default_words
-from cspkit.puzzles.crossword.filling import Fill, Filler, fill
-from cspkit.puzzles.crossword.freeform import layout
-from cspkit.puzzles.crossword.grids import read_grid
-from cspkit.puzzles.crossword.hidden import Hidden, WordSearch
-from cspkit.puzzles.crossword.hiding import word_search
-from cspkit.puzzles.crossword.puzzle import Entry, Puzzle, Unplaced
-from cspkit.puzzles.crossword.series import fills
-from cspkit.puzzles.crossword.sheets.record import from_record, to_record
-from cspkit.puzzles.crossword.sheets.store import read_puzzle, read_puzzles, save
-from cspkit.puzzles.crossword.wordfile import read_words
-from cspkit.puzzles.crossword.wordlist import WordList
-from cspkit.puzzles.crossword.words import Word
+from cspkit.puzzles.crossword.arrows.board_design import arrow_board
+from cspkit.puzzles.crossword.arrows.clue_cells import arrow
+from cspkit.puzzles.crossword.files.json_record import to_record
+from cspkit.puzzles.crossword.files.saving import save
+from cspkit.puzzles.crossword.filling.candidates import Candidates
+from cspkit.puzzles.crossword.filling.filler import Filler, fill
+from cspkit.puzzles.crossword.filling.grid_reading import read_grid
+from cspkit.puzzles.crossword.filling.result import Fill
+from cspkit.puzzles.crossword.filling.series import fills
+from cspkit.puzzles.crossword.grid.crossword import Entry, Unplaced
+from cspkit.puzzles.crossword.grid.word_search import Hidden
+from cspkit.puzzles.crossword.layouts.freeform import layout
+from cspkit.puzzles.crossword.puzzle import (
+    Puzzle,
+    WordSearch,
+    from_record,
+    read_puzzle,
+    read_puzzles,
+)
+from cspkit.puzzles.crossword.words.bank import WordBank
+from cspkit.puzzles.crossword.words.columns import Word
+from cspkit.puzzles.crossword.words.english import default_words
+from cspkit.puzzles.crossword.words.lists import WordList
+from cspkit.puzzles.crossword.words.text_files.reader import read_words
+from cspkit.puzzles.crossword.wordsearch.generator import word_search
 
 __all__ = [
     "Candidates",

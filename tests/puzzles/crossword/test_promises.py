@@ -10,12 +10,11 @@ import pytest
 
 from cspkit.puzzles import crossword
 from cspkit.puzzles.crossword import Hidden, Puzzle, Unplaced, Word, WordBank, WordSearch
+from cspkit.puzzles.crossword.editor.autosave import Autosave
 from cspkit.puzzles.crossword.editor.draft import Draft
-from cspkit.puzzles.crossword.editor.keeping import Keeper
 from tests.surface import words_in_the_manual
 
 KEPT = Path(__file__).with_name("version1")
-DOCS = Path(__file__).parents[3] / "docs"
 
 CROSSWORD = Puzzle(
     ["CAT#", ["A", "", "STAR", "#"]],
@@ -67,7 +66,7 @@ def test_ipuz_text_of_version_1():
 
 @pytest.mark.parametrize("ending", ["ipuz", "json", "puz"])
 def test_the_editors_notes_of_version_1(ending):
-    assert Keeper(str(KEPT / f"editor.{ending}")).load() == DRAFT
+    assert Autosave(str(KEPT / f"editor.{ending}")).load() == DRAFT
 
 
 def test_a_word_bank_of_version_1(tmp_path):
@@ -78,7 +77,7 @@ def test_a_word_bank_of_version_1(tmp_path):
 
 
 def test_every_public_name_is_in_the_manual():
-    named = words_in_the_manual(DOCS.glob("crossword*.md"))
+    named = words_in_the_manual()
     filler = crossword.Filler(["ox"])
     objects = [filler, filler.words, filler.candidates(".."), filler.fill(".."), WordBank("none")]
     objects += [Word("OX"), SEARCH, *SEARCH.entries, CROSSWORD, *CROSSWORD.entries]

@@ -7,7 +7,7 @@ import pytest
 
 import cspkit as csp
 from cspkit.puzzles import crossword, sudoku
-from cspkit.puzzles.crossword import makers
+from cspkit.puzzles.crossword.filling import workers
 from cspkit.solving.parallel.crew import stop_if_dismissed
 from cspkit.solving.parallel.maps import AHEAD, ordered_map, race
 
@@ -82,7 +82,7 @@ def test_one_fill_is_raced(threads, monkeypatch):
             time.sleep(0.01)
         return crossword.fill(GRID, WORDS, seed=seed, time_limit=time_limit)
 
-    monkeypatch.setattr(makers, "ALONE", 0)
-    assert makers.Makers(slowly, 30, executor=threads).one(7)
+    monkeypatch.setattr(workers, "ALONE", 0)
+    assert workers.FillWorkers(slowly, 30, executor=threads).one(7)
     assert crossword.fill(GRID, WORDS, workers=2)
     assert crossword.fill(GRID, WORDS[:3], workers=2).status == "unsat"

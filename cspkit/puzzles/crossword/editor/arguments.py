@@ -6,7 +6,8 @@ from types import UnionType
 from typing import Any, get_args, get_origin
 
 from cspkit.errors import InputError
-from cspkit.puzzles.crossword.puzzle import Cell, Puzzle
+from cspkit.puzzles.crossword.grid.crossword import Cell
+from cspkit.puzzles.crossword.puzzle import Puzzle
 
 MAX_TEXT = 8_000_000  # characters in one field; an uploaded puzzle is the longest
 

@@ -7,14 +7,14 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
-from cspkit.puzzles.crossword.bank import WordBank
 from cspkit.puzzles.crossword.editor.draft import Draft
 from cspkit.puzzles.crossword.editor.survey import Survey
-from cspkit.puzzles.crossword.filling import Filler
-from cspkit.puzzles.crossword.letters import normalise
-from cspkit.puzzles.crossword.puzzle import Entry, Slot
-from cspkit.puzzles.crossword.wordlist import WordList, table_of
-from cspkit.puzzles.crossword.words import Word
+from cspkit.puzzles.crossword.filling.filler import Filler
+from cspkit.puzzles.crossword.grid.crossword import Entry, Slot
+from cspkit.puzzles.crossword.grid.letters import normalise
+from cspkit.puzzles.crossword.words.bank import WordBank
+from cspkit.puzzles.crossword.words.columns import Word
+from cspkit.puzzles.crossword.words.lists import WordList, table_of
 
 SHOWN = 200  # candidates sent at a time
 WILDCARDS = frozenset("?._*")

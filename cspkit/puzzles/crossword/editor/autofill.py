@@ -5,14 +5,16 @@ from collections import deque
 from collections.abc import Iterator
 from functools import partial
 
-from cspkit.puzzles.crossword.candidates import sources
 from cspkit.puzzles.crossword.editor import theme
 from cspkit.puzzles.crossword.editor.assistant import Assistant
 from cspkit.puzzles.crossword.editor.draft import Draft, cells_of
 from cspkit.puzzles.crossword.editor.patterns import pattern
 from cspkit.puzzles.crossword.editor.tasks import Outcome, Task
-from cspkit.puzzles.crossword.filling import Fill, Filler, names
-from cspkit.puzzles.crossword.puzzle import Cell, Puzzle
+from cspkit.puzzles.crossword.filling.candidates import sources
+from cspkit.puzzles.crossword.filling.filler import Filler, names
+from cspkit.puzzles.crossword.filling.result import Fill
+from cspkit.puzzles.crossword.grid.crossword import Cell
+from cspkit.puzzles.crossword.puzzle import Puzzle
 
 FILL_SECONDS = 60.0
 REPAIR_SECONDS = 2.0  # for a fill that keeps some of an earlier one

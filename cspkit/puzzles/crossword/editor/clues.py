@@ -11,7 +11,8 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from typing import NamedTuple
 
-from cspkit.puzzles.crossword.puzzle import Cell, Entry, Puzzle, Slot
+from cspkit.puzzles.crossword.grid.crossword import Cell, Entry, Slot
+from cspkit.puzzles.crossword.puzzle import Puzzle
 
 Letters = tuple[str, ...]  # an entry's squares, with "" for an empty one
 

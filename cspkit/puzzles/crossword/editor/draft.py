@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from cspkit.puzzles.crossword.editor.clues import Clues, Letters, carried, suits
-from cspkit.puzzles.crossword.puzzle import BLOCKS, Cell, Entry, Puzzle, Slot
+from cspkit.puzzles.crossword.grid.crossword import BLOCKS, Cell, Entry, Slot
+from cspkit.puzzles.crossword.puzzle import Puzzle
 
 SYMMETRIES = ("rotational", "mirror", "none")
 

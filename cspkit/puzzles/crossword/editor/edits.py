@@ -8,13 +8,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from cspkit.errors import InputError
-from cspkit.puzzles.crossword.candidates import with_word
 from cspkit.puzzles.crossword.editor.draft import SYMMETRIES, Draft, blank
-from cspkit.puzzles.crossword.letters import graphemes, normalise
-from cspkit.puzzles.crossword.puzzle import STEP, Cell, Entry, Puzzle, Slot
-from cspkit.puzzles.crossword.sheets.record import CREDITS
-from cspkit.puzzles.crossword.shortlist import size_of
-from cspkit.puzzles.crossword.slots import spelled
+from cspkit.puzzles.crossword.files.json_record import CREDITS
+from cspkit.puzzles.crossword.filling.candidates import with_word
+from cspkit.puzzles.crossword.filling.model import spelled
+from cspkit.puzzles.crossword.grid.crossword import STEP, Cell, Entry, Slot
+from cspkit.puzzles.crossword.grid.letters import graphemes, normalise
+from cspkit.puzzles.crossword.puzzle import Puzzle
+from cspkit.puzzles.crossword.words.limits import size_of
 
 IN_PHRASES = " -'’,"  # typed along with a phrase, and passed over
 RESERVED = "#%?.:;"  # puzzle files use them for blocks and empty squares, and between rebuses

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from cspkit.puzzles.crossword.editor.clues import answer_in
 from cspkit.puzzles.crossword.editor.draft import Draft, cells_of
 from cspkit.puzzles.crossword.editor.review import listed, named
-from cspkit.puzzles.crossword.puzzle import Cell
+from cspkit.puzzles.crossword.grid.crossword import Cell
 
 
 def side_effects(before: Draft, after: Draft, chosen: Collection[Cell] = ()) -> str:

@@ -15,7 +15,7 @@ from cspkit.errors import InputError
 from cspkit.puzzles.crossword.editor import theme
 from cspkit.puzzles.crossword.editor.draft import Draft, cells_of
 from cspkit.puzzles.crossword.editor.review import pieces
-from cspkit.puzzles.crossword.puzzle import Cell
+from cspkit.puzzles.crossword.grid.crossword import Cell
 
 MAX_SIDE = 30  # in a larger grid, one run takes much of the time that the editor allows
 SHORTEST = 3

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from cspkit.puzzles.crossword.editor import theme
 from cspkit.puzzles.crossword.editor.draft import Draft, cells_of
-from cspkit.puzzles.crossword.puzzle import Cell, Entry, Puzzle
+from cspkit.puzzles.crossword.grid.crossword import Cell, Entry
+from cspkit.puzzles.crossword.puzzle import Puzzle
 
 NAMED = 6  # entries named in one message
 

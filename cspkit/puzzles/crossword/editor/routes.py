@@ -14,14 +14,14 @@ from cspkit.puzzles.crossword.editor import edits, view
 from cspkit.puzzles.crossword.editor.arguments import checked
 from cspkit.puzzles.crossword.editor.assistant import Assistant
 from cspkit.puzzles.crossword.editor.autofill import Autofill
+from cspkit.puzzles.crossword.editor.autosave import unpacked
 from cspkit.puzzles.crossword.editor.draft import draft_of
-from cspkit.puzzles.crossword.editor.keeping import unpacked
 from cspkit.puzzles.crossword.editor.notices import side_effects
 from cspkit.puzzles.crossword.editor.session import Session
 from cspkit.puzzles.crossword.editor.worksheets import Worksheets
-from cspkit.puzzles.crossword.letters import normalise
-from cspkit.puzzles.crossword.puzzle import Cell
-from cspkit.puzzles.crossword.sheets.store import PAPERS, rendered
+from cspkit.puzzles.crossword.files.saving import PAPERS, rendered
+from cspkit.puzzles.crossword.grid.crossword import Cell
+from cspkit.puzzles.crossword.grid.letters import normalise
 
 Json = dict[str, Any]
 
@@ -55,12 +55,12 @@ class Actions:
         self._session.redo(self._tab)
 
     def save(self, force: bool = False) -> None:
-        if force or not self._session.keeper.unreadable:
-            self._session.keeper.save(self._draft, force)
+        if force or not self._session.autosave.unreadable:
+            self._session.autosave.save(self._draft, force)
 
     def consent(self) -> None:
         """The user accepts that saving drops what the editor cannot keep."""
-        self._session.keeper.unreadable = []
+        self._session.autosave.unreadable = []
 
     def reload(self) -> None:
         self._session.reload(self._tab)

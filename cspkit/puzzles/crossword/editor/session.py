@@ -10,8 +10,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 from cspkit.errors import CspError, InputError
+from cspkit.puzzles.crossword.editor.autosave import Autosave
 from cspkit.puzzles.crossword.editor.draft import Draft
-from cspkit.puzzles.crossword.editor.keeping import Keeper
 from cspkit.puzzles.crossword.editor.notices import side_effects
 from cspkit.puzzles.crossword.editor.tasks import Cancelled, Outcome, Task
 
@@ -35,8 +35,8 @@ class Notice:
 class Session:
     """Hold `lock` around every use."""
 
-    def __init__(self, keeper: Keeper) -> None:
-        self.keeper, self.draft = keeper, keeper.load()
+    def __init__(self, autosave: Autosave) -> None:
+        self.autosave, self.draft = autosave, autosave.load()
         self.past: deque[Draft] = deque(maxlen=HISTORY)
         self.future: list[Draft] = []
         self.revision = 0
@@ -84,7 +84,7 @@ class Session:
 
     def reload(self, tab: str) -> None:
         """Take what is in the file, without writing to it. Undo brings back the editor's own."""
-        loaded = self.keeper.load()
+        loaded = self.autosave.load()
         self.past.append(self.draft)
         self.future.clear()
         self.notice = None
@@ -133,10 +133,10 @@ class Session:
         if outdated:
             self.cancel("Stopped, as the grid was changed.")
         if save:
-            self.keeper.save(draft)
+            self.autosave.save(draft)
 
     def _check_consent(self) -> None:
-        if self.keeper.unreadable:
+        if self.autosave.unreadable:
             raise InputError("saving would drop parts of this file; choose Edit anyway to go on")
 
 

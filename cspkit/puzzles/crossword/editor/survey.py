@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from cspkit.errors import LimitReached
-from cspkit.puzzles.crossword.candidates import Candidates, Lookahead
 from cspkit.puzzles.crossword.editor.draft import Draft, cells_of
 from cspkit.puzzles.crossword.editor.review import about
 from cspkit.puzzles.crossword.editor.theme import lacks_pattern
-from cspkit.puzzles.crossword.filling import Filler
-from cspkit.puzzles.crossword.puzzle import Entry, Slot
-from cspkit.puzzles.crossword.words import Word
+from cspkit.puzzles.crossword.filling.candidates import Candidates, Lookahead
+from cspkit.puzzles.crossword.filling.filler import Filler
+from cspkit.puzzles.crossword.grid.crossword import Entry, Slot
+from cspkit.puzzles.crossword.words.columns import Word
 
 SECONDS = 5.0  # for arc consistency
 SLICE = 0.1  # seconds of looking ahead at a time, so that the next key's hints need not wait

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from cspkit.budget import Stats
-from cspkit.puzzles.crossword.puzzle import Cell, Slot
+from cspkit.puzzles.crossword.grid.crossword import Cell, Slot
 
 
 class Cancelled(Exception):

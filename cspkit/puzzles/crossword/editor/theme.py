@@ -5,7 +5,8 @@ from statistics import mean
 
 from cspkit.puzzles.crossword.editor.clues import SHORTEST
 from cspkit.puzzles.crossword.editor.draft import Draft, cells_of
-from cspkit.puzzles.crossword.puzzle import STEP, Cell, Puzzle
+from cspkit.puzzles.crossword.grid.crossword import STEP, Cell
+from cspkit.puzzles.crossword.puzzle import Puzzle
 
 Run = tuple[Cell, ...]
 

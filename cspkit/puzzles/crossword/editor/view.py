@@ -7,25 +7,25 @@ from cspkit.puzzles.crossword.editor.clues import answer_in
 from cspkit.puzzles.crossword.editor.review import review
 from cspkit.puzzles.crossword.editor.session import Session
 from cspkit.puzzles.crossword.editor.tasks import Task
-from cspkit.puzzles.crossword.sheets.drawing import right_to_left
-from cspkit.puzzles.crossword.sheets.record import CREDITS, MARKS
+from cspkit.puzzles.crossword.files.json_record import CREDITS, MARKS
+from cspkit.puzzles.crossword.printing.drawing import right_to_left
 
 
 def state(session: Session, assistant: Assistant, shown: int | None = None) -> dict[str, Any]:
     """The puzzle is left out for a page that already shows this revision."""
-    keeper = session.keeper
+    autosave = session.autosave
     return {
         "revision": session.revision,
         "writer": session.writer,
         "can_undo": bool(session.past),
         "can_redo": bool(session.future),
         "file": {
-            "name": keeper.name,
-            "exists": keeper.exists,
-            "problem": keeper.problem,
-            "changed_outside": keeper.changed_outside,
-            "unreadable": keeper.unreadable,
-            "unwritable": keeper.unwritable,
+            "name": autosave.name,
+            "exists": autosave.exists,
+            "problem": autosave.problem,
+            "changed_outside": autosave.changed_outside,
+            "unreadable": autosave.unreadable,
+            "unwritable": autosave.unwritable,
         },
         "notice": session.notice and vars(session.notice).copy(),
         "task": session.task and _task(session.task),

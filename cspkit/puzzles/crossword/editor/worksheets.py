@@ -7,11 +7,11 @@ from typing import Any
 
 from cspkit.budget import Budget
 from cspkit.errors import InputError
-from cspkit.puzzles.crossword.freeform import lay_out
+from cspkit.puzzles.crossword.layouts.freeform import lay_out
 from cspkit.puzzles.crossword.puzzle import Puzzle
-from cspkit.puzzles.crossword.wordfile import words_in
-from cspkit.puzzles.crossword.wordlist import table_of
-from cspkit.puzzles.crossword.words import WordTable
+from cspkit.puzzles.crossword.words.columns import WordTable
+from cspkit.puzzles.crossword.words.lists import table_of
+from cspkit.puzzles.crossword.words.text_files.reader import words_in
 
 SECONDS = 4.0
 REMEMBERED = 50

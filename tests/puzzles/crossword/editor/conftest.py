@@ -6,7 +6,7 @@ import pytest
 
 from cspkit.puzzles import crossword
 from cspkit.puzzles.crossword.editor.assistant import Assistant
-from cspkit.puzzles.crossword.editor.keeping import Keeper
+from cspkit.puzzles.crossword.editor.autosave import Autosave
 from cspkit.puzzles.crossword.editor.server import listen
 from cspkit.puzzles.crossword.editor.session import Session
 from tests.puzzles.crossword.editor.tabs import WORDS
@@ -48,7 +48,7 @@ def edit(context, path):
         if rows:
             grid = [[text.strip(".") for text in row] for row in rows]
             crossword.Puzzle(grid).with_clues(dict(clues)).save(path)
-        server, address = listen(Session(Keeper(str(path))), Assistant(words), port)
+        server, address = listen(Session(Autosave(str(path))), Assistant(words), port)
         servers.append(server)
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         page = context.new_page()

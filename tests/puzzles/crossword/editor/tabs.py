@@ -3,11 +3,11 @@
 import time
 
 from cspkit.puzzles.crossword.editor.assistant import Assistant
-from cspkit.puzzles.crossword.editor.keeping import Keeper
+from cspkit.puzzles.crossword.editor.autosave import Autosave
 from cspkit.puzzles.crossword.editor.routes import Editor
 from cspkit.puzzles.crossword.editor.server import application
 from cspkit.puzzles.crossword.editor.session import Session
-from cspkit.puzzles.crossword.wordlist import WordList
+from cspkit.puzzles.crossword.words.lists import WordList
 
 WORDS = WordList({"cat": 60, "cab": 40, "cob": 50, "cot": 70, "bus": 50, "tis": 30, "tub": 50})
 
@@ -19,7 +19,7 @@ class Tab:
 
     @classmethod
     def on(cls, path=None, words=WORDS, banks=()):
-        editor = Editor(Session(Keeper(path and str(path))), Assistant(words, banks), None)
+        editor = Editor(Session(Autosave(path and str(path))), Assistant(words, banks), None)
         return cls(application(editor, 80, "secret"))
 
     def refresh(self):

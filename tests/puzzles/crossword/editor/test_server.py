@@ -9,7 +9,7 @@ import pytest
 
 from cspkit.puzzles import crossword
 from tests.puzzles.crossword.editor.tabs import Tab
-from tests.puzzles.crossword.sheets.samples import ARROW, BENGALI, FREEFORM, JPZ, RICH, SEARCH
+from tests.puzzles.crossword.samples import ARROW, BENGALI, FREEFORM, JPZ, RICH, SEARCH
 
 
 def upload(tab, path):

@@ -1,0 +1,1 @@
+"""Arrow crosswords, whose clues are printed in the grid."""

@@ -1,0 +1,1 @@
+"""Puzzle files, one module a format. `saving` and `opening` choose among them."""

@@ -1,0 +1,1 @@
+"""Filling a given grid from a word list."""

@@ -1,0 +1,1 @@
+"""The page on which a puzzle is solved in a browser."""

@@ -1,0 +1,183 @@
+"""A puzzle to solve on screen: one HTML file that needs no network. The `SCRIPTS` play it."""
+
+import base64
+import hashlib
+import json
+from dataclasses import replace
+from html import escape
+from importlib.resources import files
+from typing import Any
+
+from cspkit.puzzles.crossword.grid import PuzzleData
+from cspkit.puzzles.crossword.grid.crossword import (
+    ACROSS,
+    BLOCKS,
+    DOWN,
+    CrosswordData,
+    Entry,
+    spellings,
+)
+from cspkit.puzzles.crossword.grid.labels import label
+from cspkit.puzzles.crossword.grid.letters import UNACCENTED, graphemes, normalise
+from cspkit.puzzles.crossword.grid.word_search import WordSearchData
+from cspkit.puzzles.crossword.printing.direction import directed, runs_leftward
+from cspkit.puzzles.crossword.printing.drawing import by_clue_cell, draw, right_to_left
+from cspkit.puzzles.crossword.printing.svg import FONTS, cell_size, elements
+from cspkit.puzzles.crossword.printing.text import printable, with_lengths
+from cspkit.puzzles.crossword.printing.wording import (
+    Section,
+    clue_sections,
+    instructions,
+    lists_run_leftward,
+    title_of,
+)
+
+SCRIPTS = {
+    "crossword": ("page.js", "page_typing.js", "page_crossword.js"),
+    "search": ("page.js", "page_search.js"),
+}
+ARROWS = {ACROSS: "→", DOWN: "↓"}
+# The pixels to which a cell may shrink before the grid scrolls; and the least size of a clue in
+# its cell, in cells, which then makes 10 pixels.
+LEAST_CELL, LEAST_SEARCH_CELL, LEAST_ARROW_CELL = 22, 17, 80
+SMALLEST_CLUE = 0.125
+
+
+def as_html(sheet: PuzzleData, answers: bool, fill_in: bool | None = None) -> str:
+    drawing, cell = draw(sheet, False, smallest=SMALLEST_CLUE), cell_size(sheet)
+    answers = answers and all(map(all, sheet.grid))
+    if isinstance(sheet, CrosswordData):
+        kind, game = "crossword", _crossword(sheet, answers, drawing.listed)
+        least = LEAST_ARROW_CELL if sheet.clue_cells else LEAST_CELL
+        names = ["Check", "Reveal letter", "Reveal word"] * answers
+        names += ["Several letters"] * any(len(graphemes(x)) > 1 for row in sheet.grid for x in row)
+    else:
+        kind, game, least = "search", _word_search(sheet), LEAST_SEARCH_CELL
+        names = ["Reveal word"] * answers
+    game |= {"width": sheet.width, "height": sheet.height, "mirrored": right_to_left(sheet)}
+    game["id"] = _identity(sheet, fill_in)
+    picture, sections = (
+        elements(drawing.shapes, cell),
+        clue_sections(sheet, drawing.listed, fill_in),
+    )
+    buttons = "".join(
+        f'<button id="{name.lower().replace(" ", "-")}">{name}</button>'
+        for name in [*names, "Start again", "Print"]
+    )
+    blanks = "".join(f"<span>{_text(label(sheet.labels, x))}</span>" for x in ("name", "date"))
+    data = json.dumps(game).replace("<", "\\u003c")  # so that no clue can close the element
+    script = "\n".join(map(_asset, SCRIPTS[kind]))
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    credits = " · ".join(filter(None, [sheet.author, sheet.copyright]))
+    return f"""<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1,
+  interactive-widget=resizes-content">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'">
+<title>{_text(title_of(sheet))}</title>
+<style>
+:root {{ font-family: {FONTS}; --columns: {sheet.width}; --rows: {sheet.height}; --cell: {cell}px }}
+#board {{ min-width: {sheet.width * least}px }}
+{_asset("page.css")}</style>
+</head>
+<body class="{kind}">
+<header>
+<p id="blanks" dir="auto">{blanks}</p>
+<h1 dir="auto">{_text(title_of(sheet))}</h1>
+<p class="credits" dir="auto">{_text(credits)}</p>
+<p class="notes" dir="auto">{_text(instructions(sheet, fill_in))}</p>
+<nav>{buttons}</nav>
+</header>
+<div id="bar"><p id="current"></p><p id="status" role="status"></p></div>
+<main>
+<div id="scroller"><div id="board">
+<svg viewBox="0 0 {sheet.width * cell} {sheet.height * cell}" aria-hidden="true">{picture}</svg>
+</div></div>
+<div id="lists" dir="{"rtl" if lists_run_leftward(sections) else "ltr"}">{_lists(sections)}</div>
+</main>
+<script type="application/json" id="game">{data}</script>
+<script>{script}</script>
+</body>
+</html>
+"""
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")
+
+
+def _text(text: str) -> str:
+    return escape(directed(printable(text)))
+
+
+def _identity(sheet: PuzzleData, fill_in: bool | None) -> str:
+    """The name under which browsers keep progress: a digest of the plain grid and its clues."""
+    drawing = draw(sheet, False)
+    lists = _lists(clue_sections(replace(sheet, labels={}), drawing.listed, fill_in))
+    shown = elements(drawing.shapes, cell_size(sheet)) + lists
+    return hashlib.sha256(shown.encode()).hexdigest()[:16]
+
+
+def _lists(sections: list[Section]) -> str:
+    return "\n".join(map(_section, sections))
+
+
+def _section(section: Section) -> str:
+    heading, items = section
+    lines = "\n".join(
+        ("<li>" if item.entry is None else f'<li data-entry="{item.entry}">')
+        + f'<b>{item.label}</b><span dir="auto">{_text(item.text)}</span></li>'
+        for item in items
+    )
+    title = f"<h2>{_text(heading)}</h2>" if heading else ""
+    return f"<section>{title}<ul>\n{lines}\n</ul></section>"
+
+
+def _crossword(puzzle: CrosswordData, answers: bool, listed: list[Entry]) -> dict[str, Any]:
+    cells = [
+        {"row": row, "col": col}
+        | ({"given": letter} if letter and (row, col) in puzzle.givens else {})
+        | ({"answer": letter} if answers else {})
+        for row, letters in enumerate(puzzle.grid)
+        for col, letter in enumerate(letters)
+        if puzzle.is_open(row, col)
+    ]
+    boxes = {
+        entry: (row + at / len(entries), col, 1 / len(entries))
+        for (row, col), entries in by_clue_cell(puzzle).items()
+        for at, entry in enumerate(entries)
+    }
+    numbered, phrases = set(listed), spellings(puzzle)
+    entries = [
+        {
+            "name": f"{entry.number if entry in numbered else ARROWS[entry.direction]} "
+            + puzzle.labels.get(entry.direction, entry.direction),
+            "direction": entry.direction,
+            "clue": directed(printable(clue)),
+            "leftward": runs_leftward(clue),
+            "cells": entry.cells,
+            "box": boxes.get(entry),  # where its clue is in the grid: top, column and height
+            "spaced": " " in phrases.get(entry.word, ""),
+        }
+        for entry, clue in with_lengths(puzzle).items()
+    ]
+    return {"cells": cells, "entries": entries, **_spelling(puzzle)}
+
+
+def _spelling(puzzle: CrosswordData) -> dict[str, Any]:
+    """How to read the solver's keys: accents and punctuation count only in a grid that has some."""
+    letters = {x for row in puzzle.grid for x in row if x not in BLOCKS}
+    accented = any(normalise(x) != normalise(x, fold_accents=True) for x in letters)
+    return {
+        "unaccented": None if accented else UNACCENTED,
+        "ligatures": {x: pair for x, pair in UNACCENTED.items() if x in letters and len(pair) > 1},
+        "signs": sorted({sign for x in letters for sign in x if not normalise(sign)}),
+    }
+
+
+def _word_search(search: WordSearchData) -> dict[str, Any]:
+    entries = [{"word": each.word, "cells": each.cells} for each in search.entries]
+    return {"grid": search.grid, "entries": entries}

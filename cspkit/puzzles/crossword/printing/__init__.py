@@ -1,0 +1,1 @@
+"""What a puzzle looks like on paper and in a terminal."""

@@ -1,0 +1,1 @@
+"""Word lists as people type them and as spreadsheets save them."""
