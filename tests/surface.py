@@ -69,12 +69,19 @@ def arguments(function):
     return str(inspect.Signature(shown)).replace("Ellipsis", "")
 
 
+def own_names(kind):
+    """Not those that it inherits from a public class, as they are listed there."""
+    public = {name for module in map(import_module, MODULES) for name in module.__all__}
+    private = [base for base in kind.__bases__ if base.__name__ not in public]
+    ours = [base for base in private if base.__module__.startswith("cspkit")]
+    return set(vars(kind)).union(*map(own_names, ours))
+
+
 def members(kind, documented):
-    """The class's own, as those that it inherits from a public class are listed there."""
     fields = (
         [each.name for each in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
     )
-    names = {name for name in (*vars(kind), *fields) if name[0] != "_"}
+    names = {name for name in (*own_names(kind), *fields) if name[0] != "_"}
     return sorted(names if documented is None else (names & documented) - FOR_BACKENDS)
 
 
@@ -85,7 +92,9 @@ def python_lines(documented):
             value, path = getattr(module, name), f"{module.__name__}.{name}"
             yield path + ("" if inspect.isclass(value) else arguments(value))
             if inspect.isclass(value):
-                if "__init__" in vars(value) and (documented is None or is_made_by_users(name)):
+                if "__init__" in own_names(value) and (
+                    documented is None or is_made_by_users(name)
+                ):
                     yield path + arguments(value.__init__)
                 for member in members(value, documented):
                     yield f"{path}.{member}{arguments(getattr(value, member, None))}"

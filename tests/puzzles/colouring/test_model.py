@@ -6,7 +6,6 @@ import pytest
 
 import cspkit as csp
 from cspkit.puzzles.colouring import Colouring
-from cspkit.puzzles.colouring import model as colouring
 
 
 def colourings(size, edges, colors):
