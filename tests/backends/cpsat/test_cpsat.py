@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import threading
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -112,6 +113,18 @@ def test_workers_are_its_own_threads_unless_it_enumerates(monkeypatch):
     model.maximize(x @ [1, 2, 3, 4])
     assert csp.solve(model, backend="cpsat", workers=4).objective == 20
     assert threads == [4, 1, 4]
+
+
+def test_time_stops_all_of_its_threads():
+    model = csp.Model()
+    marks = model.array("mark", 16, range(400))
+    model.add(csp.AllDifferent(b - a for a, b in combinations(marks, 2)), csp.Ordered(marks))
+    model.minimize(marks[-1])
+    before = set(threading.enumerate())
+    assert not csp.solve(model, backend="cpsat", workers=4, time_limit=0.3).complete
+    for thread in set(threading.enumerate()) - before:
+        thread.join(20)
+        assert not thread.is_alive()
 
 
 def test_time_can_run_out_in_writing_a_constraint():

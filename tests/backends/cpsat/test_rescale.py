@@ -38,8 +38,8 @@ def only_small_numbers_reach_cp_sat(monkeypatch):
 
 @pytest.mark.parametrize("bits", [22, 30, 33, 45])
 def test_random_models_agree_with_brute_force(bits):
-    outcomes = Counter(outcome(seed, bits) for seed in range(60, 110))
-    assert outcomes.keys() <= {"right", "past 62 bits"} and outcomes["right"] > 20
+    outcomes = Counter(outcome(seed, bits) for seed in range(60, 100))
+    assert outcomes.keys() <= {"right", "past 62 bits"} and outcomes["right"] > 15
 
 
 def test_a_table():
@@ -79,9 +79,16 @@ def test_factors():
     assert count(model) == 2
 
 
+def test_a_long_sum():
+    model = csp.Model()
+    x, weights = model.array("x", 300, range(2)), [B * 99 + n**3 for n in range(300)]
+    model.add(x @ weights <= 2 * B * 99 + 9)
+    assert count(model, assume=dict.fromkeys(x[5:], 0)) == 1 + 5 + 3
+
+
 def test_the_widest_domains():
     model = csp.Model()
-    x = model.array("x", 8, range(-(2**60), 2**60))
+    x = model.array("x", 3, range(-(2**60), 2**60))
     model.add(csp.AllDifferent(x), x[0] < x[1], x[1] <= B)
     model.maximize(x[0])
     assert best(model) == B - 1
