@@ -30,7 +30,7 @@ def test_a_time_limit_stops_a_reader(kind, tmp_path):
         pool.submit(read_statement, path, {}, time_limit=0.02).result()
 
 
-@pytest.mark.parametrize("command", ["solve"])
+@pytest.mark.parametrize("command", ["solve", "compare", "explain", "trace"])
 def test_a_command_is_cut_short_in_reading(command, cli, tmp_path):
     (path := tmp_path / "slow.dlx").write_text(SLOW["dlx"])
     assert "time limit was reached in reading" in cli(command, path, "--time-limit", "0.02").stderr

@@ -12,6 +12,7 @@ from cspkit.analysis.comparing.sweep import ENDINGS, Sweep
 from cspkit.backends.registry import BACKENDS
 from cspkit.budget import Stats
 from cspkit.cli import options, sweep_options
+from cspkit.cli.model_file import read_in_time
 from cspkit.cli.output import (
     Exit,
     destination,
@@ -19,10 +20,8 @@ from cspkit.cli.output import (
     exit_status,
     json_line,
     progress,
-    reading,
 )
 from cspkit.formats.python import blaming
-from cspkit.loading import read_statement
 
 
 def _names(context: click.Context, option: click.Option, given: list[str]) -> list[str] | None:
@@ -105,8 +104,7 @@ def compare(
     if outputs and Path(outputs[0]).suffix.lower() in ENDINGS:
         raise click.UsageError(f"{outputs[0]} is for a sweep; add --sizes, if only with one size")
     _, as_json = ending_of(outputs[0] if outputs else None, as_json)
-    with reading(file):
-        statement = read_statement(file, parameters, kind)
+    statement = read_in_time(file, parameters, kind, as_json, keywords)
     statement.check_question(question)
     with blaming(statement.source), destination(outputs[0] if outputs else None) as stream:
         with progress() as report:

@@ -9,6 +9,7 @@ from cspkit.analysis.explaining.explain import explain as explain_model
 from cspkit.analysis.explaining.report import Explanation
 from cspkit.budget import Stats
 from cspkit.cli import options
+from cspkit.cli.model_file import read_in_time
 from cspkit.cli.output import (
     Exit,
     destination,
@@ -16,11 +17,9 @@ from cspkit.cli.output import (
     exit_status,
     json_line,
     progress,
-    reading,
 )
 from cspkit.formats.python import blaming
 from cspkit.formats.statement import Statement
-from cspkit.loading import read_statement
 from cspkit.model.display import counted
 from cspkit.model.problem import Constraint
 
@@ -66,8 +65,7 @@ def explain(
     ending, as_json = ending_of(output, as_json, [".svg"] if structure else [])
     if structure and (keywords["assume"] or keywords["forbid"]):
         raise click.UsageError("--structure describes the model alone; leave out the values")
-    with reading(file):
-        statement = read_statement(file, parameters, kind)
+    statement = read_in_time(file, parameters, kind, as_json, keywords)
     with blaming(statement.source), destination(output) as stream:
         if structure:
             with progress("working out the structure"):

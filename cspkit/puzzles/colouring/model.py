@@ -11,6 +11,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from numbers import Integral
 from typing import Any
 
+from cspkit.budget import keep_time, paced
 from cspkit.cliques import Grower
 from cspkit.errors import ModelError
 from cspkit.model.constraints.different import AllDifferent
@@ -44,7 +45,7 @@ class Colouring(Model):
         enough = max(greedy.values(), default=0)
         most = enough if colors is None else min(colors, enough) if ordered else colors
 
-        colour = list(self.array("colour", len(vertices), range(1, most + 1)))
+        colour = list(paced(self.array("colour", len(vertices), range(1, most + 1))))
         self.colour: dict[Hashable, Variable] = dict(zip(vertices, colour, strict=True))
         for group in Grower(neighbours).covering(range(len(neighbours)), clique):
             members = [colour[vertex] for vertex in group]
@@ -53,7 +54,7 @@ class Colouring(Model):
         if ordered:
             self._order_colours([colour[vertex] for vertex in greedy], len(clique))
         if most == enough:
-            for vertex, suggested in greedy.items():
+            for vertex, suggested in paced(greedy.items()):
                 self.prefer(colour[vertex], {suggested: 1})
         if colors is None:
             self.minimize(Maximum(colour) if colour else 0)
@@ -78,11 +79,11 @@ class Colouring(Model):
 def _numbered(graph: Any) -> tuple[list[Hashable], Neighbours]:
     graph = getattr(graph, "adj", graph)
     if isinstance(graph, Mapping):
-        for vertex, near in graph.items():  # "BC" will do for B and C, but "WA NT" is a slip
+        for vertex, near in paced(graph.items()):  # "BC" will do for B and C; "WA NT" is a slip
             spelt = isinstance(near, str) and near and (len(str(vertex)) > 1 or not near.isalnum())
             if spelt or not isinstance(near, Iterable):
                 raise ModelError(f"give the neighbours of {vertex!r} as a list, not {near!r}")
-        vertices, edges = list(graph), [(a, b) for a in graph for b in graph[a]]
+        vertices, edges = list(graph), [(a, b) for a in paced(graph) for b in graph[a]]
     else:
         try:
             vertices, edges = [], [(a, b) for a, b in graph]
@@ -90,8 +91,8 @@ def _numbered(graph: Any) -> tuple[list[Hashable], Neighbours]:
             raise ModelError("give a networkx graph, a dict of neighbours or pairs") from None
     vertices = list(dict.fromkeys([*vertices, *(end for edge in edges for end in edge)]))
     number = {vertex: place for place, vertex in enumerate(vertices)}
-    neighbours: Neighbours = [set() for _ in vertices]
-    for a, b in edges:
+    neighbours: Neighbours = [set() for _ in paced(vertices)]
+    for a, b in paced(edges):
         neighbours[number[a]].add(number[b])
         neighbours[number[b]].add(number[a])
     if loops := [vertex for vertex, near in enumerate(neighbours) if vertex in near]:
@@ -108,11 +109,12 @@ def _greedy_colouring(neighbours: Neighbours, first: Iterable[int]) -> dict[int,
     The `first` vertices go before the rest, and the result is in the order of colouring.
     """
     colour: dict[int, int] = {}
-    seen: list[set[int]] = [set() for _ in neighbours]
+    seen: list[set[int]] = [set() for _ in paced(neighbours)]
     queue = [(0, -len(near), vertex) for vertex, near in enumerate(neighbours)]
     queue += [(-len(neighbours), 0, vertex) for vertex in first]
     heapq.heapify(queue)
     while queue:
+        keep_time()
         *_, vertex = heapq.heappop(queue)
         if vertex not in colour:
             colour[vertex] = min(set(range(1, len(seen[vertex]) + 2)) - seen[vertex])
