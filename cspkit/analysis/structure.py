@@ -2,14 +2,16 @@
 
 import math
 from functools import cached_property
-from html import escape
-from itertools import combinations
+from itertools import combinations, cycle
 
 import networkx as nx
 import numpy as np
 from networkx.algorithms.approximation import treewidth_min_degree, treewidth_min_fill_in
 
-from cspkit.analysis.placing import arrange, spread
+from cspkit.drawing.placing import arrange, spread
+from cspkit.drawing.saving import Drawn
+from cspkit.drawing.scene import Scene
+from cspkit.drawing.shapes import Box
 from cspkit.errors import Unsupported
 from cspkit.model import display
 from cspkit.model.evaluate import scope
@@ -41,7 +43,7 @@ def structure(model: Model) -> "Structure":
     return Structure(graph)
 
 
-class Structure:
+class Structure(Drawn):
     """`graph` is a networkx graph whose nodes are the variables' names."""
 
     def __init__(self, graph: "nx.Graph[str]") -> None:
@@ -90,30 +92,21 @@ class Structure:
         picture = self.svg() if len(self.graph) <= MAX_DRAWN else ""
         return display.block(picture, display.paragraph(repr(self)))
 
-    def svg(self) -> str:
-        """A picture of the graph, with its components side by side."""
+    def picture(self) -> Scene:
+        """The graph, with its components side by side."""
         if len(self.graph) > MAX_DRAWN:
             raise Unsupported(f"a picture of the graph takes up to {MAX_DRAWN} variables")
         points, width, height = self._layout()
-        shapes = [
-            '<path d="M{:.0f} {:.0f}L{:.0f} {:.0f}" stroke="#789"/>'.format(*points[a], *points[b])
-            for a, b in self.graph.edges
-        ]
-        for number, part in enumerate(self.components):
+        scene = Scene(width, height, title="Constraint graph", paper=None)
+        scene.attributes["style"] = "max-width:100%;height:auto"
+        for a, b in self.graph.edges:
+            scene.path([points[a], points[b]], "#778899")
+        for part, colour in zip(self.components, cycle(COLOURS)):
             for name in part:
                 (x, y), half = points[name], _half_width(name)
-                label = "".join(letter if letter.isprintable() else " " for letter in name)
-                shapes.append(
-                    f'<rect x="{x - half:.0f}" y="{y - 14:.0f}" width="{2 * half}" height="28" '
-                    f'rx="14" fill="{COLOURS[number % len(COLOURS)]}" stroke="#345"/>'
-                    f'<text x="{x:.0f}" y="{y + 5:.0f}" fill="#111">{escape(label)}</text>'
-                )
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:.0f} {height:.0f}" '
-            f'width="{width:.0f}" height="{height:.0f}" style="max-width:100%;height:auto" '
-            f'font-family="sans-serif" font-size="13" '
-            f'text-anchor="middle" role="img" aria-label="Constraint graph">{"".join(shapes)}</svg>'
-        )
+                scene.add(Box(x - half, y - 14, 2 * half, 28, colour, "#334455", radius=14))
+                scene.text(x, y, 13, name)
+        return scene
 
     def _layout(self) -> tuple[dict[str, tuple[float, float]], float, float]:
         """Each component has a box of its own, and the boxes flow like words on a page."""

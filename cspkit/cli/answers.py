@@ -23,6 +23,7 @@ from cspkit.cli.output import (
     say,
     status_of,
 )
+from cspkit.drawing.saving import rendered
 from cspkit.errors import InputError, LimitReached
 
 Found = TypeVar("Found")
@@ -42,6 +43,7 @@ class Subject(ABC, Generic[Found]):
     noun = "solution"
     aside = ""  # more to say after the number of solutions
     markup: tuple[str, ...] = ()  # the endings in `MARKUP` that its text can be
+    pictures: tuple[str, ...] = ()  # the endings in which a solution's `picture` is written
 
     def __init__(self) -> None:
         self.fields: dict[str, Any] = {}  # its own, for JSON
@@ -82,13 +84,17 @@ def answer(
     keywords: dict[str, Any],
 ) -> Exit:
     """`question` is `one`, `all` or `count`."""
-    ending, as_json = ending_of(output, as_json, subject.markup if question == "one" else ())
+    others = subject.markup + subject.pictures if question == "one" else ()
+    ending, as_json = ending_of(output, as_json, others)
     listed: list[Any] = []
     with destination(output) as stream, progress() as report:
 
         def emit(solution: Any, number: int) -> None:
             if as_json:
                 listed.append(subject.as_json(solution))
+                return
+            if ending in subject.pictures:
+                stream.buffer.write(rendered(ending, solution.picture()))
                 return
             if number > 1:
                 print(file=stream)

@@ -18,6 +18,8 @@ from cspkit.cli.output import (
     json_line,
     progress,
 )
+from cspkit.drawing.saving import ENDINGS, rendered
+from cspkit.formats.load import read_statement
 from cspkit.formats.python import blaming
 from cspkit.formats.statement import Statement
 from cspkit.model.display import counted
@@ -62,15 +64,18 @@ def explain(
     **keywords: Any,
 ) -> Exit:
     """Say why a model has no solution: a minimal conflict, and the fewest constraints to drop."""
-    ending, as_json = ending_of(output, as_json, [".svg"] if structure else [])
+    ending, as_json = ending_of(output, as_json, ENDINGS if structure else ())
     if structure and (keywords["assume"] or keywords["forbid"]):
         raise click.UsageError("--structure describes the model alone; leave out the values")
     statement = read_in_time(file, parameters, kind, as_json, keywords)
     with blaming(statement.source), destination(output) as stream:
         if structure:
             with progress("working out the structure"):
-                text = _structure(statement, as_json, drawn=ending == ".svg")
-            print(text, file=stream)
+                answer = _structure(statement, as_json, ending)
+            if isinstance(answer, bytes):
+                stream.buffer.write(answer)
+            else:
+                print(answer, file=stream)
             return Exit.SOLVED
         with progress("explaining") as report:
             found = explain_model(
@@ -86,12 +91,12 @@ def explain(
     return exit_status(found.status, complete)
 
 
-def _structure(statement: Statement, as_json: bool, drawn: bool) -> str:
+def _structure(statement: Statement, as_json: bool, ending: str) -> str | bytes:
     from cspkit.analysis.structure import structure
 
     found = structure(statement.model)
     if not as_json:
-        return found.svg() if drawn else repr(found)
+        return rendered(ending, found.picture()) if ending in ENDINGS else repr(found)
     return json_line(
         "unknown",  # nothing was solved
         True,

@@ -17,19 +17,19 @@ from cspkit.cli.sudoku_report import Report, json_lines, show_unsolved
 from cspkit.errors import LimitReached
 from cspkit.model.display import counted
 from cspkit.puzzles.sudoku import generating
-from cspkit.puzzles.sudoku.formats.printing import FORMATS, Printer, format_for
-from cspkit.puzzles.sudoku.formats.reading import batches_named
-from cspkit.puzzles.sudoku.human.explanation import LEVELS, solve_and_explain
-from cspkit.puzzles.sudoku.puzzle import Batch
-from cspkit.puzzles.sudoku.rules import Rules
-from cspkit.puzzles.sudoku.shuffling import generator, shuffled
-from cspkit.puzzles.sudoku.solving import (
+from cspkit.puzzles.sudoku.batch import Batch
+from cspkit.puzzles.sudoku.batch_solving import (
     EVERY,
     Outcomes,
     Search,
     list_solutions,
     solve_batches,
 )
+from cspkit.puzzles.sudoku.formats.printer import FORMATS, Printer, format_for
+from cspkit.puzzles.sudoku.formats.reading import batches_named
+from cspkit.puzzles.sudoku.human.walkthrough import LEVELS, solve_and_explain
+from cspkit.puzzles.sudoku.rules import Rules
+from cspkit.puzzles.sudoku.shuffling import generator, shuffled
 
 # Past the time limit, the puzzles that were not reached are still listed, but only briefly.
 GRACE_SECONDS, GRACE_PUZZLES = 0.3, 1000
@@ -98,9 +98,10 @@ def _printer(given: dict[str, Any], several: bool) -> Iterator[Printer]:
     form = format_for(given["output"], "json" if given["as_json"] else given.get("form"))
     for flag, key in ("--per-page", "per_page"), ("--answers", "answers"):
         if given.get(key) and form != "sheet":
-            raise click.UsageError(f"{flag} is for a sheet; add -o FILE.html")
+            raise click.UsageError(f"{flag} is for a sheet; add -o FILE.html or -o FILE.pdf")
     with destination(given["output"]) as stream:
-        printer = Printer(stream, form or ("line" if several else "grid"), given.get("per_page"))
+        form = form or ("line" if several else "grid")
+        printer = Printer(stream, form, given.get("per_page"), given["output"])
         yield printer
         printer.finish()
 
@@ -248,6 +249,6 @@ def shuffle(number: int, seed: int | None, **given: Any) -> Exit:
 @puzzles
 @printing
 def show(**given: Any) -> Exit:
-    """Print the puzzles unsolved: as grids, lines, JSON, SVG or a sheet to print."""
+    """Print the puzzles unsolved: as grids, lines, JSON, a picture or a sheet to print."""
     _show_all(given, _read(given)[0], several=False)
     return Exit.SOLVED

@@ -21,11 +21,12 @@ from cspkit.cli.output import (
     status_of,
 )
 from cspkit.model.display import counted
-from cspkit.puzzles.sudoku.formats.printing import Printer
-from cspkit.puzzles.sudoku.formats.writing import as_json_fields, as_matrices
-from cspkit.puzzles.sudoku.human.explanation import Explanation
-from cspkit.puzzles.sudoku.puzzle import Batch, Grids, clash, clashing
-from cspkit.puzzles.sudoku.solving import Outcomes, uniqueness
+from cspkit.puzzles.sudoku.batch import Batch, Grids, clashing
+from cspkit.puzzles.sudoku.batch_solving import Outcomes, uniqueness
+from cspkit.puzzles.sudoku.formats.printer import Printer
+from cspkit.puzzles.sudoku.formats.text_templates import as_json_fields, as_matrices
+from cspkit.puzzles.sudoku.human.walkthrough import Explanation
+from cspkit.puzzles.sudoku.puzzle import clash, puzzle_at
 
 MAX_CLASHES = 20  # named on standard error; the output names them all
 
@@ -172,7 +173,7 @@ class Report:
         self.stats.solutions += int(counts.sum())
         rows, reasons = np.flatnonzero((counts == 0) & outcomes.complete), {}
         for row in rows[clashing(batch.rules, batch.cells[rows])].tolist() if len(rows) else ():
-            reasons[row] = f": {clash(batch[row])}"
+            reasons[row] = f": {clash(puzzle_at(batch, row))}"
             self.clashes += 1
             if self.clashes <= MAX_CLASHES:
                 say(f"{self.source}, line {batch.lines[row]}{reasons[row]}")

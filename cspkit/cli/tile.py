@@ -1,7 +1,7 @@
 """`cspkit tile`."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,18 +11,19 @@ from cspkit.budget import Stats
 from cspkit.cli import options
 from cspkit.cli.answers import Subject, answer
 from cspkit.cli.output import Exit, reading
+from cspkit.drawing.saving import ENDINGS
 from cspkit.puzzles.tiling import Puzzle, Tiling
-from cspkit.puzzles.tiling.drawings import board_named, pieces_named
 from cspkit.puzzles.tiling.puzzle import distinct_if_quick
+from cspkit.puzzles.tiling.reading import board_named, pieces_named
 from cspkit.puzzles.tiling.sets import SETS
 
 
 class Tilings(Subject[Tiling]):
-    markup = (".svg",)
+    pictures = ENDINGS
 
-    def __init__(self, puzzle: Puzzle, distinct: bool, draw: Callable[[Tiling], str]) -> None:
+    def __init__(self, puzzle: Puzzle, distinct: bool, coloured: bool) -> None:
         super().__init__()
-        self.puzzle, self.distinct, self.draw = puzzle, distinct, draw
+        self.puzzle, self.distinct, self.coloured = puzzle, distinct, coloured
         self.noun = "distinct solution" if distinct else "solution"
         self.counted: Stats | None = None  # of the count that was asked for
 
@@ -52,7 +53,7 @@ class Tilings(Subject[Tiling]):
         return [each._asdict() for each in solution.placements]
 
     def as_text(self, solution: Tiling) -> Iterator[str]:
-        yield self.draw(solution).removesuffix("\n")
+        yield (_in_colour(solution) if self.coloured else str(solution)).removesuffix("\n")
 
 
 def _in_colour(tiling: Tiling) -> str:
@@ -104,15 +105,16 @@ def tile(
     """Tile a board with pieces, or pack a box.
 
     BOARD is a size, such as 6x10 or 3x3x3, or a file in which # is a cell and . is a hole.
-    With -o NAME.svg, the tiling is saved as a picture.
+    With -o NAME.svg, .pdf or .png, the tiling is saved as a picture.
     """
     question = options.question(list_all, count, checkpoint)
-    picture = output is not None and Path(output).suffix.lower() == ".svg"
+    picture = output is not None and Path(output).suffix.lower() in ENDINGS
     if picture and (question != "one" or as_json):
         raise click.UsageError("a picture holds one tiling; leave out --all, --count and --json")
     with reading(board, pieces):
         cells, listed = board_named(board, cell), pieces_named(pieces)
         puzzle = Puzzle(cells, listed, copies=copies, rotate=rotate, reflect=reflect)
     on_screen = output in (None, "-") and sys.stdout.isatty()
-    draw = Tiling.svg if picture else _in_colour if on_screen else Tiling.__str__
-    return answer(Tilings(puzzle, distinct, draw), question, as_json, output, checkpoint, keywords)
+    return answer(
+        Tilings(puzzle, distinct, on_screen), question, as_json, output, checkpoint, keywords
+    )

@@ -1,9 +1,11 @@
 import json
+import shutil
 import subprocess
 import sys
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from cspkit.puzzles import sudoku
 from tests.sudoku_samples import CELLS, LINE, SOLVED, pattern
@@ -122,7 +124,7 @@ def test_shuffle_and_show(run, cli):
 
 @pytest.mark.parametrize(
     "options",
-    [["--box", "7"], ["--box", "2x3"], ["--box", "9x9"], ["--all", "--count"], ["-o", "x.pdf"]],
+    [["--box", "7"], ["--box", "2x3"], ["--box", "9x9"], ["--all", "--count"], ["-o", "x.jpg"]],
 )
 def test_bad_usage(run, options):
     done = run("solve", [LINE], *options)
@@ -144,7 +146,7 @@ def test_known_counts(cli, data, name):
 
 @pytest.mark.parametrize(
     "name, options, message",
-    [("x.tex", [], "end the name in one of .html"), ("x.svg", ["--json"], "format svg, not json")],
+    [("x.tex", [], "end the name in one of .svg"), ("x.svg", ["--json"], "format svg, not json")],
 )
 def test_a_file_holds_what_its_ending_promises(run, tmp_path, name, options, message):
     done = run("show", [LINE], "-o", tmp_path / name, *options)
@@ -154,3 +156,19 @@ def test_a_file_holds_what_its_ending_promises(run, tmp_path, name, options, mes
 def test_a_link_in_place_of_a_file(cli):
     done = cli("sudoku", "show", f"https://example.org/?bd={LINE}", "--format", "line")
     assert done.stdout.strip() == LINE
+
+
+def test_a_sheet_as_pdf_has_its_puzzles_and_then_their_answers(cli, tmp_path):
+    options = "--box", "2x2", "--number", "5", "--per-page", "4", "--answers"
+    assert cli("sudoku", "generate", *options, "-o", tmp_path / "a.pdf").returncode == 0
+    if not shutil.which("pdftotext"):
+        pytest.skip("needs Poppler")
+    pages = subprocess.check_output(["pdftotext", tmp_path / "a.pdf", "-"], text=True).split("\f")
+    assert [page.count("Answer") for page in pages[:-1]] == [0, 0, 4, 1]
+
+
+def test_a_png_shows_solved_cells_in_blue(run, tmp_path):
+    for command, blue in ("show", False), ("solve", True):
+        assert run(command, [LINE], "-o", tmp_path / "a.png").returncode == 0
+        colours = [colour for _, colour in Image.open(tmp_path / "a.png").getcolors(1 << 16)]
+        assert ((0x1C, 0x5B, 0xB8) in colours) == blue

@@ -1,6 +1,8 @@
 """Sudoku of any size up to 36×36, and its variants: read, solve, explain, generate and print."""
 
-from cspkit.puzzles.sudoku.api import (
+from cspkit.puzzles.sudoku.batch_solving import Answer
+from cspkit.puzzles.sudoku.human.walkthrough import Explanation, Step
+from cspkit.puzzles.sudoku.public_functions import (
     count,
     explain,
     generate,
@@ -14,10 +16,8 @@ from cspkit.puzzles.sudoku.api import (
     solve_many,
     write,
 )
-from cspkit.puzzles.sudoku.human.explanation import Explanation, Step
 from cspkit.puzzles.sudoku.puzzle import Puzzle
 from cspkit.puzzles.sudoku.rules import Rules
-from cspkit.puzzles.sudoku.solving import Answer
 
 __all__ = [
     "Answer",

@@ -15,7 +15,7 @@ def declare(rules: Rules) -> Model:
     """The empty grid. Its only variables are the array `grid`, so cell k is variable k."""
     model, size = Model(), rules.size
     cells = model.array("grid", (size, size), range(1, size + 1)).ravel()
-    for group in rules._groups:
+    for group in rules.groups:
         model.add(AllDifferent(cells[list(group.cells)]), name=group.name)
     for cage in rules.cages:
         name = f"the sum of the {cage.sum} cage at {cell_name(cage.cells[0], size)}"
@@ -45,7 +45,7 @@ def _add_implied(model: Model, cells: Array, rules: Rules) -> None:
         model.add(AllDifferent(cells[list(hidden)]), name="implied: a hidden window")
     for area, plus, minus, total in implied_sums(rules):
         name = f"implied: the sum of {area}"
-        if not minus and rules._peers[np.ix_(plus, plus)].sum() == len(plus) * (len(plus) - 1):
+        if not minus and rules.peers[np.ix_(plus, plus)].sum() == len(plus) * (len(plus) - 1):
             _add_sum(model, cells, Cage(total, plus), rules.size, name)
         else:
             difference = sum(cells[cell] for cell in plus) - sum(cells[cell] for cell in minus)

@@ -5,10 +5,10 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from cspkit.errors import InputError, LimitReached
-from cspkit.puzzles.sudoku.puzzle import Batch, Grids
+from cspkit.puzzles.sudoku.batch import Batch, Grids
+from cspkit.puzzles.sudoku.batch_solving import Search
 from cspkit.puzzles.sudoku.rules import Rules
 from cspkit.puzzles.sudoku.shuffling import shuffled
-from cspkit.puzzles.sudoku.solving import Search
 
 
 def full_grid(rules: Rules, random: Generator, search: Search) -> Grids:

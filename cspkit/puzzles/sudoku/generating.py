@@ -18,12 +18,13 @@ from numpy.random import Generator
 
 from cspkit.errors import InputError, LimitReached
 from cspkit.model.domains import Codes
+from cspkit.puzzles.sudoku.batch import Batch, Grids
+from cspkit.puzzles.sudoku.batch_solving import Outcomes, Search, as_givens, assumptions
 from cspkit.puzzles.sudoku.full_grids import full_grid
-from cspkit.puzzles.sudoku.human.explanation import LEVELS, grade_within, level_of
-from cspkit.puzzles.sudoku.puzzle import Batch, Grids, Puzzle
+from cspkit.puzzles.sudoku.human.walkthrough import LEVELS, grade_within, level_of
+from cspkit.puzzles.sudoku.puzzle import Puzzle
 from cspkit.puzzles.sudoku.rules import Rules
 from cspkit.puzzles.sudoku.shuffling import generator
-from cspkit.puzzles.sudoku.solving import Outcomes, Search, as_givens, assumptions
 
 # Where each symmetry takes the cells of a square.
 SYMMETRIES: dict[str, Callable[[Codes], Codes]] = {
@@ -146,7 +147,7 @@ def _fill(rules: Rules, randoms: list[Generator], search: Search) -> Grids:
     placed, rows = np.zeros(number, dtype=np.int64), np.arange(number)
     while len(rows):
         cells, trial = visits[rows, placed[rows]], grids[rows]
-        liking[rows[:, None], cells[:, None], trial * rules._peers[cells]] = 0
+        liking[rows[:, None], cells[:, None], trial * rules.peers[cells]] = 0
         values = liking[rows, cells].argmax(axis=1)
         if not values.all():
             raise InputError("no grid satisfies these rules")
@@ -206,7 +207,7 @@ def _large(order: Order, random: Generator, search: Search) -> Grids | None:
     def is_beyond_inference(holes: Codes) -> bool:
         assume = assumptions(solver, _without(full, holes))
         left = solver.propagate(assume=assume, time_limit=search.remaining())
-        return any(len(codes) > 1 for codes in left._codes or ())
+        return bool(left) and any(len(values) > 1 for row in left["grid"] for values in row)
 
     # Digging never makes a puzzle easier, so the first hole too many can be bisected for.
     def most(holes: Codes, too_many: Callable[[Codes], bool]) -> int:

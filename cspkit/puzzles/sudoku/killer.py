@@ -82,7 +82,7 @@ def _apart(cages: tuple[Cage, ...]) -> list[Cage]:
 
 def _areas(rules: Rules) -> Iterator[tuple[str, frozenset[int]]]:
     """Runs of rows, runs of columns, a few boxes together, and the variants' own units."""
-    size, groups = rules.size, rules._groups
+    size, groups = rules.size, rules.groups
     for kind, lines in (("rows", groups[:size]), ("columns", groups[size : 2 * size])):
         for first, last in combinations(range(size), 2):
             cells = frozenset(cell for line in lines[first : last + 1] for cell in line.cells)

@@ -1,23 +1,23 @@
-"""One puzzle, and a batch of them. Values run from 1 to the size, and 0 is a blank."""
+"""One puzzle, as users hold it. Values run from 1 to the size, and 0 is a blank."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cspkit.drawing.saving import Drawn
 from cspkit.errors import InputError
+from cspkit.puzzles.sudoku.batch import Batch
+from cspkit.puzzles.sudoku.formats.text_templates import as_grids
 from cspkit.puzzles.sudoku.rules import Rules, cell_name
 
-Grids = NDArray[np.uint8]  # a row for each grid, a column for each cell
 Grid = NDArray[np.int64]  # one grid, square, as users get it
 
 
 @dataclass(frozen=True)
-class Puzzle:
+class Puzzle(Drawn):
     """Givens, cell by cell, and their rules. `parse` makes one from any form of grid."""
 
     cells: tuple[int, ...]
@@ -37,44 +37,26 @@ class Puzzle:
         return np.asarray(self.grid, dtype=dtype)
 
     def __str__(self) -> str:
-        from cspkit.puzzles.sudoku.formats.writing import as_grids  # it imports this module
+        return as_grids(batch_of(self))[0]
 
-        return as_grids(Batch.of(self))[0]
+    def picture(self) -> Any:
+        from cspkit.puzzles.sudoku.formats.pictures import boards
 
-    def _repr_svg_(self) -> str:
-        from cspkit.puzzles.sudoku.formats.pictures import picture
+        return next(boards(batch_of(self)))
 
-        return picture(Batch.of(self), 0)
+    _repr_svg_ = Drawn.svg
 
 
-@dataclass(frozen=True)
-class Batch:
-    """Puzzles with the same rules, as one matrix, so that NumPy can work on all at once."""
+def batch_of(puzzle: Puzzle) -> Batch:
+    return Batch(puzzle.rules, np.array([puzzle.cells], dtype=np.uint8), [puzzle.name])
 
-    rules: Rules
-    cells: Grids
-    names: Sequence[str]
-    lines: Sequence[int] = ()  # where in its file each puzzle starts
-    symbols: str = ""  # what the file wrote for 1, 2, 3 and so on, unless it wrote numbers
-    note: str = ""  # what the reader had to assume
 
-    @classmethod
-    def of(cls, puzzle: Puzzle) -> Batch:
-        return cls(puzzle.rules, np.array([puzzle.cells], dtype=np.uint8), [puzzle.name])
+def puzzle_at(batch: Batch, row: int) -> Puzzle:
+    return Puzzle(tuple(batch.cells[row].tolist()), batch.rules, batch.names[row])
 
-    def __len__(self) -> int:
-        return len(self.cells)
 
-    def __getitem__(self, row: int) -> Puzzle:
-        return Puzzle(tuple(self.cells[row].tolist()), self.rules, self.names[row])
-
-    def part(self, row: int) -> Batch:
-        """A batch of just one of the puzzles."""
-        one = slice(row, row + 1)
-        return Batch(self.rules, self.cells[one], self.names[one], self.lines[one], self.symbols)
-
-    def __iter__(self) -> Iterator[Puzzle]:
-        return map(self.__getitem__, range(len(self)))
+def puzzles_in(batch: Batch) -> Iterator[Puzzle]:
+    return (puzzle_at(batch, row) for row in range(len(batch)))
 
 
 def square(cells: Any, rules: Rules) -> Grid:
@@ -84,7 +66,7 @@ def square(cells: Any, rules: Rules) -> Grid:
 def clash(puzzle: Puzzle) -> str | None:
     """The first two givens that rule each other out, in words."""
     size = puzzle.rules.size
-    for group in puzzle.rules._groups:
+    for group in puzzle.rules.groups:
         seen: dict[int, int] = {}
         for cell in group.cells:
             value = puzzle.cells[cell]
@@ -92,12 +74,3 @@ def clash(puzzle: Puzzle) -> str | None:
                 where = f"{cell_name(seen[value], size)} and {cell_name(cell, size)}"
                 return f"{group.name} has two {value}s ({where})"
     return None
-
-
-def clashing(rules: Rules, grids: Grids) -> NDArray[np.bool_]:
-    """For each grid, whether two of its givens rule each other out."""
-    found = np.zeros(len(grids), dtype=bool)
-    for group in rules._groups:
-        values = np.sort(grids[:, group.cells], axis=1)
-        found |= ((values[:, 1:] == values[:, :-1]) & (values[:, 1:] > 0)).any(axis=1)
-    return found

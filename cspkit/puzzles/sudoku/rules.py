@@ -93,15 +93,15 @@ class Rules:
         return not (self.diagonal or self.windoku or self.regions or self.extra_units or self.cages)
 
     @cached_property
-    def _region_of(self) -> Cells:
+    def region_of(self) -> Cells:
         return self.regions or _boxes(self.box)
 
     @cached_property
-    def _groups(self) -> list[Group]:
+    def groups(self) -> list[Group]:
         """Rows, columns and boxes, `size` of each, and then what the variants add."""
         size = self.size
         square = np.arange(size * size).reshape(size, size)
-        pieces = np.argsort(self._region_of, kind="stable").reshape(size, size)
+        pieces = np.argsort(self.region_of, kind="stable").reshape(size, size)
         kinds: dict[str, Any] = {
             "row": square.tolist(),
             "column": square.T.tolist(),
@@ -120,10 +120,10 @@ class Rules:
         return groups
 
     @cached_property
-    def _peers(self) -> NDArray[np.bool_]:
+    def peers(self) -> NDArray[np.bool_]:
         """For each two cells, whether their values must differ."""
         peers = np.zeros((self.size**2, self.size**2), dtype=bool)
-        for group in self._groups:
+        for group in self.groups:
             peers[np.ix_(group.cells, group.cells)] = True
         np.fill_diagonal(peers, False)
         return peers

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from cspkit.model.domains import Codes
-from cspkit.puzzles.sudoku.puzzle import Batch
+from cspkit.puzzles.sudoku.batch import Batch
 from cspkit.puzzles.sudoku.rules import Cage, Rules
 
 

@@ -16,8 +16,7 @@ from cspkit.errors import InputError, LimitReached, ModelError
 from cspkit.files import FilePath
 from cspkit.model.exact_cover import ExactCover
 from cspkit.model.expressions import Sum
-from cspkit.puzzles.tiling.drawings import board_from, copies_from, pieces_from
-from cspkit.puzzles.tiling.pictures import Tiling
+from cspkit.puzzles.tiling.reading import board_from, copies_from, pieces_from
 from cspkit.puzzles.tiling.shapes import (
     Cell,
     Piece,
@@ -27,6 +26,7 @@ from cspkit.puzzles.tiling.shapes import (
     motions,
     positions,
 )
+from cspkit.puzzles.tiling.solution import Tiling
 from cspkit.puzzles.tiling.symmetry import Kind, orbits, symmetries
 from cspkit.solving.options import Keywords, Options
 from cspkit.solving.solver import Solver

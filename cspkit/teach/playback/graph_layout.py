@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from cspkit.analysis.placing import Points, arrange, detours, fill, is_dense, spread, untangle
 from cspkit.backends.textbook.network import Network, Relation
 from cspkit.budget import Budget
+from cspkit.drawing.placing import Points, arrange, detours, fill, is_dense, spread, untangle
 from cspkit.errors import Unsupported
 from cspkit.model.expressions import Variable
 from cspkit.model.problem import Problem

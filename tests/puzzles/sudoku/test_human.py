@@ -4,7 +4,7 @@ import pytest
 import cspkit as csp
 from cspkit.puzzles import sudoku
 from cspkit.puzzles.sudoku.human.board import Board
-from cspkit.puzzles.sudoku.human.explanation import TECHNIQUES, reasoning
+from cspkit.puzzles.sudoku.human.walkthrough import TECHNIQUES, reasoning
 from tests.sudoku_samples import LINE, SOLVED, brute_force, pattern, random_cages
 
 

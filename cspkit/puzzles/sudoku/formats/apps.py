@@ -6,8 +6,8 @@ from urllib.parse import unquote
 from xml.parsers import expat
 
 from cspkit.errors import InputError
+from cspkit.puzzles.sudoku.formats.batching import Entry
 from cspkit.puzzles.sudoku.formats.cells import values_of
-from cspkit.puzzles.sudoku.formats.entries import Entry
 
 LINK = re.compile(r"<?\b(?:https?://|www\.|[\w-]{1,63}\.[a-z]{2,6}/)[^\s<>\"]++>?", re.IGNORECASE)
 

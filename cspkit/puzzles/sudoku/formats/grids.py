@@ -11,8 +11,8 @@ from itertools import takewhile
 
 from cspkit.errors import InputError
 from cspkit.puzzles.sudoku.formats import cells
+from cspkit.puzzles.sudoku.formats.batching import Entry
 from cspkit.puzzles.sudoku.formats.cells import BadCell, Tokens
-from cspkit.puzzles.sudoku.formats.entries import Entry
 from cspkit.puzzles.sudoku.formats.notation import from_words
 from cspkit.puzzles.sudoku.rules import MAX_SIZE, Box, read_box
 

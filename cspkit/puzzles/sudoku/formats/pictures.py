@@ -1,14 +1,21 @@
-"""Puzzles as SVG, and as an HTML sheet to print. Each picture carries its puzzle as text."""
+"""What a Sudoku looks like: alone, with others in one picture, and on the pages of a sheet."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import lru_cache
 from html import escape
 
-from cspkit.puzzles.sudoku.formats.writing import as_lines, labels_for
-from cspkit.puzzles.sudoku.puzzle import Batch, Grids
+from cspkit.drawing.board import Board
+from cspkit.drawing.scene import Scene
+from cspkit.drawing.shapes import INK, PAPER
+from cspkit.drawing.text import estimate, wrap
+from cspkit.puzzles.sudoku.batch import Batch, Grids
+from cspkit.puzzles.sudoku.formats.text_templates import as_lines, labels_for
 from cspkit.puzzles.sudoku.rules import Cells, Rules, windows
 
-CELL, MARGIN, INSET = 40, 3, 3.5
+ENTERED = "#1c5bb8"
 PER_PAGE = {1: (1, 1), 2: (1, 2), 4: (2, 2), 6: (2, 3)}  # columns and rows of puzzles
+
+Figure = tuple[str, Board]  # with its caption
 
 _HEAD = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><title>Sudoku</title><style>
@@ -26,121 +33,79 @@ svg { width: 100%; height: auto; min-height: 0 }
 """
 
 
-def side_of(rules: Rules) -> int:
-    return rules.size * CELL + 2 * MARGIN
+def boards(batch: Batch, givens: Grids | None = None, tagged: bool = True) -> Iterator[Board]:
+    """Values that are not `givens` are drawn as entries. A tag lets an SVG be read back."""
+    rules, size = batch.rules, batch.rules.size
+    labels = [label.strip() for label in labels_for(batch, "")]
+    height = 0.6 if size <= 9 and not rules.cages else 0.5
+    known = (batch.cells if givens is None else givens).astype(bool).tolist()
+    for line, values, given in zip(as_lines(batch), batch.cells.tolist(), known, strict=True):
+        board = Board(size, size)
+        board.title, board.shapes = f"{size} by {size} Sudoku", [*_empty(rules).shapes]
+        board.attributes = {"data-sudoku": line} if tagged else {}
+        for cell, value in enumerate(values):
+            if value:
+                colour = INK if given[cell] else ENTERED
+                board.write(divmod(cell, size), labels[value], colour, height, given[cell])
+        yield board
 
 
-def picture(batch: Batch, row: int, givens: Grids | None = None, tagged: bool = True) -> str:
-    """One puzzle. Values that are not among the `givens` are drawn as a solver's entries."""
-    rules, size, side = batch.rules, batch.rules.size, side_of(batch.rules)
-    tag = f' data-sudoku="{escape(as_lines(batch.part(row))[0])}"' if tagged else ""
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{side}" height="{side}" '
-        f'viewBox="{-MARGIN} {-MARGIN} {side} {side}" font-family="sans-serif" role="img" '
-        f'aria-label="{size} by {size} Sudoku"{tag}>',
-        f'<rect x="{-MARGIN}" y="{-MARGIN}" width="{side}" height="{side}" fill="white"/>',
-        *_shading(rules),
-        *_lines(rules),
-        *_cages(rules),
-        f'<g font-size="{24 if size <= 9 and not rules.cages else 20}" text-anchor="middle">',
-    ]
-    labels = labels_for(batch, "")
-    for cell, value in enumerate(batch.cells[row].tolist()):
-        if value:
-            x, y = _corner(cell, size)
-            given = givens is None or givens[row, cell]
-            style = 'font-weight="bold"' if given else 'fill="#1c5bb8"'
-            label = labels[value].strip()
-            parts.append(f'<text x="{x + CELL // 2}" y="{y + 29}" {style}>{label}</text>')
-    return "".join(parts) + "</g></svg>"
+@lru_cache(maxsize=8)
+def _empty(rules: Rules) -> Board:
+    def places(cells: Cells) -> list[tuple[int, int]]:
+        return [divmod(cell, size) for cell in cells]
 
-
-def _corner(cell: int, size: int) -> tuple[int, int]:
-    return cell % size * CELL, cell // size * CELL
-
-
-def _shading(rules: Rules) -> Iterator[str]:
-    units = [*(windows(rules.size) if rules.windoku else ()), *rules.extra_units]
-    for number, unit in enumerate(units):
-        window = number < len(units) - len(rules.extra_units)
-        colour = "#e2e2e2" if window else f"hsl({number * 137 % 360},60%,86%)"
-        squares = ("M{} {}".format(*_corner(cell, rules.size)) for cell in unit)
-        path = "".join(f"{start}h{CELL}v{CELL}h{-CELL}z" for start in squares)
-        yield f'<path d="{path}" fill="{colour}"/>'
-    if rules.diagonal:
-        end = rules.size * CELL
-        yield f'<path d="M0 0L{end} {end}M0 {end}L{end} 0" stroke="#bbb" stroke-width="1.5"/>'
-
-
-def _lines(rules: Rules) -> Iterator[str]:
-    size, end, region = rules.size, rules.size * CELL, rules._region_of
-    thin = "".join(f"M{at} 0V{end}M0 {at}H{end}" for at in range(CELL, end, CELL))
-    thick = f"M0 0H{end}V{end}H0z"
-    for cell in range(size * size if rules.regions or 1 not in rules.box else 0):
-        x, y = _corner(cell, size)
-        if x and region[cell] != region[cell - 1]:
-            thick += f"M{x} {y}v{CELL}"
-        if y and region[cell] != region[cell - size]:
-            thick += f"M{x} {y}h{CELL}"
-    yield f'<path d="{thin}" stroke="#888" stroke-width="0.8"/>'
-    yield f'<path d="{thick}" fill="none" stroke="#000" stroke-width="3" stroke-linecap="round"/>'
-
-
-def _cages(rules: Rules) -> Iterator[str]:
+    board = Board(size := rules.size, size)
+    for window in (shaded := windows(size) if rules.windoku else []):
+        board.fill(places(window), "#e2e2e2")
+    for number, unit in enumerate(rules.extra_units, len(shaded)):
+        board.fill(places(unit), f"hsl({number * 137 % 360},60%,86%)")
+    for left, right in [(-0.5, size - 0.5), (size - 0.5, -0.5)] * rules.diagonal:
+        board.line((-0.5, left), (size - 0.5, right), colour="#bbbbbb", width=0.04)
+    board.grid()
+    boxes = [places(group.cells) for group in rules.groups[2 * size : 3 * size]]
+    board.borders(boxes if rules.regions or 1 not in rules.box else [board.cells])
     sums: dict[int, list[str]] = {}
     for total, cells in rules.cages:
-        outline = "".join(_outline(cells, rules.size))
-        yield f'<path d="{outline}" stroke="#333" stroke-width="0.9" stroke-dasharray="3 2"/>'
+        board.cage(places(cells))
         sums.setdefault(cells[0], []).append(str(total))
     for cell, totals in sums.items():
-        (x, y), label = _corner(cell, rules.size), "/".join(totals)
-        yield f'<rect x="{x + 2}" y="{y + 2}" width="{6 * len(label)}" height="11" fill="#fff"/>'
-        yield f'<text x="{x + 3}" y="{y + 11}" font-size="9.5">{label}</text>'
+        board.note(divmod(cell, size), "/".join(totals), on=PAPER)
+    return board
 
 
-def _outline(cells: Cells, size: int) -> Iterator[str]:
-    """A line just inside each edge of a cell that is also an edge of its cage."""
-    inside = {(cell % size, cell // size) for cell in cells}
-    for x, y in sorted(inside):
-        for out_x, out_y in ((0, -1), (1, 0), (0, 1), (-1, 0)):
-            if (x + out_x, y + out_y) in inside:
-                continue
-            ends = []
-            for along_x, along_y in ((out_y, out_x), (-out_y, -out_x)):
-                # The line stops short at an outer corner, and runs on round an inner one.
-                reach = CELL / 2 - INSET
-                if (x + along_x, y + along_y) in inside:
-                    turns = (x + along_x + out_x, y + along_y + out_y) in inside
-                    reach = CELL / 2 + (INSET if turns else 0)
-                end_x = (x + 0.5) * CELL + out_x * (CELL / 2 - INSET) + along_x * reach
-                end_y = (y + 0.5) * CELL + out_y * (CELL / 2 - INSET) + along_y * reach
-                ends.append(f"{end_x:g} {end_y:g}")
-            yield f"M{ends[0]}L{ends[1]}"
+def gallery(boards: list[Board]) -> Scene:
+    """Several as one, three abreast."""
+    if len(boards) == 1:
+        return boards[0]
+    step = max(board.width for board in boards) + 0.5
+    scene = Scene(step * min(3, len(boards)), step * -(-len(boards) // 3), boards[0].unit)
+    for at, board in enumerate(boards):
+        scene.place(board, at % 3 * step, at // 3 * step, step, step, most=1)
+    return scene
 
 
-def gallery(pictures: list[str], side: int) -> str:
-    """Several pictures as one, three abreast. `side` is that of the largest."""
-    if len(pictures) == 1:
-        return pictures[0] + "\n"
-    step, columns = side + CELL // 2, min(3, len(pictures))
-    width, height = step * columns, step * -(-len(pictures) // 3)
-    parts = [f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}">']
-    for number, drawn in enumerate(pictures):
-        x, y = number % 3 * step, number // 3 * step
-        parts.append(f'<g transform="translate({x} {y})">{drawn}</g>')
-    return "\n".join([*parts, "</svg>\n"])
+def as_page(figures: list[Figure], per_page: int) -> Scene:
+    """A4, in millimetres, laid out as the HTML sheet is."""
+    page, (columns, rows) = Scene(210, 297, 72 / 25.4, title="Sudoku"), PER_PAGE[per_page]
+    wide, high = 194 / columns - 10, 256 / rows - 12
+    for at, (caption, board) in enumerate(figures):
+        x, y = 13 + at % columns * (wide + 10), 18 + at // columns * (high + 12)
+        first, *more = wrap(caption, wide / 4, estimate)
+        page.text(x + wide / 2, y + 2, 3.9, first + "…" * bool(more))
+        page.place(board, x, y + 6, wide, min(wide, high))
+    return page
 
 
-def sheet(sections: Iterable[list[tuple[str, str]]], per_page: int) -> str:
-    """Pages of (caption, picture) pairs, for A4 or Letter. Each section starts a new page."""
+def as_html(pages: list[list[Figure]], per_page: int) -> str:
+    """To print on A4 or Letter."""
     columns, rows = PER_PAGE[per_page]
     parts = [_HEAD.replace("COLUMNS", str(columns)).replace("ROWS", str(rows))]
-    for figures in sections:
-        for start in range(0, len(figures), per_page):
-            parts.append("<section>\n")
-            for caption, drawn in figures[start : start + per_page]:
-                parts.append(
-                    f"<figure><figcaption>{escape(caption)}</figcaption>{drawn}</figure>\n"
-                )
-            parts.append("</section>\n")
+    for figures in pages:
+        parts.append("<section>\n")
+        for caption, board in figures:
+            parts.append(
+                f"<figure><figcaption>{escape(caption)}</figcaption>{board.svg()}</figure>"
+            )
+        parts.append("</section>\n")
     return "".join(parts) + "</body></html>\n"

@@ -15,11 +15,11 @@ import numpy as np
 
 from cspkit.errors import InputError
 from cspkit.files import FilePath, open_text, source_name
+from cspkit.puzzles.sudoku.batch import Batch, Grids
 from cspkit.puzzles.sudoku.formats import apps, cells, grids
-from cspkit.puzzles.sudoku.formats.data import entries_in
-from cspkit.puzzles.sudoku.formats.entries import Entry, batched
+from cspkit.puzzles.sudoku.formats.arrays_and_records import entries_in
+from cspkit.puzzles.sudoku.formats.batching import Entry, batched
 from cspkit.puzzles.sudoku.formats.notation import MARK
-from cspkit.puzzles.sudoku.puzzle import Batch, Grids
 from cspkit.puzzles.sudoku.rules import MAX_SIZE, Rules, read_box
 
 MAX_JSON = 64_000_000  # characters in one JSON value

@@ -51,8 +51,8 @@ def listing(items: Iterable[object], last: str = "and") -> str:
 
 @lru_cache(maxsize=4)
 def _layout(rules: Rules) -> tuple[list[Unit], list[int], list[ImpliedSum]]:
-    whole = [group for group in rules._groups if len(group.cells) == rules.size]
-    peers = [as_bits(np.flatnonzero(seen).tolist()) for seen in rules._peers]
+    whole = [group for group in rules.groups if len(group.cells) == rules.size]
+    peers = [as_bits(np.flatnonzero(seen).tolist()) for seen in rules.peers]
     return [Unit(name, as_bits(cells)) for name, cells in whole], peers, implied_sums(rules)
 
 

@@ -17,8 +17,9 @@ from cspkit.errors import LimitReached, Unsupported
 from cspkit.files import FilePath
 from cspkit.model.domains import Codes
 from cspkit.model.solution import codes_of
+from cspkit.puzzles.sudoku.batch import Batch, Grids, clashing
 from cspkit.puzzles.sudoku.declaration import declare
-from cspkit.puzzles.sudoku.puzzle import Batch, Grid, Grids, Puzzle, clash, clashing, square
+from cspkit.puzzles.sudoku.puzzle import Grid, Puzzle, clash, puzzle_at, square
 from cspkit.puzzles.sudoku.rules import Rules
 from cspkit.solving.batches import BatchSolver
 from cspkit.solving.options import Options
@@ -153,7 +154,9 @@ class Outcomes:
         stats = Stats(self.backend, int(self.nodes[row]), solutions=count)
         stats.seconds = float(self.seconds[row])
         solutions = [square(self.firsts[row], self.batch.rules)] if count else []
-        return Answer(self.batch[row], solutions, uniqueness(count, complete), complete, stats)
+        return Answer(
+            puzzle_at(self.batch, row), solutions, uniqueness(count, complete), complete, stats
+        )
 
 
 def uniqueness(count: int, complete: bool) -> bool | None:
@@ -246,8 +249,8 @@ def list_solutions(
 ) -> Iterator[Grids]:
     """One puzzle's solutions, checked, a few at a time. Its entry in `outcomes` is kept true."""
     batch = outcomes.batch
-    if clash(batch[row]) or search.remaining() == 0:
-        outcomes.complete[row] = clash(batch[row]) is not None
+    if clash(puzzle_at(batch, row)) or search.remaining() == 0:
+        outcomes.complete[row] = clash(puzzle_at(batch, row)) is not None
         return
     solver, givens = (search.solver if limit else search.team)(batch.rules), batch.cells[row]
     assume = assumptions(solver, givens)

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from cspkit.errors import InputError
+from cspkit.puzzles.sudoku.formats.batching import Entry
 from cspkit.puzzles.sudoku.formats.cells import values_of, words_of
-from cspkit.puzzles.sudoku.formats.entries import Entry
 from cspkit.puzzles.sudoku.formats.notation import from_fields
 from cspkit.puzzles.sudoku.rules import MAX_SIZE
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cspkit.errors import InputError
-from cspkit.puzzles.sudoku.puzzle import Batch, Grids, clashing
+from cspkit.puzzles.sudoku.batch import Batch, Grids, clashing
 from cspkit.puzzles.sudoku.rules import Box, Rules, box_shapes, read_box
 
 BATCH_CELLS = 1024 * 81  # enough to make NumPy's overhead vanish, and few enough to stay in cache

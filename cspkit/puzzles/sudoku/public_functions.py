@@ -8,20 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from cspkit.errors import InputError, LimitReached
-from cspkit.files import FilePath, write_file
+from cspkit.files import FilePath, replacing
 from cspkit.model.model import Model
-from cspkit.puzzles.sudoku.declaration import declare_with_givens
-from cspkit.puzzles.sudoku.formats.data import entry_of
-from cspkit.puzzles.sudoku.formats.entries import Entry, batched
-from cspkit.puzzles.sudoku.formats.notation import KEYWORDS
-from cspkit.puzzles.sudoku.formats.printing import Printer, format_for
-from cspkit.puzzles.sudoku.formats.reading import read_batches, stream_batches
-from cspkit.puzzles.sudoku.generating import Order, any_seed, generated
-from cspkit.puzzles.sudoku.human.explanation import Explanation, solve_and_explain
-from cspkit.puzzles.sudoku.puzzle import Batch, Grid, Puzzle, square
-from cspkit.puzzles.sudoku.rules import Rules
-from cspkit.puzzles.sudoku.shuffling import generator, shuffled
-from cspkit.puzzles.sudoku.solving import (
+from cspkit.puzzles.sudoku.batch_solving import (
     EVERY,
     Answer,
     Outcomes,
@@ -30,6 +19,17 @@ from cspkit.puzzles.sudoku.solving import (
     solve_batch,
     solve_batches,
 )
+from cspkit.puzzles.sudoku.declaration import declare_with_givens
+from cspkit.puzzles.sudoku.formats.arrays_and_records import entry_of
+from cspkit.puzzles.sudoku.formats.batching import Entry, batched
+from cspkit.puzzles.sudoku.formats.notation import KEYWORDS
+from cspkit.puzzles.sudoku.formats.printer import Printer, format_for
+from cspkit.puzzles.sudoku.formats.reading import read_batches, stream_batches
+from cspkit.puzzles.sudoku.generating import Order, any_seed, generated
+from cspkit.puzzles.sudoku.human.walkthrough import Explanation, solve_and_explain
+from cspkit.puzzles.sudoku.puzzle import Grid, Puzzle, batch_of, puzzle_at, puzzles_in, square
+from cspkit.puzzles.sudoku.rules import Rules
+from cspkit.puzzles.sudoku.shuffling import generator, shuffled
 
 
 def parse(puzzle: Any, **rules: Any) -> Puzzle:
@@ -50,7 +50,7 @@ def parse(puzzle: Any, **rules: Any) -> Puzzle:
     first = next(batches)
     if len(first) > 1 or next(batches, None):
         raise InputError("this holds more than one puzzle; use `read` or `solve_many`")
-    return first[0]
+    return puzzle_at(first, 0)
 
 
 def _entry(puzzle: Any) -> Entry:
@@ -65,7 +65,7 @@ def _entry(puzzle: Any) -> Entry:
 def read(path: FilePath, **rules: Any) -> Iterator[Puzzle]:
     """The puzzles in a file, lazily."""
     for batch in read_batches(path, rules):
-        yield from batch
+        yield from puzzles_in(batch)
 
 
 def model(puzzle: Any, **rules: Any) -> Model:
@@ -83,7 +83,7 @@ def solve(
 ) -> Answer:
     """One solution, if there is one, and whether it is the only one."""
     search = Search.within(time_limit, backend=backend, seed=seed)
-    return solve_batch(Batch.of(parse(puzzle, **rules)), 2, search).answer(0)
+    return solve_batch(batch_of(parse(puzzle, **rules)), 2, search).answer(0)
 
 
 def solve_many(
@@ -123,7 +123,7 @@ def solutions(
     search = Search.within(
         time_limit, backend=backend, seed=seed, workers=workers, executor=executor
     )
-    outcomes = Outcomes.unknown(Batch.of(parse(puzzle, **rules)))
+    outcomes = Outcomes.unknown(batch_of(parse(puzzle, **rules)))
     parts = list_solutions(outcomes, 0, search, limit)
     found = [square(cells, outcomes.batch.rules) for part in parts for cells in part]
     if not outcomes.complete[0]:
@@ -145,7 +145,7 @@ def count(
     search = Search.within(
         time_limit, backend=backend, workers=workers, executor=executor, checkpoint=checkpoint
     )
-    outcomes = solve_batch(Batch.of(parse(puzzle, **rules)), EVERY, search)
+    outcomes = solve_batch(batch_of(parse(puzzle, **rules)), EVERY, search)
     if not outcomes.complete[0]:
         raise LimitReached(outcomes.limit, int(outcomes.counts[0]))
     return int(outcomes.counts[0])
@@ -154,7 +154,7 @@ def count(
 def explain(puzzle: Any, *, time_limit: float | None = None, **rules: Any) -> Explanation:
     """A person's way to the solution. Raises `csp.LimitReached` if time runs out."""
     search = Search.within(time_limit)
-    outcomes, explanation = solve_and_explain(Batch.of(parse(puzzle, **rules)), search)
+    outcomes, explanation = solve_and_explain(batch_of(parse(puzzle, **rules)), search)
     if explanation is None:
         raise LimitReached(outcomes.limit)
     return explanation
@@ -178,7 +178,7 @@ def generate(
     made: list[Puzzle] = []
     try:
         for outcomes in generated(order, number, search):
-            made += outcomes.batch
+            made += puzzles_in(outcomes.batch)
     except LimitReached as cut:
         cut.count, cut.solutions = len(made), made
         raise
@@ -187,23 +187,28 @@ def generate(
 
 def shuffle(puzzle: Any, *, seed: int | None = None, **rules: Any) -> Puzzle:
     """An equivalent puzzle that looks different."""
-    return shuffled(Batch.of(parse(puzzle, **rules)), generator(seed))[0]
+    return puzzle_at(shuffled(batch_of(parse(puzzle, **rules)), generator(seed)), 0)
 
 
 def render(puzzles: Any, format: str = "grid") -> str:
     """A puzzle, or a list of `Puzzle`s, as a `grid`, a `line`, `json`, `svg` or an HTML `sheet`."""
+    _print(puzzles, Printer(stream := io.StringIO(), format))
+    return stream.getvalue().removesuffix("\n")
+
+
+def write(puzzles: Any, path: FilePath, format: str | None = None) -> None:
+    """Save what `render` gives, or a .pdf or .png. The ending chooses, or else it is lines."""
+    form = format_for(path, format) or "line"
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
+        _print(puzzles, Printer(stream, form, path=path))
+
+
+def _print(puzzles: Any, printer: Printer) -> None:
     if isinstance(puzzles, Iterator):
         puzzles = list(puzzles)
     several = isinstance(puzzles, list | tuple) and all(
         isinstance(each, Puzzle | Mapping) for each in puzzles
     )
-    printer = Printer(stream := io.StringIO(), format)
     for batch in batched(map(_entry, puzzles if several else [puzzles]), {}):
         printer.add(replace(batch, symbols=""))
     printer.finish()
-    return stream.getvalue().removesuffix("\n")
-
-
-def write(puzzles: Any, path: FilePath, format: str | None = None) -> None:
-    """Save what `render` gives. The file's ending chooses the format, or else it is lines."""
-    write_file(path, render(puzzles, format_for(path, format) or "line") + "\n")

@@ -10,8 +10,8 @@ from itertools import product
 
 import numpy as np
 
+from cspkit.puzzles.sudoku.batch import Batch, Grids
 from cspkit.puzzles.sudoku.formats.notation import as_fields, as_words
-from cspkit.puzzles.sudoku.puzzle import Batch, Grids
 from cspkit.puzzles.sudoku.rules import Rules
 
 SLOT = "@"
@@ -79,7 +79,7 @@ def _frame(rules: Rules, width: int) -> str:
     def region(row: int, column: int) -> int:
         if not (0 <= row < size and 0 <= column < size):
             return -1
-        return rules._region_of[row * size + column] if rules.regions or 1 not in rules.box else 0
+        return rules.region_of[row * size + column] if rules.regions or 1 not in rules.box else 0
 
     def wall(row: int, column: int) -> bool:
         return region(row, column - 1) != region(row, column)

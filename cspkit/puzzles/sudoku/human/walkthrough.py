@@ -10,10 +10,11 @@ from functools import partial
 from itertools import groupby
 
 from cspkit.errors import LimitReached, WrongAnswer
+from cspkit.puzzles.sudoku.batch import Batch
+from cspkit.puzzles.sudoku.batch_solving import Answer, Outcomes, Search, solve_batch
 from cspkit.puzzles.sudoku.human import basics, chains, sums
 from cspkit.puzzles.sudoku.human.board import Board, Mark, Move, listing, members
-from cspkit.puzzles.sudoku.puzzle import Batch, Puzzle
-from cspkit.puzzles.sudoku.solving import Answer, Outcomes, Search, solve_batch
+from cspkit.puzzles.sudoku.puzzle import Puzzle
 
 GUESS = 8.5
 

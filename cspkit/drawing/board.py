@@ -1,0 +1,146 @@
+"""A picture in a puzzle's own words: cells, edges, marks and text.
+
+A *place* is a row and a column, counted from 0. Whole numbers are the centre of a cell, and halves
+lie between: (0, 0.5) is the side that the first two cells share, and (0.5, 0.5) is a corner. Places
+beyond the board, such as those of row -1, are outside its frame. Lengths are in cells.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+from itertools import groupby, product
+from typing import Any
+
+from cspkit.drawing import terminal
+from cspkit.drawing.scene import Scene
+from cspkit.drawing.shapes import INK, PAPER, Box, Path, Point, Text
+from cspkit.drawing.text import estimate
+
+THIN, THICK = 0.022, 0.075
+INSET = 0.09  # of a cage
+ARROWS = {"→": (1, 0), "←": (-1, 0), "↓": (0, 1), "↑": (0, -1)}
+
+Cell = tuple[int, int]
+Place = tuple[float, float]
+
+
+class Board(Scene):
+    def __init__(
+        self, rows: int, columns: int, holes: Iterable[Cell] = (), margin: float = THICK
+    ) -> None:
+        super().__init__(columns + 2 * margin, rows + 2 * margin, 40, -margin, -margin)
+        self.rows, self.columns, self.holes = rows, columns, set(holes)
+        self._fills = 0
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [x for x in product(range(self.rows), range(self.columns)) if x not in self.holes]
+
+    def __str__(self) -> str:
+        return terminal.as_text(self)
+
+    def __rich_console__(self, console: Any, options: Any) -> Iterator[Any]:
+        return terminal.in_colour(self, console)
+
+    def fill(self, cells: Iterable[Cell], colour: str = INK, title: str = "") -> None:
+        """Shade cells, beneath all lines and marks."""
+        squares = (((x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)) for y, x in cells)
+        self.shapes.insert(self._fills, Path(tuple(squares), None, fill=colour, title=title))
+        self._fills += 1
+
+    def grid(self, colour: str = "#888888", width: float = THIN) -> None:
+        self.borders(([cell] for cell in self.cells), colour, width)
+
+    def frame(self, colour: str = INK, width: float = THICK) -> None:
+        self.borders([self.cells], colour, width)
+
+    def borders(
+        self, regions: Iterable[Iterable[Cell]], colour: str = INK, width: float = THICK
+    ) -> None:
+        """A line round each region."""
+        owner = {cell: number for number, region in enumerate(regions) for cell in region}.get
+        rows, columns = range(self.rows), range(self.columns)
+        runs: list[tuple[Point, Point]] = []
+        for y in range(self.rows + 1):
+            ends = _stretches(owner((y - 1, x)) != owner((y, x)) for x in columns)
+            runs += [((start, y), (stop, y)) for start, stop in ends]
+        for x in range(self.columns + 1):
+            ends = _stretches(owner((y, x - 1)) != owner((y, x)) for y in rows)
+            runs += [((x, start), (x, stop)) for start, stop in ends]
+        self.add(Path(tuple(runs), colour, width))
+
+    def cage(self, cells: Collection[Cell], colour: str = "#333333") -> None:
+        """A dashed line just inside the cells' border."""
+
+        def end(x: int, y: int, out_x: int, out_y: int, on_x: int, on_y: int) -> Point:
+            reach = 0.5 - INSET  # it stops short at an outer corner, and runs on round an inner one
+            if (y + on_y, x + on_x) in cells:
+                reach = 0.5 + INSET * ((y + on_y + out_y, x + on_x + out_x) in cells)
+            out = 0.5 - INSET
+            return x + 0.5 + out_x * out + on_x * reach, y + 0.5 + out_y * out + on_y * reach
+
+        sides = product(sorted(cells), ARROWS.values())
+        open_sides = [(x, y, a, b) for (y, x), (a, b) in sides if (y + b, x + a) not in cells]
+        runs = ((end(x, y, a, b, b, a), end(x, y, a, b, -b, -a)) for x, y, a, b in open_sides)
+        self.add(Path(tuple(runs), colour, THIN, dashed=True))
+
+    def line(self, *places: Place, colour: str = INK, width: float = THICK) -> None:
+        """Through the centres of cells, or from corner to corner along their sides."""
+        self.path(map(self._point, places), colour, width)
+
+    def wall(self, one: Cell, other: Cell, colour: str = INK, width: float = THICK) -> None:
+        """The side that two neighbours share. One of them may be outside."""
+        row, column = (one[0] + other[0]) / 2, (one[1] + other[1]) / 2
+        down, across = abs(column - one[1]), abs(row - one[0])
+        ends = (row - down, column - across), (row + down, column + across)
+        self.line(*ends, colour=colour, width=width)
+
+    def circle(self, place: Place, fill: str | None = PAPER, radius: float = 0.34) -> None:
+        x, y = self._point(place)
+        self.add(Box(x - radius, y - radius, 2 * radius, 2 * radius, fill, INK, 0.04, radius))
+
+    def dot(self, place: Place) -> None:
+        self.circle(place, INK, 0.06)
+
+    def cross(self, place: Place, colour: str = INK) -> None:
+        self.write(place, "×", colour, 0.4)
+
+    def arrow(self, place: Place, direction: str, colour: str = INK) -> None:
+        """The direction is one of → ← ↓ ↑."""
+        (x, y), (a, b) = self._point(place), ARROWS[direction]
+        tail, tip = (x - 0.3 * a, y - 0.3 * b), (x + 0.3 * a, y + 0.3 * b)
+        left, right = ((x + 0.14 * (a + side * b), y + 0.14 * (b + side * a)) for side in (1, -1))
+        self.add(Path(((tail, tip), (left, tip, right)), colour, 0.045, title=direction))
+
+    def write(
+        self, place: Place, text: object, colour: str = INK, size: float = 0.6, bold: bool = False
+    ) -> None:
+        """Centred, and smaller than `size` if it would not fit a cell."""
+        (x, y), words = self._point(place), str(text)
+        size = min(size, 0.84 / max(estimate(words), 0.1))
+        self.shapes.append(Text(x, y + 0.35 * size, size, words, colour, 0.5, bold))
+
+    def note(self, cell: Cell, text: object, size: float = 0.24, on: str | None = None) -> None:
+        """Small, in the top left corner, and perhaps `on` a patch of colour."""
+        x, y, words = cell[1] + 0.05, cell[0] + 0.05, str(text)
+        if on:
+            self.add(Box(x, y, size * estimate(words) + 0.03, 1.15 * size, on))
+        self.add(Text(x + 0.025, y + 0.93 * size, size, words, align=0))
+
+    def _point(self, place: Place) -> Point:
+        """The picture grows to take in a place that is outside."""
+        x, y = place[1] + 0.5, place[0] + 0.5
+        if not (0 < x < self.columns and 0 < y < self.rows):
+            room = 0.5 if x % 1 and y % 1 else 0.2
+            right, bottom = self.left + self.width, self.top + self.height
+            self.left, self.top = min(self.left, x - room), min(self.top, y - room)
+            self.width = max(right, x + room) - self.left
+            self.height = max(bottom, y + room) - self.top
+        return x, y
+
+
+def _stretches(flags: Iterable[bool]) -> Iterator[tuple[int, int]]:
+    """Where each run of true flags starts and stops."""
+    stop = 0
+    for flag, run in groupby(flags):
+        start, stop = stop, stop + len(list(run))
+        if flag:
+            yield start, stop
