@@ -11,7 +11,6 @@ from networkx.algorithms.approximation import treewidth_min_degree, treewidth_mi
 from cspkit.drawing.placing import arrange, spread
 from cspkit.drawing.saving import Drawn
 from cspkit.drawing.scene import Scene
-from cspkit.drawing.shapes import Box
 from cspkit.errors import Unsupported
 from cspkit.model import display
 from cspkit.model.evaluate import scope
@@ -104,7 +103,7 @@ class Structure(Drawn):
         for part, colour in zip(self.components, cycle(COLOURS)):
             for name in part:
                 (x, y), half = points[name], _half_width(name)
-                scene.add(Box(x - half, y - 14, 2 * half, 28, colour, "#334455", radius=14))
+                scene.box(x - half, y - 14, 2 * half, 28, colour, "#334455", radius=14)
                 scene.text(x, y, 13, name)
         return scene
 

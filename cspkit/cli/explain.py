@@ -19,7 +19,6 @@ from cspkit.cli.output import (
     progress,
 )
 from cspkit.drawing.saving import ENDINGS, rendered
-from cspkit.formats.load import read_statement
 from cspkit.formats.python import blaming
 from cspkit.formats.statement import Statement
 from cspkit.model.display import counted

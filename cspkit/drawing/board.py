@@ -24,9 +24,14 @@ Place = tuple[float, float]
 
 class Board(Scene):
     def __init__(
-        self, rows: int, columns: int, holes: Iterable[Cell] = (), margin: float = THICK
+        self,
+        rows: int,
+        columns: int,
+        holes: Iterable[Cell] = (),
+        margin: float = THICK,
+        unit: float = 40,
     ) -> None:
-        super().__init__(columns + 2 * margin, rows + 2 * margin, 40, -margin, -margin)
+        super().__init__(columns + 2 * margin, rows + 2 * margin, unit, -margin, -margin)
         self.rows, self.columns, self.holes = rows, columns, set(holes)
         self._fills = 0
 

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 from cspkit.drawing.saving import Drawn
-from cspkit.drawing.shapes import INK, Group, Inset, Path, Point, Shape, Text
+from cspkit.drawing.shapes import INK, Box, Group, Inset, Path, Point, Shape, Text
 
 
 class Scene(Group, Drawn):
@@ -18,6 +19,15 @@ class Scene(Group, Drawn):
 
     def path(self, points: Iterable[Point], colour: str = INK, width: float = 1) -> None:
         self.add(Path((tuple(points),), colour, width))
+
+    def box(
+        self, x: float, y: float, wide: float, high: float, *paint: Any, radius: float = 0
+    ) -> None:
+        """`paint` is as for a `Box`. The outline lies inside, and so clear of its neighbours."""
+        box = Box(x, y, wide, high, *paint)
+        half, radius = box.width / 2 if box.stroke else 0, radius or box.radius
+        inner = x + half, y + half, max(0, wide - 2 * half), max(0, high - 2 * half)
+        self.add(Box(*inner, box.fill, box.stroke, box.width, max(0, radius - half)))
 
     def polygon(self, points: Iterable[Point], colour: str = INK) -> None:
         self.add(Path((tuple(points),), None, fill=colour))

@@ -41,8 +41,8 @@ class Tiling(Drawn):
 
     def _coloured(self) -> tuple[Any, list[list[tuple[int, int]]]]:
         """A board on which a solid's layers stand side by side, and each piece's cells on it."""
-        board = drawing.Board(len(rows := self._rows()), len(rows[0]))
-        board.title, board.unit, board.paper = "A tiling", 36, None
+        board = drawing.Board(len(rows := self._rows()), len(rows[0]), unit=36)
+        board.title, board.paper = "A tiling", None
         pieces: list[list[tuple[int, int]]] = [[] for _ in self.placements]
         for row, column in board.cells:
             if isinstance(mark := rows[row][column], int):

@@ -1,54 +1,41 @@
 """A trace for slides, as an animation or as stills: the picture, the sentence and the counters."""
 
-import io
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from PIL import Image
-
+from cspkit.drawing import pixels
+from cspkit.drawing.saving import rendered
+from cspkit.drawing.scene import Scene
 from cspkit.model.display import counted
 from cspkit.teach.playback.node_summaries import CHANGES, Record
 from cspkit.teach.playback.step_records import script_of
 from cspkit.teach.recorders.recording import Recording
-from cspkit.teach.slides.canvas import BAD, CHOSEN, FINE, GOOD, SOFT, Canvas
-from cspkit.teach.slides.pictures import draw_picture
+from cspkit.teach.slides.pictures import BAD, CHOSEN, GOOD, SOFT, picture_of
 from cspkit.teach.slides.state_at_step import Moment
 
 WIDTH, HEIGHT = 720, 640  # of one run
+ARROWS = str.maketrans({"→": "->", "⇒": "=>"})  # not every font has them
 
 Stop = tuple[int, Record | None]  # a step, and the summary to show there in place of its event
 
 
 def as_gif(recordings: Sequence[Recording], seconds: float, max_frames: int) -> bytes:
-    count, fine = _frames(recordings, max_frames)
-    frames = (_paletted(frame.reduce(FINE)) for frame in fine)
-    durations = [*([round(1000 * seconds)] * (count - 1)), round(3000 * seconds)]
-    file = io.BytesIO()
-    next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=durations, loop=0)
-    return file.getvalue()
+    count, frames = _frames(recordings, max_frames)
+    return pixels.as_gif(frames, [seconds] * (count - 1) + [3 * seconds])
 
 
 def as_pdf(recordings: Sequence[Recording], max_frames: int) -> bytes:
     """The animation's frames, a page each."""
-    from fpdf import FPDF
-
-    document = FPDF(unit="pt", format=(WIDTH * len(recordings), HEIGHT))
-    for frame in _frames(recordings, max_frames)[1]:
-        document.add_page()
-        document.image(frame, 0, 0, document.w, document.h)
-    return bytes(document.output())
+    return rendered(".pdf", *_frames(recordings, max_frames)[1])
 
 
 def as_png(recordings: Sequence[Recording]) -> bytes:
     """How each run ended."""
-    scripts, file = map(script_of, recordings), io.BytesIO()
-    _joined([next(_panes(each, [(len(each["steps"]), None)], 1)) for each in scripts]).save(
-        file, "PNG"
-    )
-    return file.getvalue()
+    ends = [next(_panes(x, [(len(x["steps"]), None)], 1)) for x in map(script_of, recordings)]
+    return rendered(".png", _joined(ends))
 
 
-def _frames(recordings: Sequence[Recording], most: int) -> tuple[int, Iterator[Image.Image]]:
+def _frames(recordings: Sequence[Recording], most: int) -> tuple[int, Iterator[Scene]]:
     """A frame for each change or, if runs race or only that fits, for each node; and how many."""
     scripts = [script_of(recording) for recording in recordings]
     opening = any(script["rounds"][0][1] for script in scripts)
@@ -76,7 +63,7 @@ def _at_nodes(script: Record, opening: bool) -> list[Stop]:
     return stops if stops[-1][0] == len(script["steps"]) else [*stops, (len(script["steps"]), None)]
 
 
-def _panes(script: Record, stops: list[Stop], count: int) -> Iterator[Image.Image]:
+def _panes(script: Record, stops: list[Stop], count: int) -> Iterator[Scene]:
     moment = Moment(script)
     for frame, (at, summary) in enumerate(stops[:count], 1):
         moment.advance(at, summary)
@@ -96,33 +83,27 @@ def _scores(moment: Moment) -> str:
     return textwrap.shorten(f"Conflicts: {scores}", 76, placeholder=" …")
 
 
-def _pane(moment: Moment, note: str) -> Image.Image:
-    script, event, canvas = moment.script, moment.event, Canvas(WIDTH, HEIGHT)
+def _pane(moment: Moment, note: str) -> Scene:
+    script, event, pane = moment.script, moment.event, Scene(WIDTH, HEIGHT)
     heading = ": ".join(filter(None, [script["title"], script["settings"]]))
-    canvas.text(20, 20, 16, heading, SOFT, anchor="lm")
-    canvas.box(20, 40, 6, 56, GOOD if moment.solved else BAD if "outcome" in event else CHOSEN)
-    sentence = event.get("sentence") or script["opening"]
+    pane.text(20, 20, 16, heading[:95], SOFT, align=0)
+    pane.box(20, 40, 6, 56, GOOD if moment.solved else BAD if "outcome" in event else CHOSEN)
+    sentence = (event.get("sentence") or script["opening"]).translate(ARROWS)
     size = 21 if len(sentence) <= 100 else 16
     lines = textwrap.wrap(sentence, 1180 // size, max_lines=2 if size == 21 else 3)
     for row, line in enumerate(lines):
-        canvas.text(38, 68 + 1.3 * size * (row - (len(lines) - 1) / 2), size, line, anchor="lm")
+        pane.text(38, 68 + 1.3 * size * (row - (len(lines) - 1) / 2), size, line, align=0)
     counts = {"node": script["nodes"][moment.at], "check": script["checks"][moment.at]}
     work = [counted(count, noun) for noun, count in counts.items() if count]
-    canvas.text(20, HEIGHT - 42, 17, ", ".join(work), SOFT, anchor="lm")
-    canvas.text(20, HEIGHT - 18, 17, note, anchor="lm")
-    canvas.area = (20, 108, WIDTH - 40, HEIGHT - 170)
-    draw_picture(canvas, moment)
-    return canvas.image
+    pane.text(20, HEIGHT - 42, 17, ", ".join(work), SOFT, align=0)
+    pane.text(20, HEIGHT - 18, 17, note.translate(ARROWS)[:95], align=0)
+    picture = picture_of(moment)
+    pane.place(picture, 20, 108, WIDTH - 40, HEIGHT - 170, most=1.6 * picture.unit)
+    return pane
 
 
-def _joined(panes: Sequence[Image.Image]) -> Image.Image:
-    width, height = panes[0].size
-    frame = Image.new("RGB", (width * len(panes), height))
+def _joined(panes: Sequence[Scene]) -> Scene:
+    frame = Scene(WIDTH * len(panes), HEIGHT)
     for place, pane in enumerate(panes):
-        frame.paste(pane, (width * place, 0))
+        frame.place(pane, WIDTH * place, 0, WIDTH, HEIGHT)
     return frame
-
-
-def _paletted(frame: Image.Image) -> Image.Image:
-    """Median cut keeps the flat colours exact, so that they do not flicker between frames."""
-    return frame.quantize(128, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)

@@ -8,7 +8,7 @@ from PIL import Image, ImageColor
 
 import cspkit as csp
 from cspkit.teach.playback.step_records import script_of
-from cspkit.teach.slides.canvas import BAD, GOOD
+from cspkit.teach.slides.pictures import BAD, GOOD
 from cspkit.teach.slides.state_at_step import Moment
 from tests.classroom import FIVE_ITEMS, queens_by_pairs
 
