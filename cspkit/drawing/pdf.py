@@ -7,9 +7,11 @@ HarfBuzz in an installed font, which is embedded.
 import logging
 from collections.abc import Iterable
 from functools import cache
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from fpdf import FPDF
+from fpdf.bidi import BidiParagraph
 from PIL.ImageColor import getrgb
 
 from cspkit.drawing.fonts import coverage, fonts_for
@@ -21,6 +23,23 @@ from cspkit.files import FilePath
 
 def as_pdf(pages: Iterable[Group]) -> bytes:
     return Document().written(pages)
+
+
+def _runs(line: str) -> list[tuple[str, str | None]]:
+    """The parts of a line that run one way, from left to right: rule L2 of Unicode's annex 9.
+
+    fpdf2 finds each character's level, but misplaces a number that is within a leftward phrase.
+    """
+    characters = [] if line.isascii() else BidiParagraph(line).get_characters()
+    starts = [next(same) for _, same in groupby(characters, lambda each: each.embedding_level)]
+    if len(starts) < 2:
+        return [(line, None)]
+    cuts = pairwise([0, *(each.character_index for each in starts[1:]), len(line)])
+    runs = [(x.embedding_level, line[a:b]) for x, (a, b) in zip(starts, cuts, strict=True)]
+    for level in range(max(runs)[0], 0, -1):
+        groups = groupby([(run[0] >= level, run) for run in runs], lambda pair: pair[0])
+        runs = [run for deep, same in groups for _, run in list(same)[:: -1 if deep else 1]]
+    return [(text, "rtl" if level % 2 else "ltr") for level, text in runs]
 
 
 class Document:
@@ -70,14 +89,20 @@ class Document:
             pdf.rect(*shape[:4], style, shape.radius > 0, 0.999 * shape.radius)
 
     def _write(self, shape: Text) -> None:
-        if (text := one_line(shape.text)).strip():
-            x = shape.x - shape.align * shape.size * self.measure(text, shape.bold)
-            self.pdf.set_text_color(*getrgb(shape.colour)[:3])
-            if self._choose_font(text, shape.size, shape.bold):
-                self.pdf.set_xy(x, shape.y - 0.8 * shape.size)  # a cell's baseline is 0.8 down
-                self.pdf.cell(h=shape.size, text=text)
-            else:
-                self.pdf.text(x, shape.y, text)  # which is quicker, but does no shaping
+        if not (text := one_line(shape.text)).strip():
+            return
+        pdf, size, bold = self.pdf, shape.size, shape.bold
+        x = shape.x - shape.align * size * self.measure(text, bold)
+        pdf.set_text_color(*getrgb(shape.colour)[:3])
+        if not self._choose_font(text, size, bold):
+            return pdf.text(x, shape.y, text)  # which is quicker than a cell, but does no shaping
+        pdf.set_xy(x, shape.y - 0.8 * size)  # a cell's baseline is 0.8 of the way down
+        for run, direction in _runs(text):
+            with pdf.local_context():  # or a fallback font stays on for the next run
+                self._choose_font(text, size, bold)
+                if direction:
+                    pdf.set_text_shaping(True, direction=direction)
+                pdf.cell(h=size, text=run)
 
     def _measure(self, text: str, bold: bool = False) -> float:
         self._choose_font(text := one_line(text), 10, bold)

@@ -37,7 +37,8 @@ class Tiling(Drawn):
         board.borders(pieces)
         return board
 
-    _repr_svg_ = Drawn.svg
+    svg = _repr_svg_ = Drawn.svg
+    save = Drawn.save
 
     def _coloured(self) -> tuple[Any, list[list[tuple[int, int]]]]:
         """A board on which a solid's layers stand side by side, and each piece's cells on it."""
