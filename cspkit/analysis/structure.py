@@ -91,8 +91,6 @@ class Structure(Drawn):
         picture = self.svg() if len(self.graph) <= MAX_DRAWN else ""
         return display.block(picture, display.paragraph(repr(self)))
 
-    svg = Drawn.svg
-
     def picture(self) -> Scene:
         """The graph, with its components side by side."""
         if len(self.graph) > MAX_DRAWN:

@@ -37,8 +37,7 @@ class Tiling(Drawn):
         board.borders(pieces)
         return board
 
-    svg = _repr_svg_ = Drawn.svg
-    save = Drawn.save
+    _repr_svg_ = Drawn.svg
 
     def _coloured(self) -> tuple[Any, list[list[tuple[int, int]]]]:
         """A board on which a solid's layers stand side by side, and each piece's cells on it."""
