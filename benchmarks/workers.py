@@ -23,9 +23,7 @@ from cspkit.backends.native.backend import Native
 from cspkit.budget import Budget
 from cspkit.model.model import freeze
 from cspkit.puzzles import queens
-from cspkit.solving.parallel.by_variables import ByVariables
-from cspkit.solving.parallel.parts import Part, divide
-from cspkit.solving.parallel.run import PARTS_A_WORKER
+from cspkit.solving.parallel.parts import PARTS_A_WORKER, divide
 
 TARGET = 1.7  # on two cores
 
@@ -95,10 +93,10 @@ def scaling(n):
     alone, total = timed(lambda: backend.count(Query(), Budget()))
     rows = []
     for workers in (2, 8, 32, 128):
-        children, pieces = ByVariables(backend, Budget()).children, PARTS_A_WORKER * workers
-        dividing, parts = timed(lambda: divide(Part(Query()), pieces, children))  # noqa: B023
+        pieces = PARTS_A_WORKER * workers
+        dividing, parts = timed(lambda: divide(backend.split(), Query(), pieces, Budget()))  # noqa: B023
         times, counts = zip(
-            *(timed(lambda part=part: backend.count(part.query, Budget())) for part in parts),
+            *(timed(lambda part=part: backend.count(part, Budget())) for part in parts),
             strict=True,
         )
         assert sum(counts) == total

@@ -12,7 +12,7 @@ checkout=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(realpath -m "${1:-$(mktemp -d)}")
 tests=("${@:2}")
 [ ${#tests[@]} -gt 0 ] || tests=(tests/engine tests/backends tests/test_brute_force.py tests/puzzles
-    tests/solving/parallel/test_improving.py)
+    tests/solving/parallel/test_optimising.py)
 
 mkdir -p "$scratch/copy"
 (cd "$checkout" && git ls-files -z | xargs -0 cp --parents --preserve=timestamps -t "$scratch/copy")

@@ -5,15 +5,15 @@ variable ids and value codes (see `model/domains.py`). It must define `solutions
 questions have answers here in terms of that one, which it replaces where it can do better.
 """
 
-from collections.abc import Callable, Collection, Generator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
-from cspkit.budget import Budget
+from cspkit.budget import Budget, Stats
 from cspkit.errors import LimitReached, Unsupported
 from cspkit.model.domains import Codes
 from cspkit.model.problem import Problem
@@ -56,6 +56,12 @@ class Query:
         """The query whose one solution this is."""
         return cls(dict(enumerate(codes.tolist())), seed=seed)
 
+    def assuming(self, id: int, code: int) -> "Query":
+        return replace(self, assume={**self.assume, id: code})
+
+    def forbidding(self, id: int, codes: Collection[int]) -> "Query":
+        return replace(self, forbid={**self.forbid, id: {*self.forbid.get(id, ()), *codes}})
+
 
 @dataclass(frozen=True)
 class Inference:
@@ -63,6 +69,55 @@ class Inference:
 
     codes: Sequence[Sequence[int] | Codes] | None
     wiped_out: int | None = None
+
+
+class RegionSearch(Protocol):
+    """An optimisation that works on one region of its search at a time. It is sent to workers, as
+    are its regions and its solutions, which may have codes of its own after the model's.
+    """
+
+    resumes: bool  # does what is left of a region leave out the work done in it?
+
+    @property
+    def whole(self) -> Any:
+        """The region that holds every solution."""
+
+    def enter(self, region: Any, best: Codes | None, budget: Budget) -> None:
+        """Get ready to look there for solutions that are better than `best`."""
+
+    def improvements(self, budget: Budget) -> Answers:
+        """Ever better solutions, until there are none or the budget stops it."""
+
+    def least_nodes(self) -> int:
+        """How many it should be allowed before it is stopped."""
+
+    def divisions(self, pieces: int, budget: Budget) -> Iterator[list[Any]]:
+        """Once stopped, what is left of the region, in ever more pieces up to about so many."""
+
+
+class Splitter:
+    """Where to divide a backend's search, so that workers can share it."""
+
+    evidence: ClassVar[int] = 0  # nodes of the whole search, before which `pays` cannot tell
+
+    def pays(self, stats: Stats) -> bool:
+        """Is the search worth dividing, to judge by a try at the whole of it?"""
+        return True
+
+    def factors(self, query: Query, budget: Budget) -> list[Query]:
+        """Queries whose counts multiply to this one's."""
+        return [query]
+
+    def children(self, query: Query, budget: Budget) -> list[tuple[float, Query]]:
+        """Narrower queries, each after a guess at its size; none if it cannot be divided.
+
+        Each solution is in exactly one. So under a projection, divide only on its variables.
+        """
+        raise NotImplementedError
+
+    def resumable(self, query: Query, budget: Budget) -> RegionSearch | None:
+        """An optimisation that keeps what it has learnt when stopped, if the backend has one."""
+        return None
 
 
 class Backend:
@@ -75,7 +130,6 @@ class Backend:
     shows_inference: ClassVar[bool] = False  # does it answer `propagate`?
     threaded: ClassVar[bool] = False  # does it use `Query.threads` cores by itself?
     races: ClassVar[bool] = False  # does another seed take it another way to a first solution?
-    splits: ClassVar[bool] = False  # can its search be divided among workers?
     textbook_settings: ClassVar[bool] = False  # does it take `inference`, `select` and `order`?
     keywords: ClassVar[Collection[str]] = ()  # its own, which reach it in `Settings.tuning`
 
@@ -117,6 +171,10 @@ class Backend:
             ):
                 best = value
                 yield codes
+
+    def split(self) -> Splitter | None:
+        """How to divide its search, if that can be done. This call itself must take no time."""
+        return None
 
     def propagate(self, query: Query, budget: Budget) -> Inference:
         raise Unsupported(f"the {self.name} backend cannot show its inference; use native")

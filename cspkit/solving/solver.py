@@ -196,7 +196,7 @@ class Solver:
         options = self._options
         with prepared.chooser.lend(problem, budget) as backend:
             if options.parallel or checkpoint is not None:
-                from cspkit.solving.parallel.spread import Spread
+                from cspkit.solving.parallel.backend import Parallel
 
-                backend = Spread(backend, int(options.workers), options.executor, checkpoint)
+                backend = Parallel(backend, int(options.workers), options.executor, checkpoint)
             yield backend

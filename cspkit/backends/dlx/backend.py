@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 from numbers import Real
 
-from cspkit.backends.base import Answers, Backend, Query, Settings
+from cspkit.backends.base import Answers, Backend, Query, Settings, Splitter
 from cspkit.backends.dlx.tallies import is_exact_cover
 from cspkit.budget import Budget
 from cspkit.errors import ModelError
@@ -16,7 +16,7 @@ METHODS = ("auto", "links", "masks", "memo")
 
 class Dlx(Backend):
     name = "dlx"
-    races = splits = True
+    races = True
     keywords = ("method", "memo_megabytes")
 
     def __init__(self, problem: Problem, settings: Settings, budget: Budget) -> None:
@@ -47,6 +47,11 @@ class Dlx(Backend):
 
     def improvements(self, query: Query, budget: Budget) -> Answers:
         return self.runner.solutions(query, budget, (), improve=True)
+
+    def split(self) -> Splitter:
+        from cspkit.backends.dlx.splitting import ByItems
+
+        return ByItems(self.runner)
 
     def _merges_covers(self, on: Sequence[int]) -> bool:
         """Could two covers agree on these variables?"""

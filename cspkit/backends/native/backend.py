@@ -1,6 +1,6 @@
 """`native`: one engine, driven freely by default and as the textbook does on request."""
 
-from cspkit.backends.base import Answers, Backend, Inference, Query, Settings
+from cspkit.backends.base import Answers, Backend, Inference, Query, Settings, Splitter
 from cspkit.backends.native.free_search import FreeSearch
 from cspkit.budget import Budget
 from cspkit.model.domains import Codes
@@ -9,7 +9,7 @@ from cspkit.model.problem import Problem
 
 class Native(Backend):
     name = "native"
-    textbook_settings = shows_inference = races = splits = True
+    textbook_settings = shows_inference = races = True
 
     def __init__(self, problem: Problem, settings: Settings, budget: Budget) -> None:
         super().__init__(problem, settings, budget)
@@ -45,6 +45,11 @@ class Native(Backend):
 
     def improvements(self, query: Query, budget: Budget) -> Answers:
         return self._search(budget).improvements(query, budget)
+
+    def split(self) -> Splitter:
+        from cspkit.backends.native.splitting import ByVariables
+
+        return ByVariables(self.free_search, resumes=not self.settings.explicit)
 
     def propagate(self, query: Query, budget: Budget) -> Inference:
         return self._declared_search(budget).propagate(query, budget)

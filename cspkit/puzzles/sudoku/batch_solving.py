@@ -67,8 +67,7 @@ class Search:
         """`work(item, search=...)` for each item in order, shared among the workers."""
         if not self.parallel:
             return map(partial(work, search=self), items)
-        from cspkit.solving.parallel.crew import stop_if_dismissed
-        from cspkit.solving.parallel.maps import ordered_map
+        from cspkit.solving.parallel.workers import ordered_map, stop_if_dismissed
 
         theirs = replace(self, progress=stop_if_dismissed, workers=1, executor=None)
         here, there = partial(work, search=self), partial(work, search=theirs)

@@ -1,6 +1,6 @@
 """Work on many cores or machines. Nothing here is imported until that is asked for.
 
-`crew` and `packing` run a function in other processes, and `maps` makes loops of that. `spread`
-answers a question about a model by handing out `parts`, each of which `work` searches or divides.
-An optimisation on `native` is `improving`, which hands out `slices` that keep what they learn.
+`workers` calls a function on one of the `executors`, as a map or a race. `backend` answers
+questions about a model that way: for a count or a list, the `scheduler` hands out `parts`, and
+`optimising` hands out regions. Where a search is divided is up to its own `Backend.split`.
 """

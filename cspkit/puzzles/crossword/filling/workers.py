@@ -39,8 +39,7 @@ class FillWorkers:
         make, options = partial(self.make, **keywords), self.options
         if not options.parallel:
             return make(seed, progress=self.progress)
-        from cspkit.solving.parallel.crew import stop_if_dismissed
-        from cspkit.solving.parallel.maps import race
+        from cspkit.solving.parallel.workers import race, stop_if_dismissed
 
         started = time.perf_counter()
 
@@ -60,8 +59,7 @@ class FillWorkers:
         options = self.options
         if not options.parallel:
             return map(self.one, seeds)
-        from cspkit.solving.parallel.crew import stop_if_dismissed
-        from cspkit.solving.parallel.maps import ordered_map
+        from cspkit.solving.parallel.workers import ordered_map, stop_if_dismissed
 
         make = partial(self.make, progress=stop_if_dismissed)
         return ordered_map(make, seeds, options.workers, options.executor, self.one, self._tick())

@@ -8,6 +8,8 @@ from typing import Any
 from cspkit.model import element, expressions
 from cspkit.model.constraints import counting, different, ordering, regular, scheduling, tables
 from cspkit.model.constraints.base import GlobalConstraint, Predicate
+from cspkit.model.problem import Problem
+from cspkit.model.walk import bottom_up
 
 WORDS: dict[type, str] = {
     expressions.Expression: "expression",
@@ -80,3 +82,13 @@ def parameters(node: expressions.Expression) -> list[Any]:
         case tables.Table():
             return [node.rows, node.indexed]
     return []
+
+
+def nodes_of(problem: Problem) -> list[expressions.Expression]:
+    """Every expression, after those below it. Read in this order, none needs deep recursion."""
+    roots = [constraint.condition for constraint in problem.constraints]
+    roots += [problem.objective.expression] if problem.objective else []
+    nodes: dict[expressions.Expression, None] = {}
+    for root in roots:
+        nodes.update(dict.fromkeys(bottom_up(root, nodes)))
+    return list(nodes)

@@ -4,13 +4,15 @@ import math
 import random
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import islice
 
 import pytest
 
 import cspkit as csp
+from cspkit.backends.dlx.splitting import ByItems
 from cspkit.puzzles import queens
-from cspkit.solving.parallel import run, stopwatch, work
+from cspkit.solving.parallel import optimising, parts, scheduler, timing
 from tests import random_models
 from tests.harness import TEXTBOOK_SETTINGS, verify
 
@@ -24,24 +26,25 @@ def threads():
 @pytest.fixture
 def impatient(monkeypatch):
     """Parts overrun at random, before their search or during it, however small they are."""
-    chance, attempt, hedge = random.Random(0), work.Work._attempt, run.Run._hedge
+    chance, attempt, hedge = random.Random(0), parts.PartSearch._attempt, scheduler.Scheduler._hedge
 
     def hurried(self, task, budget):
         if task.patience < math.inf and (task.whole or chance.random() < 0.3):
-            task = task._replace(part=work.replace(task.part, overdue=chance.random() < 0.6))
+            task = task._replace(part=replace(task.part, overdue=chance.random() < 0.6))
             task = task._replace(patience=-1 if chance.random() < 0.3 else task.patience)
         return attempt(self, task, budget)
 
     def sometimes(self):
         return 3 * self.hedged if hedge(self) and chance.random() < 0.2 else 0
 
-    monkeypatch.setattr(work.Work, "_attempt", hurried)
-    monkeypatch.setattr(run.Run, "_hedge", sometimes)
-    monkeypatch.setattr(stopwatch, "WARMING", (-1, -1))
-    monkeypatch.setattr(work, "EVIDENCE", 0)
-    monkeypatch.setattr(work, "MOST_CODES", 200)
-    monkeypatch.setattr(run, "PARTS_A_WORKER", 2)
-    monkeypatch.setattr(run, "PIECES", 3)
+    monkeypatch.setattr(parts.PartSearch, "_attempt", hurried)
+    monkeypatch.setattr(scheduler.Scheduler, "_hedge", sometimes)
+    monkeypatch.setattr(optimising, "WARMING", (-1, -1))
+    monkeypatch.setattr(ByItems, "evidence", 0)
+    monkeypatch.setattr(parts, "MOST_CODES", 200)
+    for module in scheduler, optimising:
+        monkeypatch.setattr(module, "PARTS_A_WORKER", 2)
+        monkeypatch.setattr(module, "PIECES", 3)
 
 
 @pytest.mark.parametrize("backend", ["native", "dlx"])
@@ -79,15 +82,15 @@ def test_covers_with_colours_and_multiplicities(seed, threads, impatient):
 
 @pytest.mark.parametrize("backend", ["native", "dlx"])
 def test_there_are_many_more_parts_than_workers(backend, threads, monkeypatch):
-    monkeypatch.setattr(run, "BEFORE_DIVIDING", 0)
-    monkeypatch.setattr(run, "HEDGE", math.inf)
+    monkeypatch.setattr(scheduler, "BEFORE_DIVIDING", 0)
+    monkeypatch.setattr(scheduler, "HEDGE", math.inf)
     solver = csp.Solver(queens.model(10), backend=backend, executor=threads)
     assert solver.count() == 724
     assert solver.stats.details["split"]["parts"] >= 40
 
 
 def test_independent_groups_are_counted_apart(threads, monkeypatch):
-    monkeypatch.setattr(run, "BEFORE_DIVIDING", 0)
+    monkeypatch.setattr(scheduler, "BEFORE_DIVIDING", 0)
     model = csp.Model()
     for name in "abcdefghijkl":
         q = model.array(name, 8, range(8))
@@ -157,9 +160,9 @@ def test_bad_keywords_are_refused(keywords):
 
 def test_a_division_that_does_not_help_is_abandoned(threads, monkeypatch):
     """The advice leads the division away from the contradiction, so no part is any easier."""
-    monkeypatch.setattr(run, "BEFORE_DIVIDING", -1)
-    monkeypatch.setattr(run, "HEDGE", 0)
-    monkeypatch.setattr(work.Stopwatch, "searched", lambda self: 0)  # only the first try overruns
+    monkeypatch.setattr(scheduler, "BEFORE_DIVIDING", -1)
+    monkeypatch.setattr(scheduler, "HEDGE", 0)
+    monkeypatch.setattr(timing.Stopwatch, "searched", lambda self: 0)  # only the first try overruns
     model = csp.Model()
     decoys, core = model.array("decoy", 20, range(2)), model.array("core", 4, range(7))
     model.add(csp.Predicate(lambda *values: True, *decoys, core[0]))

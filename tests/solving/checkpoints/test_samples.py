@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import cspkit as csp
-from tests.solving.parallel.checkpoints import sample_counts
+from tests.solving.checkpoints import sample_counts
 
 COUNTS = sample_counts.OF_PLAIN_MODELS | sample_counts.OF_CODE
 SAMPLES = {

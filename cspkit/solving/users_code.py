@@ -1,20 +1,15 @@
-"""Turning a function, and the model that it holds, into bytes that another process can run."""
+"""Telling the user's own code from libraries, and packing it for another process to run."""
 
-import site
 import sys
-import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from types import ModuleType
 from typing import Any
 
 import cloudpickle
 
 from cspkit.errors import ModelError
-from cspkit.model.expressions import Expression
-from cspkit.model.problem import Problem
-from cspkit.model.walk import bottom_up
+from cspkit.model.source import is_library
 
 
 def pack(value: Any) -> bytes:
@@ -34,16 +29,6 @@ def pack(value: Any) -> bytes:
         ) from None
 
 
-def nodes_of(problem: Problem) -> list[Expression]:
-    """Every expression, after those below it. Pickled in this order, none needs deep recursion."""
-    roots = [constraint.condition for constraint in problem.constraints]
-    roots += [problem.objective.expression] if problem.objective else []
-    nodes: dict[Expression, None] = {}
-    for root in roots:
-        nodes.update(dict.fromkeys(bottom_up(root, nodes)))
-    return list(nodes)
-
-
 def is_installed(name: str | None) -> bool:
     """Is this module part of Python, of cspkit or of a library, and so not the user's own?"""
     module = sys.modules.get(name or "")
@@ -52,16 +37,11 @@ def is_installed(name: str | None) -> bool:
     file = getattr(module, "__file__", None) or ""
     if not file and getattr(module, "__spec__", None) is None:  # made while the program ran
         return False
-    return is_ours(name) or not file.endswith(".py") or file.startswith(_library_folders())
+    return is_ours(name) or not file.endswith(".py") or is_library(file)
 
 
 def is_ours(name: str | None) -> bool:
     return (name or "").partition(".")[0] == "cspkit"
-
-
-@cache
-def _library_folders() -> tuple[str, ...]:
-    return (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
 
 
 @contextmanager

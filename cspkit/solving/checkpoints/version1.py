@@ -17,9 +17,8 @@ from cspkit.model.expressions import Expression, Kind, Variable
 from cspkit.model.model import Model
 from cspkit.model.problem import Problem
 from cspkit.model.variables import Variables
-from cspkit.solving.parallel.checkpoints.digests import Labelled, Reader, own_attributes
-from cspkit.solving.parallel.checkpoints.vocabulary import WORDS, parameters, word_for
-from cspkit.solving.parallel.packing import nodes_of
+from cspkit.solving.checkpoints.digests import Labelled, Reader, own_attributes
+from cspkit.solving.checkpoints.vocabulary import WORDS, nodes_of, parameters, word_for
 
 CLASSES = WORDS | {
     Array: "array",

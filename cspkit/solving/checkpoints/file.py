@@ -13,9 +13,10 @@ from cspkit.budget import Budget
 from cspkit.errors import InputError, ModelError
 from cspkit.files import FilePath, read_text, replacing
 from cspkit.model.problem import Problem
-from cspkit.solving.parallel.checkpoints import fingerprint, version1
-from cspkit.solving.parallel.checkpoints.digests import digest
-from cspkit.solving.parallel.parts import Part
+from cspkit.solving.checkpoints import fingerprint, version1
+from cspkit.solving.checkpoints.digests import digest
+
+Part = tuple[Query, int, bool]  # with its factor, and whether it is known to need dividing
 
 FORMAT, VERSION = "cspkit checkpoint", 2
 FINGERPRINTS = {1: version1.of, 2: fingerprint.of}  # in which alone the versions differ
@@ -46,19 +47,19 @@ class Checkpoint:
             raise self._refusal("is the checkpoint of another model, or of another question")
         parts = [self._part(each, record["projections"]) for each in record["parts"]]
         found = [int(count, 16) for count in record["found"]]
-        begun = found != [0] or [part.query for part in parts] != [self.query]
+        begun = found != [0] or [query for query, _, _ in parts] != [self.query]
         return (found, parts) if begun else None
 
     def save(self, found: list[int], parts: list[Part]) -> None:
         question, started = self._fingerprint(VERSION), time.perf_counter()
-        projections = {part.factor: part.query.on for part in parts}
+        projections = {factor: query.on for query, factor, _ in parts}
         record = {
             "format": FORMAT,
             "version": VERSION,
             "fingerprint": question,
             "found": list(map(hex, found)),  # Python refuses very long decimal numbers
             "projections": [projections.get(factor) for factor in range(len(found))],
-            "parts": list(map(_written, parts)),
+            "parts": [_written(*part) for part in parts],
         }
         record["checksum"] = digest(json.dumps(record, sort_keys=True))
         with replacing(self.path) as scratch, scratch.open("w", encoding="utf-8") as file:
@@ -84,16 +85,16 @@ class Checkpoint:
         on = projections[entry["factor"]]
         forbid = {id: set(codes) for id, codes in entry["forbid"]}
         query = Query(dict(entry["assume"]), forbid, on, self.query.seed)
-        return Part(query, entry["factor"], overdue=entry["overdue"])
+        return query, entry["factor"], entry["overdue"]
 
     def _refusal(self, cause: str) -> InputError:
         return InputError(f"{cause}; name another file, or delete it to start again", self.path)
 
 
-def _written(part: Part) -> dict[str, Any]:
+def _written(query: Query, factor: int, overdue: bool) -> dict[str, Any]:
     return {
-        "factor": part.factor,
-        "assume": list(part.query.assume.items()),
-        "forbid": [[id, sorted(codes)] for id, codes in part.query.forbid.items()],
-        "overdue": part.overdue,
+        "factor": factor,
+        "assume": list(query.assume.items()),
+        "forbid": [[id, sorted(codes)] for id, codes in query.forbid.items()],
+        "overdue": overdue,
     }

@@ -8,8 +8,7 @@ import pytest
 import cspkit as csp
 from cspkit.puzzles import crossword, sudoku
 from cspkit.puzzles.crossword.filling import workers
-from cspkit.solving.parallel.crew import stop_if_dismissed
-from cspkit.solving.parallel.maps import AHEAD, ordered_map, race
+from cspkit.solving.parallel.workers import AHEAD, ordered_map, race, stop_if_dismissed
 
 WORDS = ["cat", "ore", "wed", "cow", "are", "ted", "bat", "bow", "tea", "ate"]
 GRID = "...\n...\n..."

@@ -9,14 +9,16 @@ import subprocess
 import sys
 import threading
 import time
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import psutil
 import pytest
 
 import cspkit as csp
+from cspkit.budget import Budget
 from cspkit.puzzles import queens
-from cspkit.solving.parallel import run, stopwatch
+from cspkit.solving.parallel import optimising, scheduler
+from cspkit.solving.parallel.workers import ordered_map, stop_if_dismissed
 
 CSPKIT = [sys.executable, "-m", "cspkit"]
 
@@ -83,9 +85,9 @@ def test_a_script_with_lambdas_and_its_own_module_needs_no_guard(tmp_path):
     (tmp_path / "settings.py").write_text("GAP = 0\ndef far(a, b): return abs(a - b) > GAP\n")
     (tmp_path / "script.py").write_text("""
 import multiprocessing, settings, cspkit as csp
-from cspkit.solving.parallel import run
+from cspkit.solving.parallel import scheduler
 multiprocessing.set_start_method("spawn")
-run.BEFORE_STARTING, run.HEDGE, settings.GAP = -1, 100, 2
+scheduler.BEFORE_STARTING, scheduler.HEDGE, settings.GAP = -1, 100, 2
 model = csp.Model()
 x, y, z = model.array("v", 3, range(10))
 model.add(csp.Predicate(settings.far, x, y), csp.Predicate(lambda y, z: y != z, y, z))
@@ -97,8 +99,8 @@ print(solver.count(), solver.stats.details["split"]["parts"] > 2)
 
 
 def test_the_standard_pool_under_spawn(monkeypatch):
-    monkeypatch.setattr(run, "BEFORE_DIVIDING", -1)
-    monkeypatch.setattr(stopwatch, "WARMING", (-1, -1))
+    monkeypatch.setattr(scheduler, "BEFORE_DIVIDING", -1)
+    monkeypatch.setattr(optimising, "WARMING", (-1, -1))
     model = queens.model(8)
     model.add(csp.Predicate(lambda first: first < 4, model["q"][0]))
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
@@ -108,6 +110,61 @@ def test_the_standard_pool_under_spawn(monkeypatch):
         model.add(csp.Predicate(lambda first: bool(lock), model["q"][0]))
         with pytest.raises(csp.ModelError, match="cannot be sent"):
             csp.count(model, executor=pool)
+
+
+NESTED = """
+import multiprocessing, sys
+import loky
+import cspkit as csp
+from cspkit.puzzles import queens, sudoku
+from cspkit.solving.parallel import backend, optimising, scheduler
+
+def answers():
+    backend.BEFORE_STARTING = scheduler.BEFORE_STARTING = -1
+    optimising.WARMING = -1, -1
+    return (
+        csp.count(queens.model(8), workers=2),
+        csp.solve(csp.load("golomb", n=8), workers=2).objective,
+        len(list(sudoku.solve_many(["1234" + "." * 12] * 600, workers=2))),
+    )
+
+fork = multiprocessing.get_context("fork")
+with fork.Pool(1) as pool:
+    print(pool.apply(answers))
+with loky.ProcessPoolExecutor(1, context=fork) as pool:
+    print(pool.submit(answers).result())
+"""
+
+
+def test_workers_inside_a_worker_of_another_pool():
+    done = subprocess.run([sys.executable, "-c", NESTED], capture_output=True, text=True)
+    assert done.stdout == "(92, 34, 600)\n" * 2, done.stderr
+
+
+@pytest.mark.parametrize("kind", [ProcessPoolExecutor, ThreadPoolExecutor])
+def test_a_users_pool_still_hears_ctrl_c(kind):
+    with kind(1) as pool:
+        assert csp.count(queens.model(6), executor=pool) == 4
+        assert (
+            signal.SIGINT not in pool.submit(signal.pthread_sigmask, signal.SIG_BLOCK, []).result()
+        )
+
+
+@pytest.mark.parametrize("kind", [ProcessPoolExecutor, ThreadPoolExecutor])
+@pytest.mark.parametrize("calls", [1, 6])
+def test_a_pool_that_is_shut_down_ends_the_wait(kind, calls):
+    """With one call nothing is queued, so nothing is cancelled."""
+
+    def endless(_):
+        while True:
+            stop_if_dismissed()
+            time.sleep(0.01)
+
+    pool = kind(1)
+    (timer := threading.Timer(0.5, pool.shutdown, kwargs={"cancel_futures": True})).start()
+    with pytest.raises(csp.LimitReached, match="executor cancelled"):
+        list(ordered_map(endless, range(calls), 1, pool, tick=Budget(20).check))
+    timer.join()
 
 
 def test_a_fault_in_a_worker_is_blamed_on_its_line(tmp_path, cli):
@@ -175,6 +232,9 @@ def test_a_dask_cluster_survives_a_kill_and_stops_when_asked(tmp_path, cli):
         )
 
         assert csp.solve(csp.load("golomb", n=9), executor=client).objective == 44
+
+        task = client.submit(lambda: csp.count(queens.model(12), workers=2))
+        assert task.result() == 14_200
 
         with pytest.raises(csp.LimitReached, match="scheduler"):
             executor = client.get_executor()

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cspkit.model.capture import Captured, _SharingGlobals, captured
-from cspkit.solving.parallel.packing import is_installed, is_ours
+from cspkit.solving.users_code import is_installed, is_ours
 
 ATOMS = (type(None), type(...), bool, float, complex, str, bytes, range)
 

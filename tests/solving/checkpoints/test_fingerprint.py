@@ -13,8 +13,8 @@ import pytest
 import cspkit as csp
 from cspkit.backends.base import Query
 from cspkit.model.model import freeze
-from cspkit.solving.parallel.checkpoints import fingerprint
-from cspkit.solving.parallel.checkpoints.vocabulary import WORDS
+from cspkit.solving.checkpoints import fingerprint
+from cspkit.solving.checkpoints.vocabulary import WORDS
 
 WIDE = range(300)  # a function of two such variables has too many answers to list
 
@@ -168,7 +168,7 @@ import dataclasses, enum, functools, re, sys
 import cspkit as csp
 from cspkit.backends.base import Query
 from cspkit.model.model import freeze
-from cspkit.solving.parallel.checkpoints import fingerprint
+from cspkit.solving.checkpoints import fingerprint
 
 @dataclasses.dataclass(frozen=True)
 class Card:

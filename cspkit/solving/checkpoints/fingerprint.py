@@ -23,9 +23,9 @@ from cspkit.model.model import Model
 from cspkit.model.problem import Problem
 from cspkit.model.solution import Solution
 from cspkit.model.variables import Variables
-from cspkit.solving.parallel.checkpoints.digests import Labelled, Reader, own_attributes
-from cspkit.solving.parallel.checkpoints.vocabulary import WORDS, parameters, word_for
-from cspkit.solving.parallel.packing import is_installed, is_ours, nodes_of
+from cspkit.solving.checkpoints.digests import Labelled, Reader, own_attributes
+from cspkit.solving.checkpoints.vocabulary import WORDS, nodes_of, parameters, word_for
+from cspkit.solving.users_code import is_installed, is_ours
 
 MOST_ANSWERS = 2**16  # of one function
 IN_ANY_ORDER = {
@@ -36,7 +36,7 @@ IN_ANY_ORDER = {
 
 def of(problem: Problem, query: Query) -> str:
     read = Meaning().read
-    for node in paced(nodes_of(problem)):  # from the leaves up, so that no reading goes deep
+    for node in paced(nodes_of(problem)):
         read(node)
     blocks = ((read(block.domain), block.size) for block in problem.blocks if block.size)
     domains = [(each, sum(size for _, size in run)) for each, run in groupby(blocks, itemgetter(0))]

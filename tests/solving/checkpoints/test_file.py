@@ -8,7 +8,7 @@ import pytest
 
 import cspkit as csp
 from cspkit.puzzles import queens
-from cspkit.solving.parallel import run
+from cspkit.solving.parallel import scheduler
 
 LIMIT = 3
 
@@ -29,7 +29,7 @@ def apart_by(gap):
 
 
 def test_brief_runs_add_up_to_the_exact_count(tmp_path, monkeypatch):
-    monkeypatch.setattr(run, "BEFORE_STARTING", 0)
+    monkeypatch.setattr(scheduler, "BEFORE_STARTING", 0)
     path, model, counts = tmp_path / "count", queens.model(12), []
     for attempt in range(1, 100):
         backend = "dlx" if attempt == 2 else "native"  # the parts suit either
@@ -114,7 +114,7 @@ def with_hidden_factors():
 @pytest.mark.parametrize("pieces", [1, 3])
 def test_a_count_of_factors_can_stop_after_any_part(shown, pieces, tmp_path, monkeypatch):
     """One factor's projection can be that of the whole question, and must not pass for it."""
-    model, here, allowed = with_hidden_factors(), run.Run._here, iter([])
+    model, here, allowed = with_hidden_factors(), scheduler.Scheduler._here, iter([])
     on = shown and [model[name] for name in shown]
 
     def one_part_a_run(self, task):
@@ -122,9 +122,9 @@ def test_a_count_of_factors_can_stop_after_any_part(shown, pieces, tmp_path, mon
             raise csp.LimitReached
         return here(self, task._replace(patience=-1 if task.whole else math.inf))
 
-    monkeypatch.setattr(run.Run, "_here", one_part_a_run)
-    monkeypatch.setattr(run.Run, "marked", lambda self, parts: parts)
-    monkeypatch.setattr(run, "PARTS_A_WORKER", pieces)
+    monkeypatch.setattr(scheduler.Scheduler, "_here", one_part_a_run)
+    monkeypatch.setattr(scheduler.Scheduler, "marked", lambda self, parts: parts)
+    monkeypatch.setattr(scheduler, "PARTS_A_WORKER", pieces)
     for _ in range(20):
         allowed = iter([True])
         with suppress(csp.LimitReached):

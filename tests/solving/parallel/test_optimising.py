@@ -8,10 +8,12 @@ import pytest
 import cspkit as csp
 from cspkit.backends.base import Query, Settings
 from cspkit.backends.dlx.backend import Dlx
+from cspkit.backends.dlx.splitting import ByItems
+from cspkit.backends.native import splitting
 from cspkit.backends.native.backend import Native
 from cspkit.budget import Budget
 from cspkit.model.model import freeze
-from cspkit.solving.parallel import slices, stopwatch
+from cspkit.solving.parallel import optimising, timing
 
 
 @pytest.fixture(scope="module")
@@ -51,9 +53,9 @@ def cover(chance):
 def test_slices_lose_no_solution(build, literals, threads, monkeypatch):
     """Each slice ends at the engine's next look at the clock, or at the one after."""
     chance = random.Random(0)
-    monkeypatch.setattr(stopwatch, "WARMING", (-1, -1))
-    monkeypatch.setattr(slices, "MOST_LITERALS", literals)
-    monkeypatch.setattr(stopwatch.Stopwatch, "searched", lambda _: 9 * (chance.random() < 0.7))
+    monkeypatch.setattr(optimising, "WARMING", (-1, -1))
+    monkeypatch.setattr(splitting, "MOST_LITERALS", literals)
+    monkeypatch.setattr(timing.Stopwatch, "searched", lambda _: 9 * (chance.random() < 0.7))
     parts = 0
     for seed in range(2):
         model, seen = build(random.Random(seed)), []
@@ -65,8 +67,24 @@ def test_slices_lose_no_solution(build, literals, threads, monkeypatch):
     assert parts > 6
 
 
+@pytest.mark.parametrize("keywords", [{"backend": "dlx"}, {"inference": "fc"}])
+def test_a_search_that_starts_again_loses_no_solution(keywords, threads, monkeypatch):
+    chance, parts = random.Random(0), 0
+    monkeypatch.setattr(optimising, "WARMING", (-1, -1))
+    monkeypatch.setattr(optimising, "PARTS_A_WORKER", 2)
+    monkeypatch.setattr(ByItems, "evidence", 0)
+    monkeypatch.setattr(timing.Stopwatch, "searched", lambda _: 9 * (chance.random() < 0.1))
+    for seed in range(4):
+        model = cover(random.Random(seed))
+        result = csp.solve(model, executor=threads, **keywords)
+        assert (result.status, result.objective) == ("optimal", csp.solve(model).objective)
+        parts += result.stats.details["split"]["parts"]
+    assert parts > 20
+
+
 def test_a_long_descent_is_not_begun_again_and_again(threads, monkeypatch):
-    monkeypatch.setattr(stopwatch.Stopwatch, "searched", lambda _: 9)
+    monkeypatch.setattr(timing.Stopwatch, "searched", lambda _: 9)
+    monkeypatch.setattr(optimising, "WARMING", (-1, -1))
     model = csp.Model()
     chain = model.array("chain", 3000, range(3))
     model.add(chain[1:] != chain[:-1])
