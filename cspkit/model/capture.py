@@ -183,7 +183,7 @@ class _Copier:
 
     def whole(self, root: Any) -> Any:
         copy = self.copy(root)
-        return _SharingGlobals(copy, self.links) if self.links else copy
+        return SharingGlobals(copy, self.links) if self.links else copy
 
     def copy(self, value: Any) -> Any:
         if id(value) in self.copies:
@@ -225,19 +225,19 @@ class _Copier:
         return copy
 
 
-class _SharingGlobals:
+class SharingGlobals:
     """A function has one dict of globals, so those that are shared are carried in and out."""
 
     def __init__(self, function: Any, links: list[tuple[Namespace, Namespace, str]]) -> None:
         self.function, self.links = function, links
 
-    def _carry_in(self) -> None:
+    def carry_in(self) -> None:
         for module, own, name in self.links:
             if name in module:
                 own[name] = module[name]
 
     def __call__(self, *values: Any, **keywords: Any) -> Any:
-        self._carry_in()
+        self.carry_in()
         try:
             return self.function(*values, **keywords)
         finally:
@@ -247,5 +247,5 @@ class _SharingGlobals:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process has no share in this one's globals."""
-        self._carry_in()
+        self.carry_in()
         return partial, (self.function,)

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cspkit.model.capture import Captured, _SharingGlobals, captured
+from cspkit.model.capture import Captured, SharingGlobals, captured
 from cspkit.solving.users_code import is_installed, is_ours
 
 ATOMS = (type(None), type(...), bool, float, complex, str, bytes, range)
@@ -95,8 +95,8 @@ def _function_of(function: Captured) -> Any:
     """The user's own, unless a free name has been bound to something else since it was captured."""
     if captured(function.original) is function:
         return function.original
-    if isinstance(function.copy, _SharingGlobals):
-        function.copy._carry_in()
+    if isinstance(function.copy, SharingGlobals):
+        function.copy.carry_in()
         return function.copy.function
     return function.copy
 
