@@ -24,7 +24,7 @@ def capacity(executor: Any, workers: int) -> int:
     if workers > 1:
         return workers
     if is_dask(executor):
-        with suppress(ValueError):  # an executor whose client is not the default one
+        with suppress(Exception):  # there is no default client, or it is closed
             client = executor if hasattr(executor, "nthreads") else _dask().default_client()
             return max(int(sum(client.nthreads().values())), 1)
     return getattr(executor, "_max_workers", None) or os.cpu_count() or 1
