@@ -9,7 +9,6 @@ from cspkit.cli.output import Exit, exit_status, progress, say
 from cspkit.model.display import counted
 from cspkit.puzzles.crossword.layouts.freeform import lay_out
 from cspkit.puzzles.crossword.puzzle import Puzzle
-from cspkit.puzzles.crossword.words.lists import table_of
 from cspkit.puzzles.crossword.words.text_files.reader import read_words
 
 
@@ -35,7 +34,7 @@ def layout(
     """
     budget, worst = Budget(time_limit), Exit.SOLVED
     with reading_in_time(budget, printer.as_json):
-        listed = table_of(read_words(words, fold_accents=fold_accents))
+        listed = read_words(words, fold_accents=fold_accents)
     made: list[Puzzle] = []
     for version in range(number):
         budget, own_seed = Budget(time_limit) if version else budget, (seed or 0) + version

@@ -25,7 +25,7 @@ from cspkit.puzzles.crossword.puzzle import Puzzle
 from cspkit.puzzles.crossword.words.bank import WordBank, is_bank
 from cspkit.puzzles.crossword.words.english import default_words, offensive_words
 from cspkit.puzzles.crossword.words.limits import warn_of
-from cspkit.puzzles.crossword.words.lists import WordList, table_of
+from cspkit.puzzles.crossword.words.lists import WordList
 from cspkit.puzzles.crossword.words.text_files.reader import read_words
 
 SECONDS_A_PUZZLE = 60  # unless a time limit is given
@@ -97,7 +97,7 @@ def chosen_words(
     read = partial(read_source, fold_accents=fold_accents, short_clues=short_clues)
     with reading(*lists):
         words = reduce(add, map(read, lists)) if lists else default_words(offensive=bool(offensive))
-    if clued and not table_of(words).clues:
+    if clued and not words.clues:
         raise InputError("--clued needs words that have clues; name them with --words")
     blocked = offensive_words() if offensive is False else ()
     return words.only(min_score=min_score, clued=clued, without=blocked)
@@ -123,7 +123,7 @@ def make_puzzles(
     budget = Budget(SECONDS_A_PUZZLE * number if time_limit is None else time_limit)
     fold = choice["fold_accents"]
     with reading_in_time(budget, printer.as_json):
-        words = chosen_words(**choice).only(without=table_of(named_words(ban, fold)).texts)
+        words = chosen_words(**choice).only(without=named_words(ban, fold).texts)
         filler = Filler(words, theme=named_words(theme, fold), backend=backend)
     banks = [WordBank(path) for path in choice["lists"] if is_bank(path)]
     if drawn and seed is None:

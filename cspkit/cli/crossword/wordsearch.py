@@ -7,7 +7,6 @@ from cspkit.cli.crossword.printing import Printer, printing, size_option, word_l
 from cspkit.cli.crossword.sources import named_words, reading_in_time
 from cspkit.cli.output import Exit, exit_status, progress
 from cspkit.puzzles.crossword.words.english import offensive_words
-from cspkit.puzzles.crossword.words.lists import table_of
 from cspkit.puzzles.crossword.words.text_files.reader import read_words
 from cspkit.puzzles.crossword.wordsearch.generator import hide
 
@@ -48,7 +47,7 @@ def wordsearch(
     """
     budget, worst = Budget(time_limit), Exit.SOLVED
     with reading_in_time(budget, printer.as_json):
-        listed = table_of(read_words(words, fold_accents=fold_accents))
+        listed = read_words(words, fold_accents=fold_accents)
     blocked = [word.text for word in named_words(ban, fold_accents)]
     blocked += [] if offensive else offensive_words()
     with progress() as show:

@@ -20,10 +20,10 @@ from cspkit.puzzles.crossword.puzzle import (
     read_puzzles,
 )
 from cspkit.puzzles.crossword.words.bank import WordBank
-from cspkit.puzzles.crossword.words.columns import Word
 from cspkit.puzzles.crossword.words.english import default_words
 from cspkit.puzzles.crossword.words.lists import WordList
 from cspkit.puzzles.crossword.words.text_files.reader import read_words
+from cspkit.puzzles.crossword.words.word import Word
 from cspkit.puzzles.crossword.wordsearch.generator import word_search
 
 __all__ = [

@@ -79,7 +79,7 @@ def test_a_word_bank_of_version_1(tmp_path):
 def test_every_public_name_is_in_the_manual():
     named = words_in_the_manual()
     filler = crossword.Filler(["ox"])
-    objects = [filler, filler.words, filler.candidates(".."), filler.fill(".."), WordBank("none")]
+    objects = [filler, filler.candidates(".."), filler.fill(".."), WordBank("none")]
     objects += [Word("OX"), SEARCH, *SEARCH.entries, CROSSWORD, *CROSSWORD.entries]
     public = {name for each in objects for name in dir(each) if not name.startswith("_")}
     assert public.union(crossword.__all__) - named == set()

@@ -26,7 +26,6 @@ from cspkit.puzzles.crossword.filling.grid_solver import time_left
 from cspkit.puzzles.crossword.filling.result import Fill
 from cspkit.puzzles.crossword.grid.crossword import ACROSS, BLOCKS, Cell, Entry
 from cspkit.puzzles.crossword.puzzle import Puzzle
-from cspkit.puzzles.crossword.words.lists import table_of
 from cspkit.solving.solver import Solver
 
 SIDES = range(4, 26)
@@ -63,7 +62,7 @@ def fill_new_board(
 ) -> Fill:
     """Draw boards until one is filled."""
     budget, source = Budget(time_limit), random.Random(seed or 0)
-    lengths = np.unique(table_of(filler.words).lengths).tolist()
+    lengths = np.unique(filler.words.lengths).tolist()
     for draw in count(1):
         board = arrow_board(*size, seed=source.getrandbits(32), lengths=lengths)
         left, share = time_left(budget), SECONDS_A_DRAW * draw

@@ -13,8 +13,8 @@ from cspkit.puzzles.crossword.filling.filler import Filler
 from cspkit.puzzles.crossword.grid.crossword import Entry, Slot
 from cspkit.puzzles.crossword.grid.letters import normalise
 from cspkit.puzzles.crossword.words.bank import WordBank
-from cspkit.puzzles.crossword.words.columns import Word
-from cspkit.puzzles.crossword.words.lists import WordList, table_of
+from cspkit.puzzles.crossword.words.lists import WordList
+from cspkit.puzzles.crossword.words.word import Word
 
 SHOWN = 200  # candidates sent at a time
 WILDCARDS = frozenset("?._*")
@@ -40,13 +40,13 @@ class Assistant:
     def __init__(
         self, words: WordList, banks: Sequence[WordBank] = (), fold_accents: bool = False
     ) -> None:
-        self.words, self.banks, self.fold_accents = table_of(words), banks, fold_accents
+        self.words, self.banks, self.fold_accents = words, banks, fold_accents
         self.task_desk, self._hint_desk = Desk(words), Desk(words)  # hints go on during a fill
         self._asked: object = None
         self._survey: Survey | None = None
 
     def score(self, word: str) -> int | None:
-        number = self.words.number(word)
+        number = self.words.index.get(word)
         return None if number is None else int(self.words.scores[number])
 
     def hints(

@@ -11,7 +11,7 @@ from cspkit.puzzles.crossword.editor.theme import lacks_pattern
 from cspkit.puzzles.crossword.filling.candidates import Candidates, Lookahead
 from cspkit.puzzles.crossword.filling.filler import Filler
 from cspkit.puzzles.crossword.grid.crossword import Entry, Slot
-from cspkit.puzzles.crossword.words.columns import Word
+from cspkit.puzzles.crossword.words.word import Word
 
 SECONDS = 5.0  # for arc consistency
 SLICE = 0.1  # seconds of looking ahead at a time, so that the next key's hints need not wait

@@ -9,8 +9,7 @@ from cspkit.budget import Budget
 from cspkit.errors import InputError
 from cspkit.puzzles.crossword.layouts.freeform import lay_out
 from cspkit.puzzles.crossword.puzzle import Puzzle
-from cspkit.puzzles.crossword.words.columns import WordTable
-from cspkit.puzzles.crossword.words.lists import table_of
+from cspkit.puzzles.crossword.words.lists import WordList, as_word_list
 from cspkit.puzzles.crossword.words.text_files.reader import words_in
 
 SECONDS = 4.0
@@ -40,7 +39,7 @@ class Worksheets:
         """
         with self._lock, warnings.catch_warnings(record=True) as remarks:
             warnings.simplefilter("always")
-            words = table_of(words_in(text, "The list", clue_first), self._fold_accents)
+            words = as_word_list(words_in(text, "The list", clue_first), self._fold_accents)
             notes = [str(remark.message) for remark in remarks]
             number = self.latest.get("number", 0) + 1
             numbers = sorted(self._made, key=lambda each: each == shown)
@@ -48,7 +47,7 @@ class Worksheets:
             if same and not another:
                 puzzle = _reclued(same[-1], words)
             else:
-                in_order = table_of(sorted(words, key=lambda word: word.text))
+                in_order = as_word_list(sorted(words, key=lambda word: word.text))
                 unlike = list({each.grid: each for each in same}.values())[-3:]
                 seed = number if another else None
                 puzzle, _ = lay_out(in_order, None, 1, seed, Budget(SECONDS), unlike)
@@ -76,7 +75,7 @@ def _words_of(puzzle: Puzzle) -> set[str]:
     return {entry.word for entry in puzzle.entries} | {left.word for left in puzzle.unplaced}
 
 
-def _reclued(puzzle: Puzzle, words: WordTable) -> Puzzle:
+def _reclued(puzzle: Puzzle, words: WordList) -> Puzzle:
     placed = {entry.word for entry in puzzle.entries}
     phrases = {word.phrase for word in words if word.text in placed}
     clues = {word.text: word.clue or word.numeral for word in words}

@@ -14,7 +14,8 @@ from cspkit.puzzles.crossword.filling.salvage import shrink
 from cspkit.puzzles.crossword.grid.crossword import ACROSS, Cell, Entry, Slot
 from cspkit.puzzles.crossword.grid.letters import graphemes
 from cspkit.puzzles.crossword.puzzle import Puzzle
-from cspkit.puzzles.crossword.words.columns import Numbers, Word
+from cspkit.puzzles.crossword.words.lists import Numbers
+from cspkit.puzzles.crossword.words.word import Word
 
 FEW = 1000  # words; an entry that has more rules out hardly any letter
 SWEEPS = 5
@@ -57,11 +58,8 @@ class Candidates:
         """The words that the entry can take, best first."""
         entry, words = self._entries[slot], self._job.lexicon.words
         if entry.finished:
-            number = words.number(entry.word)
-            return [Word(entry.word) if number is None else words.word(number)][:limit]
-        numbers = self._numbers(entry)
-        best_first = numbers[np.argsort(-words.scores[numbers], kind="stable")]
-        return [words.word(number) for number in best_first[:limit].tolist()]
+            return [words[entry.word] if entry.word in words.index else Word(entry.word)][:limit]
+        return words.best_first(self._numbers(entry), limit)
 
     def _numbers(self, entry: Entry) -> Numbers:
         if entry in self.stuck:

@@ -19,9 +19,9 @@ from cspkit.puzzles.crossword.filling.workers import FillWorkers
 from cspkit.puzzles.crossword.grid.crossword import Cell, Entry, Unplaced
 from cspkit.puzzles.crossword.grid.letters import normalised
 from cspkit.puzzles.crossword.puzzle import Puzzle
-from cspkit.puzzles.crossword.words.columns import Word, WordTable
 from cspkit.puzzles.crossword.words.english import default_words
-from cspkit.puzzles.crossword.words.lists import WordList, table_of
+from cspkit.puzzles.crossword.words.lists import as_word_list, from_columns
+from cspkit.puzzles.crossword.words.word import Word
 from cspkit.solving.options import Options
 
 SALVAGE = 2.0  # the most seconds for a partial fill, and again for finding what is to blame
@@ -43,17 +43,14 @@ class Filler:
         theme: Iterable[Any] = (),
         backend: str = "auto",
     ) -> None:
-        listed = table_of(default_words() if words is None else words)
-        self._words = listed.only(min_score=min_score, clued=clued)
-        themed = table_of(theme)
+        listed = default_words() if words is None else as_word_list(words)
+        self.words = listed.only(min_score=min_score, clued=clued)
+        themed = as_word_list(theme)
         self._theme = themed.texts
         if self._theme:
-            best = int(self._words.scores.max(initial=themed.scores.max()))
-            self._words += WordTable(
-                self._theme, [best] * len(themed), themed.clues, phrases=themed.phrases
-            )
-        self.words = WordList(self._words)
-        self._prepared = Prepared(Lexicon(self._words), "native" if backend == "auto" else backend)
+            best = [int(self.words.scores.max(initial=themed.scores.max()))] * len(themed)
+            self.words += from_columns(self._theme, best, themed.clues, phrases=themed.phrases)
+        self._prepared = Prepared(Lexicon(self.words), "native" if backend == "auto" else backend)
 
     def fill(
         self,
@@ -132,7 +129,7 @@ class Filler:
     def record(self, *puzzles: Puzzle) -> None:
         """Count a use of each of the puzzles' words, so that later fills prefer others."""
         for entry in (entry for puzzle in puzzles for entry in puzzle.entries):
-            if (number := self._words.number(entry.word)) is not None:
+            if (number := self.words.index.get(entry.word)) is not None:
                 self._prepared.lexicon.uses[number] += 1
         self._prepared.key = None
 
@@ -167,8 +164,8 @@ class Filler:
         ]
 
     def _mean_score(self, puzzle: Puzzle) -> float | None:
-        numbers = self._words.numbers(entry.word for entry in puzzle.entries if entry.finished)
-        return round(float(self._words.scores[numbers].mean()), 2) if numbers else None
+        numbers = self.words.numbers(entry.word for entry in puzzle.entries if entry.finished)
+        return round(float(self.words.scores[numbers].mean()), 2) if numbers else None
 
 
 def fill(
@@ -191,11 +188,10 @@ def fill(
 
 def scoring(filler: Filler, least: int) -> Filler:
     """The filler without its words that score less. Theme words and recorded uses stay."""
-    words, prepared, narrower = filler._words, filler._prepared, copy(filler)
-    used = WordTable(words.texts, words.scores, words.clues, prepared.lexicon.uses, words.phrases)
-    narrower._words = used.only(min_score=least)
-    narrower.words = WordList(narrower._words)
-    narrower._prepared = Prepared(Lexicon(narrower._words), prepared.backend)
+    words, models, narrower = copy(filler.words), filler._prepared, copy(filler)
+    words.uses = models.lexicon.uses
+    narrower.words = words.only(min_score=least)
+    narrower._prepared = Prepared(Lexicon(narrower.words), models.backend)
     return narrower
 
 

@@ -12,7 +12,7 @@ from cspkit.errors import InputError, LimitReached
 from cspkit.puzzles.crossword.filling.model import Declared, Lexicon, Square, run_of, spelled
 from cspkit.puzzles.crossword.grid.crossword import Cell, Entry
 from cspkit.puzzles.crossword.puzzle import Puzzle
-from cspkit.puzzles.crossword.words.columns import Numbers
+from cspkit.puzzles.crossword.words.lists import Numbers
 from cspkit.solving.results import Propagation
 from cspkit.solving.solver import Solver
 

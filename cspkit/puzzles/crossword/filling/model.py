@@ -18,7 +18,7 @@ from cspkit.model.expressions import Variable, any_of
 from cspkit.model.model import Model
 from cspkit.puzzles.crossword.grid.crossword import DOWN, Cell, Entry
 from cspkit.puzzles.crossword.grid.letters import graphemes
-from cspkit.puzzles.crossword.words.columns import Numbers, WordTable
+from cspkit.puzzles.crossword.words.lists import Numbers, WordList
 
 USE_PENALTY = 25  # points of score that a word loses for each earlier puzzle that had it
 
@@ -37,7 +37,7 @@ class Shelf(NamedTuple):
 class Lexicon:
     """A word list as tables, one for each length, made when first needed."""
 
-    def __init__(self, words: WordTable) -> None:
+    def __init__(self, words: WordList) -> None:
         self.words, self.uses = words, words.uses.copy()
         self.code = {letter: code for code, letter in enumerate(words.alphabet)}
         self._shelves: dict[int, Shelf] = {}
@@ -77,7 +77,7 @@ class Lexicon:
 
     def row_of(self, text: str) -> int | None:
         """A word's row among those of its length, if it is listed."""
-        if (number := self.words.number(text)) is None:
+        if (number := self.words.index.get(text)) is None:
             return None
         return int(np.searchsorted(self.shelf(int(self.words.lengths[number])).numbers, number))
 

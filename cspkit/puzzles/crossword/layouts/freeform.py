@@ -20,9 +20,9 @@ from cspkit.engine.clock import Clock
 from cspkit.errors import InputError, LimitReached
 from cspkit.puzzles.crossword.grid.crossword import ACROSS, DOWN, MAX_SIDE, Unplaced
 from cspkit.puzzles.crossword.puzzle import Puzzle
-from cspkit.puzzles.crossword.words.columns import Word, WordTable
 from cspkit.puzzles.crossword.words.limits import SECONDS, Size, check_count, size_of, warn_of
-from cspkit.puzzles.crossword.words.lists import table_of
+from cspkit.puzzles.crossword.words.lists import WordList, as_word_list
+from cspkit.puzzles.crossword.words.word import Word
 from cspkit.solving.options import Options
 
 PATIENCE = 120_000  # rounds without a gain after which a stage gives up; fewer for a short list
@@ -45,11 +45,11 @@ def layout(
     Words that are left out are in the puzzle's `unplaced`, and a warning names them.
     """
     Options(time_limit=time_limit, seed=seed)  # checks them
-    return lay_out(table_of(words), max_size, aspect, seed, Budget(time_limit))[0]
+    return lay_out(as_word_list(words), max_size, aspect, seed, Budget(time_limit))[0]
 
 
 def lay_out(
-    words: WordTable,
+    words: WordList,
     max_size: int | Size | None,
     aspect: float,
     seed: int | None,

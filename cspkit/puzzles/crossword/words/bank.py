@@ -9,6 +9,7 @@ import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,9 +18,9 @@ from cspkit.errors import InputError
 from cspkit.files import FilePath
 from cspkit.puzzles.crossword.grid.crossword import CrosswordData
 from cspkit.puzzles.crossword.grid.letters import graphemes, normalise
-from cspkit.puzzles.crossword.words.columns import DEFAULT_SCORE, Word, WordTable
-from cspkit.puzzles.crossword.words.english import RARE, default_words
-from cspkit.puzzles.crossword.words.lists import WordList, table_of
+from cspkit.puzzles.crossword.words.english import RARE, english_scores
+from cspkit.puzzles.crossword.words.lists import NO_SCORE, WordList, as_word_list, from_columns
+from cspkit.puzzles.crossword.words.word import Word
 from cspkit.puzzles.crossword.words.wordnet import wordnet_clues
 
 APPLICATION_ID = 0x43535057  # "CSPW"
@@ -37,8 +38,8 @@ SCHEMA = (
         word TEXT NOT NULL, clue TEXT NOT NULL, rank INTEGER NOT NULL, PRIMARY KEY (word, clue)
     ) WITHOUT ROWID""",
 )
-# The gaps in answers such as ICE CREAM. A bank has this table once it has such an answer.
-PHRASES = "CREATE TABLE IF NOT EXISTS phrases (word TEXT PRIMARY KEY, phrase TEXT NOT NULL)"
+# The gaps in answers such as ICE CREAM. A bank may lack this table, and a reader cannot add it.
+PHRASES = "CREATE {} TABLE phrases (word TEXT PRIMARY KEY, phrase TEXT NOT NULL)"
 
 
 class Totals(NamedTuple):
@@ -73,10 +74,10 @@ class WordBank:
     ) -> None:
         """Import WordNet's definitions from a folder, and then word lists: all, or nothing.
 
-        A list's scores replace the bank's, unless it has none. Its clues come before older ones.
+        A word's score, if it has one, replaces the bank's. Its clue comes before older ones.
         """
         definitions = {} if wordnet is None else wordnet_clues(wordnet, offensive)
-        tables = list(map(table_of, lists))  # before the lock, for which others may be waiting
+        tables = list(map(as_word_list, lists))  # before the lock, for which others may be waiting
         with self._transaction(write=True, create=True) as bank:
             if definitions:
                 _add_definitions(bank, definitions)
@@ -93,16 +94,16 @@ class WordBank:
                     min(CASE WHEN rank < 0 THEN rank ELSE length(clue) END)
                     FROM clues WHERE rank < 2 GROUP BY word"""
             clues = {word: clue for word, clue, _ in _in_time(bank.execute(query))}
-            phrases = _phrases(bank)
+            phrases = dict(bank.execute("SELECT word, phrase FROM phrases"))
         texts, scores, uses = ([row[column] for row in rows] for column in range(3))
-        return WordList(WordTable(texts, scores, clues, uses, phrases))
+        return from_columns(texts, scores, clues, uses, phrases)
 
     def look_up(self, word: str) -> Word | None:
         text = normalise(word)
         with self._transaction() as bank:
-            row = bank.execute("SELECT score, uses FROM words WHERE word = ?", [text]).fetchone()
-            phrase = _phrases(bank, text).get(text, "")
-        return row and Word(text, row[0], next(iter(self.clues(text)), ""), row[1], phrase)
+            query = "SELECT score, uses, phrase FROM words NATURAL LEFT JOIN phrases WHERE word = ?"
+            row = bank.execute(query, [text]).fetchone()
+        return row and Word(text, row[0], next(iter(self.clues(text)), ""), row[1], row[2] or "")
 
     def clues(self, word: str) -> list[str]:
         """The word's clues, best first."""
@@ -131,8 +132,7 @@ class WordBank:
         texts = [[normalise(word)] for word in words]
         with self._transaction(write=True) as bank:
             bank.executemany("DELETE FROM clues WHERE word = ?", texts)
-            if _has_phrases(bank):
-                bank.executemany("DELETE FROM phrases WHERE word = ?", texts)
+            bank.executemany("DELETE FROM phrases WHERE word = ?", texts)
             return bank.executemany("DELETE FROM words WHERE word = ?", texts).rowcount
 
     @contextmanager
@@ -154,6 +154,8 @@ class WordBank:
                         bank.execute(statement)
                 else:
                     raise missing
+                if not bank.execute("PRAGMA table_info(phrases)").fetchall():
+                    bank.execute(PHRASES.format("" if write else "TEMP"))
                 yield bank
         except sqlite3.Error as error:
             if "not a database" in str(error):
@@ -186,22 +188,8 @@ def _in_time(cursor: sqlite3.Cursor) -> Iterator[Any]:
             keep_time()
 
 
-def _has_phrases(bank: sqlite3.Connection) -> bool:
-    return bool(bank.execute("SELECT 1 FROM sqlite_master WHERE name = 'phrases'").fetchall())
-
-
-def _phrases(bank: sqlite3.Connection, word: str | None = None) -> dict[str, str]:
-    """All of them, or one word's."""
-    if not _has_phrases(bank):
-        return {}
-    if word is None:
-        return dict(bank.execute("SELECT word, phrase FROM phrases"))
-    return dict(bank.execute("SELECT word, phrase FROM phrases WHERE word = ?", [word]))
-
-
 def _add_definitions(bank: sqlite3.Connection, definitions: dict[str, list[str]]) -> None:
-    english = table_of(default_words(offensive=True))
-    score = dict(zip(english.texts, english.scores.tolist(), strict=True))
+    score = english_scores()
     bank.executemany(
         "INSERT OR IGNORE INTO words (word, score) VALUES (?, ?)",
         ((word, score.get(word, RARE // 2)) for word in definitions),
@@ -212,14 +200,13 @@ def _add_definitions(bank: sqlite3.Connection, definitions: dict[str, list[str]]
     )
 
 
-def _add_words(bank: sqlite3.Connection, words: WordTable) -> None:
+def _add_words(bank: sqlite3.Connection, words: WordList) -> None:
     rows = list(zip(words.scores.tolist(), words.texts, strict=True))
-    if (words.scores != DEFAULT_SCORE).any():
-        bank.executemany("UPDATE words SET score = ? WHERE word = ?", rows)
+    scored = compress(rows, (words.given != NO_SCORE).tolist())
+    bank.executemany("UPDATE words SET score = ? WHERE word = ?", scored)
     bank.executemany("INSERT OR IGNORE INTO words (score, word) VALUES (?, ?)", rows)
-    if phrases := [(text, words.phrases[text]) for text in words.texts if text in words.phrases]:
-        bank.execute(PHRASES)
-        bank.executemany("INSERT OR REPLACE INTO phrases VALUES (?, ?)", phrases)
+    phrases = [(text, words.phrases[text]) for text in words.texts if text in words.phrases]
+    bank.executemany("INSERT OR REPLACE INTO phrases VALUES (?, ?)", phrases)
     rank = min(0, bank.execute("SELECT min(rank) FROM clues").fetchone()[0] or 0) - 1
     bank.executemany(
         "INSERT OR REPLACE INTO clues VALUES (?, ?, ?)",

@@ -13,8 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from cspkit.errors import CspError
-from cspkit.puzzles.crossword.words.columns import WordTable
-from cspkit.puzzles.crossword.words.lists import WordList
+from cspkit.puzzles.crossword.words.lists import WordList, from_columns
 
 UNSEEN = 50  # the count that the dictionary gives to a word that the subtitles lack
 RARE = 20  # the score of such a word
@@ -31,7 +30,11 @@ def default_words(*, offensive: bool = False) -> WordList:
 
     A word of everyday speech scores 50 or more, and one too rare to have been counted scores 20.
     """
-    return WordList(_dictionary() if offensive else _inoffensive())
+    return _dictionary() if offensive else _inoffensive()
+
+
+def english_scores() -> dict[str, int]:
+    return dict(zip(_dictionary().texts, _dictionary().scores.tolist(), strict=True))
 
 
 @cache
@@ -46,12 +49,12 @@ def offensive_words() -> frozenset[str]:
 
 
 @cache
-def _inoffensive() -> WordTable:
+def _inoffensive() -> WordList:
     return _dictionary().only(without=offensive_words())
 
 
 @cache
-def _dictionary() -> WordTable:
+def _dictionary() -> WordList:
     package = find_spec("spellchecker")  # its data is wanted, not the time to import it
     if package is None or package.origin is None:
         raise CspError("the default word list needs pyspellchecker: pip install pyspellchecker")
@@ -66,4 +69,4 @@ def _dictionary() -> WordTable:
     }
     frequency = np.array(list(kept.values()))
     scores = np.where(frequency == UNSEEN, RARE, np.minimum(20 + 10 * np.log10(frequency), 100))
-    return WordTable(list(kept), scores.round().astype(np.int64))
+    return from_columns(list(kept), scores.round().astype(np.int64))

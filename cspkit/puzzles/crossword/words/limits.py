@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from cspkit.errors import InputError
 from cspkit.puzzles.crossword.grid.crossword import MAX_SIDE, Unplaced
-from cspkit.puzzles.crossword.words.columns import WordTable
+from cspkit.puzzles.crossword.words.lists import WordList
 
 MAX_WORDS = 2000
 MAX_ALPHABET = 10_000  # the engine keeps a bitset of the frame for each letter
@@ -22,7 +22,7 @@ def size_of(size: int | Size) -> Size:
     return int(sides[0]), int(sides[1])
 
 
-def check_count(words: WordTable) -> None:
+def check_count(words: WordList) -> None:
     if not words:
         raise InputError("there are no words")
     if len(words) > MAX_WORDS:

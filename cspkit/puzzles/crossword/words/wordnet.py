@@ -9,8 +9,7 @@ from typing import NamedTuple
 from cspkit.errors import InputError
 from cspkit.files import FilePath, open_text
 from cspkit.puzzles.crossword.grid.letters import normalise
-from cspkit.puzzles.crossword.words.english import default_words, offensive_words
-from cspkit.puzzles.crossword.words.lists import table_of
+from cspkit.puzzles.crossword.words.english import english_scores, offensive_words
 
 PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
 CLUES_A_WORD = 4
@@ -70,9 +69,7 @@ def wordnet_clues(folder: FilePath, offensive: bool = False) -> dict[str, list[s
     """
     if not Path(folder, "data.noun").is_file():
         raise InputError("is not WordNet's folder: it has no data.noun", folder)
-    english = table_of(default_words(offensive=True))
-    scores = dict(zip(english.texts, english.scores.tolist(), strict=True))
-    found = {}
+    scores, found = english_scores(), {}
     for word, uses in _uses(Path(folder), scores).items():
         uses.sort(key=lambda use: (not use.attested, use))
         if offensive or (uses[0].fit and word not in offensive_words()):

@@ -18,10 +18,10 @@ from cspkit.puzzles.crossword.grid.crossword import MAX_SIDE, Unplaced
 from cspkit.puzzles.crossword.grid.letters import normalised
 from cspkit.puzzles.crossword.grid.word_search import COMPASS, reading
 from cspkit.puzzles.crossword.puzzle import WordSearch
-from cspkit.puzzles.crossword.words.columns import Word, WordTable
 from cspkit.puzzles.crossword.words.english import offensive_words
 from cspkit.puzzles.crossword.words.limits import SECONDS, Size, check_count, size_of, warn_of
-from cspkit.puzzles.crossword.words.lists import table_of
+from cspkit.puzzles.crossword.words.lists import WordList, as_word_list
+from cspkit.puzzles.crossword.words.word import Word
 from cspkit.puzzles.crossword.wordsearch.placing import Board, Guest, opposite, trie
 from cspkit.solving.options import Options
 
@@ -56,11 +56,13 @@ def word_search(
     """
     Options(time_limit=time_limit, seed=seed)  # checks them
     blocked = normalised(banned).union(() if offensive else offensive_words())
-    return hide(table_of(words), size, directions, overlap, blocked, seed, Budget(time_limit))[0]
+    return hide(as_word_list(words), size, directions, overlap, blocked, seed, Budget(time_limit))[
+        0
+    ]
 
 
 def hide(
-    words: WordTable,
+    words: WordList,
     size: int | Size | None,
     directions: str | Iterable[str],
     overlap: bool,

@@ -13,7 +13,7 @@ from cspkit.budget import Budget
 from cspkit.puzzles.crossword.grid.crossword import Cell
 from cspkit.puzzles.crossword.grid.letters import graphemes, normalise
 from cspkit.puzzles.crossword.grid.word_search import COMPASS, Hidden
-from cspkit.puzzles.crossword.words.columns import Word
+from cspkit.puzzles.crossword.words.word import Word
 
 _AXES = [COMPASS[point] for point in ("E", "S", "SE", "NE")]
 SAMPLE = 60  # places weighed for a word in each direction, if one of them will do

@@ -8,7 +8,7 @@ import cspkit as csp
 from cspkit.budget import Budget
 from cspkit.puzzles.crossword import layout, read_words, to_record
 from cspkit.puzzles.crossword.layouts.freeform import lay_out
-from cspkit.puzzles.crossword.words.lists import table_of
+from cspkit.puzzles.crossword.words.lists import WordList
 from tests.crossword_checker import check_layout, runs
 
 pytestmark = pytest.mark.filterwarnings("ignore:left out")
@@ -71,7 +71,7 @@ def most_words(words):
 @pytest.mark.parametrize("seed", range(25))
 def test_places_as_many_as_brute_force(seed):
     words = random_words(random.Random(seed), 4, "ABCDEFGH", 4)
-    puzzle, status = lay_out(table_of(words), None, 1, seed, Budget())
+    puzzle, status = lay_out(WordList(words), None, 1, seed, Budget())
     assert len(puzzle.entries) == most_words(words)
     assert (status == "sat") == (len(puzzle.entries) == len(words))
 
@@ -94,8 +94,8 @@ def test_words_that_cannot_be_placed_are_named_with_the_reason():
 
 
 def test_a_failed_search_is_not_a_proof():
-    assert lay_out(table_of(["AB", "AC", "AD"]), None, 1, 0, Budget())[1] == "unknown"
-    assert lay_out(table_of(["AB", "CD"]), None, 1, 0, Budget())[1] == "unsat"
+    assert lay_out(WordList(["AB", "AC", "AD"]), None, 1, 0, Budget())[1] == "unknown"
+    assert lay_out(WordList(["AB", "CD"]), None, 1, 0, Budget())[1] == "unsat"
 
 
 def test_a_cell_holds_a_cluster():
@@ -150,7 +150,7 @@ def test_a_teachers_list_is_compact(data):
 
 
 def test_each_version_is_unlike_the_others():
-    words, made = table_of(["planet", "comet", "moon", "meteor", "star"]), []
+    words, made = WordList(["planet", "comet", "moon", "meteor", "star"]), []
     for seed in range(5):
         made.append(lay_out(words, None, 1, seed, Budget(), made)[0])
         check_layout(to_record(made[-1]), words.texts)
@@ -158,7 +158,7 @@ def test_each_version_is_unlike_the_others():
 
 
 def test_a_version_that_must_repeat_says_so():
-    words, made = table_of(["ab", "bc"]), []
+    words, made = WordList(["ab", "bc"]), []
     with pytest.warns(UserWarning, match="repeats an earlier one"):
         for seed in range(3):
             made.append(lay_out(words, None, 1, seed, Budget(), made)[0])

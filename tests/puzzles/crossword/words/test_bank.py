@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from cspkit import InputError
-from cspkit.puzzles.crossword import Puzzle, Word, WordBank
+from cspkit.puzzles.crossword import Puzzle, Word, WordBank, WordList, read_words
 from cspkit.puzzles.crossword.words import bank as banks
 
 NOUNS = """\
@@ -48,6 +48,31 @@ def test_imports_add_up(bank):
     assert bank.clues("Cat") == ["Mouser", "Pet"]
     assert bank.remove("cat", "yak") == 1
     assert bank.totals() == (2, 1, 1, 0)
+
+
+@pytest.mark.parametrize("source", ["dict", "file", "words", "sum", "filtered"])
+def test_only_a_score_that_is_given_replaces_the_banks(bank, tmp_path, source):
+    bank.add({"cat": 70, "dog": 40, "hen": 90})
+    (tmp_path / "new.txt").write_text("dog;45\ncat\nhen\nhen;50\nyak\nemu;60\n")
+    read = read_words(tmp_path / "new.txt")
+    new = {
+        "dict": {"cat": "", "dog": 45, "hen": 50, "yak": "", "emu": 60},
+        "file": read,
+        "words": list(read),
+        "sum": WordList(["cat"]) + read,
+        "filtered": (read + {"ox": 1}).only(min_score=2),
+    }
+    bank.add(new[source])
+    scores = {word.text: word.score for word in bank.words()}
+    assert scores == {"CAT": 70, "DOG": 45, "HEN": 50, "YAK": 50, "EMU": 60}
+
+
+@pytest.mark.parametrize(("ending", "score"), [("", 70), (";50", 50)])
+def test_a_long_list_replaces_a_score_only_if_it_has_scores(bank, tmp_path, ending, score):
+    bank.add({"w7x": 70})
+    (tmp_path / "long.txt").write_text("".join(f"W{n}X{ending}\n" for n in range(3000)))
+    bank.add(read_words(tmp_path / "long.txt"))
+    assert (bank.look_up("w7x").score, bank.look_up("w8x").score) == (score, 50)
 
 
 def test_wordnet_clues_never_contain_their_answer(bank, wordnet):

@@ -8,7 +8,6 @@ from cspkit.budget import Budget
 from cspkit.puzzles.crossword import Word, WordList, default_words, layout, read_words
 from cspkit.puzzles.crossword.grid.letters import as_phrase, graphemes, normalise
 from cspkit.puzzles.crossword.words.english import offensive_words
-from cspkit.puzzles.crossword.words.lists import table_of
 from cspkit.puzzles.crossword.words.text_files.reader import words_in
 
 
@@ -26,7 +25,7 @@ def read(tmp_path):
 )
 def test_a_cell_is_a_grapheme_cluster(word, cells):
     assert len(graphemes(normalise(word))) == cells
-    assert table_of([word, "ab"]).lengths.tolist() == [cells, 2]
+    assert WordList([word, "ab"]).lengths.tolist() == [cells, 2]
 
 
 @pytest.mark.parametrize(

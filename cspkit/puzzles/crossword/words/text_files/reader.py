@@ -17,8 +17,7 @@ from cspkit.budget import keep_time
 from cspkit.errors import InputError
 from cspkit.files import FilePath, read_text, source_name
 from cspkit.puzzles.crossword.grid.letters import normalise
-from cspkit.puzzles.crossword.words.columns import DEFAULT_SCORE, Word, WordTable
-from cspkit.puzzles.crossword.words.lists import WordList
+from cspkit.puzzles.crossword.words.lists import NO_SCORE, WordList, from_columns
 from cspkit.puzzles.crossword.words.text_files.column_roles import (
     fault_in_score,
     with_numerals_settled,
@@ -37,6 +36,7 @@ from cspkit.puzzles.crossword.words.text_files.separators import (
     separator_of,
     set_off_otherwise,
 )
+from cspkit.puzzles.crossword.words.word import DEFAULT_SCORE, Word
 
 MAX_CHARACTERS = 64_000_000  # in a file
 MAX_WORD = 200  # characters in a word
@@ -94,8 +94,8 @@ def _in_bulk(text: str) -> WordList | None:
         start = end
     if len(distinct) < len(texts) or texts[-1].isdigit() or texts[-1] == "TOTAL":
         return None
-    column = np.concatenate(scores) if scored else np.full(len(texts), DEFAULT_SCORE)
-    return WordList(WordTable(texts, column))
+    column = np.concatenate(scores) if scored else np.full(len(texts), NO_SCORE)
+    return from_columns(texts, column)
 
 
 def words_in(text: str, source: str, clue_first: bool | None = None) -> Iterator[Word]:
