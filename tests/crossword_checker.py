@@ -192,13 +192,8 @@ def _ipuz(path, record):
 
 def _svg(path, record):
     root = ElementTree.parse(path).getroot()
-    picture = root.find(".//{*}g[@text-anchor]")
-    xs = [
-        float(p.split(",")[0])
-        for e in picture.findall("{*}polygon")
-        for p in e.get("points").split()
-    ]
-    size = max(xs) / len(record["grid"][0])
+    picture = root.find("{*}svg")
+    size = float(picture.get("width")) / len(record["grid"][0])
     written = {}
     for text in picture.findall("{*}text"):
         cell = (int(float(text.get("y")) // size), int(float(text.get("x")) // size))

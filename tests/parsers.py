@@ -25,7 +25,8 @@ from cspkit.puzzles.crossword.editor import autosave
 from cspkit.puzzles.crossword.editor.draft import draft_of
 from cspkit.puzzles.crossword.files import ipuz_writing, json_record, puz
 from cspkit.puzzles.crossword.filling.grid_reading import read_grid
-from cspkit.puzzles.crossword.printing import svg, text
+from cspkit.puzzles.crossword.printing import picture as svg
+from cspkit.puzzles.crossword.printing import text
 from cspkit.puzzles.crossword.puzzle import read_puzzles
 from cspkit.puzzles.crossword.words.text_files.reader import read_words
 from cspkit.puzzles.crossword.words.wordnet import wordnet_clues

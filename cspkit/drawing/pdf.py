@@ -15,7 +15,7 @@ from fpdf.bidi import BidiParagraph
 from PIL.ImageColor import getrgb
 
 from cspkit.drawing.fonts import coverage, fonts_for
-from cspkit.drawing.shapes import Box, Group, Shape, Text
+from cspkit.drawing.shapes import INK, Box, Group, Shape, Text
 from cspkit.drawing.text import one_line
 from cspkit.errors import InputError
 from cspkit.files import FilePath
@@ -93,7 +93,8 @@ class Document:
             return
         pdf, size, bold = self.pdf, shape.size, shape.bold
         x = shape.x - shape.align * size * self.measure(text, bold)
-        pdf.set_text_color(*getrgb(shape.colour)[:3])
+        colour = "black" if shape.colour == INK else shape.colour  # a printer makes grey of dots
+        pdf.set_text_color(*getrgb(colour)[:3])
         if not self._choose_font(text, size, bold):
             return pdf.text(x, shape.y, text)  # which is quicker than a cell, but does no shaping
         pdf.set_xy(x, shape.y - 0.8 * size)  # a cell's baseline is 0.8 of the way down

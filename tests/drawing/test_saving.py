@@ -1,9 +1,10 @@
 """Whatever has a picture is saved in each format, from Python and from the command line."""
 
 import pytest
+from PIL import Image
 
 import cspkit as csp
-from cspkit.puzzles import sudoku, tiling
+from cspkit.puzzles import crossword, sudoku, tiling
 
 SIGNATURES = {".svg": b"<svg ", ".pdf": b"%PDF-", ".png": b"\x89PNG\r"}
 DRAWN = {
@@ -25,3 +26,13 @@ def test_a_file_is_of_the_kind_that_its_name_promises(command, cli, tmp_path):
     assert (tmp_path / "a.txt").read_text("utf-8") == f"{thing}\n"
     with pytest.raises(csp.InputError, match=r"cannot write \.docx"):
         thing.save(tmp_path / "a.docx")
+
+
+def test_a_crossword_as_png_has_its_letters_only_when_asked(tmp_path):
+    ink = []
+    for answers in None, False, True:
+        crossword.Puzzle(["CAT", "A#O", "BOP"]).save(
+            tmp_path / "a.png", answers=answers, fill_in=True
+        )
+        ink.append(Image.open(tmp_path / "a.png").convert("L").histogram()[26])
+    assert ink[0] == ink[1] < ink[2]

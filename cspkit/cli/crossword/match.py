@@ -10,8 +10,8 @@ from cspkit.cli import options
 from cspkit.cli.crossword.printing import spare
 from cspkit.cli.crossword.sources import chosen_words, word_options
 from cspkit.cli.output import Exit, destination, ending_of, json_line, say, status_of
+from cspkit.drawing.text import printable
 from cspkit.model.display import counted
-from cspkit.puzzles.crossword.printing.text import printable
 
 
 @click.command()

@@ -16,10 +16,10 @@ from cspkit.cli.output import (
     reading,
     say,
 )
+from cspkit.drawing.text import printable
 from cspkit.files import TEXT_ENDINGS, ending_among
 from cspkit.model.display import counted
 from cspkit.puzzles.crossword.grid.letters import normalise
-from cspkit.puzzles.crossword.printing.text import printable
 from cspkit.puzzles.crossword.words.bank import WordBank, is_bank
 from cspkit.puzzles.crossword.words.english import default_words
 from cspkit.puzzles.crossword.words.text_files.reader import write_words

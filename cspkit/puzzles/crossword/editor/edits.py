@@ -7,13 +7,14 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 
+from cspkit.drawing.text import graphemes
 from cspkit.errors import InputError
 from cspkit.puzzles.crossword.editor.draft import SYMMETRIES, Draft, blank
 from cspkit.puzzles.crossword.files.json_record import CREDITS
 from cspkit.puzzles.crossword.filling.candidates import with_word
 from cspkit.puzzles.crossword.filling.model import spelled
 from cspkit.puzzles.crossword.grid.crossword import STEP, Cell, Entry, Slot
-from cspkit.puzzles.crossword.grid.letters import graphemes, normalise
+from cspkit.puzzles.crossword.grid.letters import normalise
 from cspkit.puzzles.crossword.puzzle import Puzzle
 from cspkit.puzzles.crossword.words.limits import size_of
 

@@ -8,7 +8,7 @@ from cspkit.puzzles.crossword.editor.review import review
 from cspkit.puzzles.crossword.editor.session import Session
 from cspkit.puzzles.crossword.editor.tasks import Task
 from cspkit.puzzles.crossword.files.json_record import CREDITS, MARKS
-from cspkit.puzzles.crossword.printing.drawing import right_to_left
+from cspkit.puzzles.crossword.printing.grid_drawing import right_to_left
 
 
 def state(session: Session, assistant: Assistant, shown: int | None = None) -> dict[str, Any]:

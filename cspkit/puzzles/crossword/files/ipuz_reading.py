@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from cspkit.drawing.text import graphemes
 from cspkit.errors import InputError
 from cspkit.puzzles.crossword.files.clue_matching import (
     Clue,
@@ -21,7 +22,7 @@ from cspkit.puzzles.crossword.files.ipuz_writing import ARROWS, LABELS, PHRASES,
 from cspkit.puzzles.crossword.files.json_record import CREDITS
 from cspkit.puzzles.crossword.grid import PuzzleData
 from cspkit.puzzles.crossword.grid.crossword import MAX_SIDE, Cell, CrosswordData
-from cspkit.puzzles.crossword.grid.letters import graphemes, normalise
+from cspkit.puzzles.crossword.grid.letters import normalise
 from cspkit.puzzles.crossword.grid.word_search import COMPASS, Hidden, WordSearchData
 from cspkit.puzzles.crossword.words.limits import MAX_WORDS
 

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
+from cspkit.drawing.saving import rendered as drawn
 from cspkit.errors import InputError
 from cspkit.files import FilePath, write_file
 from cspkit.puzzles.crossword.files.json_record import as_json
@@ -11,7 +12,7 @@ from cspkit.puzzles.crossword.grid import PuzzleData
 from cspkit.puzzles.crossword.printing.text import as_text
 from cspkit.puzzles.crossword.printing.wording import missing_clues
 
-ENDINGS = ("pdf", "html", "svg", "txt", "json", "puz", "ipuz")
+ENDINGS = ("pdf", "html", "svg", "png", "txt", "json", "puz", "ipuz")
 PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}  # in points
 
 _ALIASES = {"htm": "html", "jsonl": "json"}
@@ -37,9 +38,9 @@ def save(
     """Write puzzles, and return the files written. A warning says what a format cannot hold.
 
     PDF, text and JSON hold any number. In other formats several become NAME-1, NAME-2 and so on.
-    `answers` is for text and SVG (the letters), PDF (the key) and HTML (Check and Reveal); left
-    out, it is true for all but SVG. `paper` and `font` are for PDF. `fill_in` lists the words to
-    fit in, in place of clues; left out, it is true only for a layout with no clues.
+    `answers` is for text and pictures (the letters), PDF (the key) and HTML (Check and Reveal);
+    left out, it is true for all but pictures. `paper` and `font` are for PDF. `fill_in` lists the
+    words to fit in, in place of clues; left out, it is true only for a layout with no clues.
     """
     sheets = [puzzles] if isinstance(puzzles, PuzzleData) else list(puzzles)
     kind, target = format_of(path), Path(path)
@@ -71,10 +72,10 @@ def rendered(
     fill_in: bool | None = None,
 ) -> list[str | bytes]:
     """The contents of each file that `save` would write. What is not kept is added to `losses`."""
-    answers = kind != "svg" if answers is None else answers
+    answers = kind not in ("svg", "png") if answers is None else answers
     contents: list[str | bytes]
     if kind == "pdf":
-        from cspkit.puzzles.crossword.printing.pdf import as_pdf
+        from cspkit.puzzles.crossword.printing.booklet import as_pdf
 
         contents = [as_pdf(sheets, answers, PAPERS[paper.lower()], font, losses, fill_in)]
     elif kind == "txt":
@@ -83,7 +84,7 @@ def rendered(
         contents = ["".join(as_json(sheet) + "\n" for sheet in sheets)]
     else:
         contents = [_one(sheet, kind, answers, fill_in, losses) for sheet in sheets]
-    if kind in ("pdf", "html", "svg") and not fill_in:
+    if kind in ("pdf", "html", "svg", "png") and not fill_in:
         losses += [loss for sheet in sheets for loss in missing_clues(sheet)]
     return contents
 
@@ -93,10 +94,12 @@ def _one(
 ) -> str | bytes:
     from cspkit.puzzles.crossword.files import ipuz_writing, puz
     from cspkit.puzzles.crossword.playing import page
-    from cspkit.puzzles.crossword.printing import svg
+    from cspkit.puzzles.crossword.printing.picture import picture_of
 
     if kind == "svg":
-        return svg.as_svg(sheet, answers, fill_in)
+        return picture_of(sheet, answers, fill_in).svg()
+    if kind == "png":
+        return drawn(".png", picture_of(sheet, answers, fill_in))
     if kind == "html":
         return page.as_html(sheet, answers, fill_in)
     return puz.as_puz(sheet, losses) if kind == "puz" else ipuz_writing.as_ipuz(sheet, losses)

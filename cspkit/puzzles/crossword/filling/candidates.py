@@ -8,11 +8,11 @@ from itertools import groupby, islice, product
 import numpy as np
 
 from cspkit.budget import Budget
+from cspkit.drawing.text import graphemes
 from cspkit.puzzles.crossword.filling.grid_solver import Job
 from cspkit.puzzles.crossword.filling.model import Square, spelled
 from cspkit.puzzles.crossword.filling.salvage import shrink
 from cspkit.puzzles.crossword.grid.crossword import ACROSS, Cell, Entry, Slot
-from cspkit.puzzles.crossword.grid.letters import graphemes
 from cspkit.puzzles.crossword.puzzle import Puzzle
 from cspkit.puzzles.crossword.words.lists import Numbers
 from cspkit.puzzles.crossword.words.word import Word

@@ -11,9 +11,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from cspkit.drawing.text import graphemes
 from cspkit.errors import InputError
 from cspkit.files import FilePath, read_text, source_name
-from cspkit.puzzles.crossword.grid.letters import graphemes, normalise
+from cspkit.puzzles.crossword.grid.letters import normalise
 from cspkit.puzzles.crossword.puzzle import Puzzle, read_puzzle
 
 MAX_CHARACTERS = 1_000_000

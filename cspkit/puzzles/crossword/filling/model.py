@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cspkit.drawing.text import graphemes
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.constraints.tables import Rows, Table
 from cspkit.model.expressions import Variable, any_of
 from cspkit.model.model import Model
 from cspkit.puzzles.crossword.grid.crossword import DOWN, Cell, Entry
-from cspkit.puzzles.crossword.grid.letters import graphemes
 from cspkit.puzzles.crossword.words.lists import Numbers, WordList
 
 USE_PENALTY = 25  # points of score that a word loses for each earlier puzzle that had it

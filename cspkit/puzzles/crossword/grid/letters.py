@@ -10,15 +10,6 @@ _UNACCENTED = str.maketrans(UNACCENTED)
 _ASCII_MARKS = re.compile(r"[^A-Za-z0-9$+<=>^|~]")  # those that `normalise` drops
 
 
-def graphemes(text: str) -> list[str]:
-    """The text cut into cells: `graphemes("शिक्षा")` has two."""
-    if text.isascii():
-        return list(text)
-    import regex  # only it knows the rules for clusters, and English never needs them
-
-    return list(regex.findall(r"\X", text))
-
-
 def normalise(text: str, fold_accents: bool = False) -> str:
     """A word as the grid spells it: capitals, with no spaces, hyphens or other punctuation."""
     if text.isascii():  # as nearly every line of a long list is

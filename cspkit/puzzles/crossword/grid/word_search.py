@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
+from cspkit.drawing.text import graphemes
 from cspkit.errors import InputError
 from cspkit.puzzles.crossword.grid.crossword import Cell, Grid, Unplaced
-from cspkit.puzzles.crossword.grid.letters import graphemes
 
 COMPASS = {
     "E": (0, 1),

@@ -3,11 +3,13 @@
 import base64
 import hashlib
 import json
-from dataclasses import replace
 from html import escape
 from importlib.resources import files
 from typing import Any
 
+from cspkit.drawing.direction import directed, runs_leftward
+from cspkit.drawing.svg import FONTS
+from cspkit.drawing.text import graphemes, printable
 from cspkit.puzzles.crossword.grid import PuzzleData
 from cspkit.puzzles.crossword.grid.crossword import (
     ACROSS,
@@ -18,12 +20,10 @@ from cspkit.puzzles.crossword.grid.crossword import (
     spellings,
 )
 from cspkit.puzzles.crossword.grid.labels import label
-from cspkit.puzzles.crossword.grid.letters import UNACCENTED, graphemes, normalise
+from cspkit.puzzles.crossword.grid.letters import UNACCENTED, normalise
 from cspkit.puzzles.crossword.grid.word_search import WordSearchData
-from cspkit.puzzles.crossword.printing.direction import directed, runs_leftward
-from cspkit.puzzles.crossword.printing.drawing import by_clue_cell, draw, right_to_left
-from cspkit.puzzles.crossword.printing.svg import FONTS, cell_size, elements
-from cspkit.puzzles.crossword.printing.text import printable, with_lengths
+from cspkit.puzzles.crossword.printing.grid_drawing import by_clue_cell, draw, right_to_left
+from cspkit.puzzles.crossword.printing.text import with_lengths
 from cspkit.puzzles.crossword.printing.wording import (
     Section,
     clue_sections,
@@ -43,32 +43,32 @@ LEAST_CELL, LEAST_SEARCH_CELL, LEAST_ARROW_CELL = 22, 17, 80
 SMALLEST_CLUE = 0.125
 
 
-def as_html(sheet: PuzzleData, answers: bool, fill_in: bool | None = None) -> str:
-    drawing, cell = draw(sheet, False, smallest=SMALLEST_CLUE), cell_size(sheet)
-    answers = answers and all(map(all, sheet.grid))
-    if isinstance(sheet, CrosswordData):
-        kind, game = "crossword", _crossword(sheet, answers, drawing.listed)
-        least = LEAST_ARROW_CELL if sheet.clue_cells else LEAST_CELL
+def as_html(puzzle: PuzzleData, answers: bool, fill_in: bool | None = None) -> str:
+    board, listed = draw(puzzle, False, smallest=SMALLEST_CLUE)
+    board.attributes["aria-hidden"], cell = "true", board.unit
+    answers = answers and all(map(all, puzzle.grid))
+    if isinstance(puzzle, CrosswordData):
+        kind, game = "crossword", _crossword(puzzle, answers, listed)
+        least = LEAST_ARROW_CELL if puzzle.clue_cells else LEAST_CELL
         names = ["Check", "Reveal letter", "Reveal word"] * answers
-        names += ["Several letters"] * any(len(graphemes(x)) > 1 for row in sheet.grid for x in row)
+        names += ["Several letters"] * any(
+            len(graphemes(x)) > 1 for row in puzzle.grid for x in row
+        )
     else:
-        kind, game, least = "search", _word_search(sheet), LEAST_SEARCH_CELL
+        kind, game, least = "search", _word_search(puzzle), LEAST_SEARCH_CELL
         names = ["Reveal word"] * answers
-    game |= {"width": sheet.width, "height": sheet.height, "mirrored": right_to_left(sheet)}
-    game["id"] = _identity(sheet, fill_in)
-    picture, sections = (
-        elements(drawing.shapes, cell),
-        clue_sections(sheet, drawing.listed, fill_in),
-    )
+    game |= {"width": puzzle.width, "height": puzzle.height, "mirrored": right_to_left(puzzle)}
+    game["id"] = _identity(puzzle)
+    sections = clue_sections(puzzle, listed, fill_in)
     buttons = "".join(
         f'<button id="{name.lower().replace(" ", "-")}">{name}</button>'
         for name in [*names, "Start again", "Print"]
     )
-    blanks = "".join(f"<span>{_text(label(sheet.labels, x))}</span>" for x in ("name", "date"))
+    blanks = "".join(f"<span>{_text(label(puzzle.labels, x))}</span>" for x in ("name", "date"))
     data = json.dumps(game).replace("<", "\\u003c")  # so that no clue can close the element
     script = "\n".join(map(_asset, SCRIPTS[kind]))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    credits = " · ".join(filter(None, [sheet.author, sheet.copyright]))
+    credits = " · ".join(filter(None, [puzzle.author, puzzle.copyright]))
     return f"""<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -77,24 +77,25 @@ def as_html(sheet: PuzzleData, answers: bool, fill_in: bool | None = None) -> st
   interactive-widget=resizes-content">
 <meta http-equiv="Content-Security-Policy"
   content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'">
-<title>{_text(title_of(sheet))}</title>
+<title>{_text(title_of(puzzle))}</title>
 <style>
-:root {{ font-family: {FONTS}; --columns: {sheet.width}; --rows: {sheet.height}; --cell: {cell}px }}
-#board {{ min-width: {sheet.width * least}px }}
+:root {{ font-family: {FONTS} }}
+:root {{ --columns: {puzzle.width}; --rows: {puzzle.height}; --cell: {cell}px }}
+#board {{ min-width: {puzzle.width * least}px }}
 {_asset("page.css")}</style>
 </head>
 <body class="{kind}">
 <header>
 <p id="blanks" dir="auto">{blanks}</p>
-<h1 dir="auto">{_text(title_of(sheet))}</h1>
+<h1 dir="auto">{_text(title_of(puzzle))}</h1>
 <p class="credits" dir="auto">{_text(credits)}</p>
-<p class="notes" dir="auto">{_text(instructions(sheet, fill_in))}</p>
+<p class="notes" dir="auto">{_text(instructions(puzzle, fill_in))}</p>
 <nav>{buttons}</nav>
 </header>
 <div id="bar"><p id="current"></p><p id="status" role="status"></p></div>
 <main>
 <div id="scroller"><div id="board">
-<svg viewBox="0 0 {sheet.width * cell} {sheet.height * cell}" aria-hidden="true">{picture}</svg>
+{board.svg()}
 </div></div>
 <div id="lists" dir="{"rtl" if lists_run_leftward(sections) else "ltr"}">{_lists(sections)}</div>
 </main>
@@ -113,12 +114,11 @@ def _text(text: str) -> str:
     return escape(directed(printable(text)))
 
 
-def _identity(sheet: PuzzleData, fill_in: bool | None) -> str:
-    """The name under which browsers keep progress: a digest of the plain grid and its clues."""
-    drawing = draw(sheet, False)
-    lists = _lists(clue_sections(replace(sheet, labels={}), drawing.listed, fill_in))
-    shown = elements(drawing.shapes, cell_size(sheet)) + lists
-    return hashlib.sha256(shown.encode()).hexdigest()[:16]
+def _identity(puzzle: PuzzleData) -> str:
+    """The name under which browsers keep progress. How the puzzle is drawn has no part in it."""
+    entries = [(entry.cells, getattr(entry, "clue", "")) for entry in puzzle.entries]
+    facts = [puzzle.grid, entries, sorted(getattr(puzzle, "givens", ()))]
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
 
 
 def _lists(sections: list[Section]) -> str:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from cspkit.puzzles.crossword.printing.drawing import Measure, wrap
+from cspkit.drawing.text import Measure, wrap
 from cspkit.puzzles.crossword.printing.wording import Section
 
 LEADING, GUTTER = 1.3, 1.4  # times the type size

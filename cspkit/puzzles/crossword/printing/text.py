@@ -2,6 +2,7 @@
 
 import re
 
+from cspkit.drawing.text import graphemes, printable
 from cspkit.puzzles.crossword.grid import PuzzleData
 from cspkit.puzzles.crossword.grid.crossword import (
     ACROSS,
@@ -12,15 +13,7 @@ from cspkit.puzzles.crossword.grid.crossword import (
     spellings,
 )
 from cspkit.puzzles.crossword.grid.labels import label
-from cspkit.puzzles.crossword.grid.letters import graphemes
 from cspkit.puzzles.crossword.grid.word_search import WordSearchData, reading
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-
-
-def printable(text: str) -> str:
-    """Without the characters that drive a terminal or that XML forbids."""
-    return _CONTROL.sub("", text)
 
 
 def with_lengths(puzzle: CrosswordData) -> dict[Entry, str]:

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from cspkit.drawing.direction import runs_leftward
 from cspkit.puzzles.crossword.grid import PuzzleData
 from cspkit.puzzles.crossword.grid.crossword import BLOCKS, CrosswordData, Entry, spellings
 from cspkit.puzzles.crossword.grid.labels import label
 from cspkit.puzzles.crossword.grid.letters import normalise
 from cspkit.puzzles.crossword.grid.word_search import COMPASS, WordSearchData, reading
-from cspkit.puzzles.crossword.printing.direction import runs_leftward
-from cspkit.puzzles.crossword.printing.drawing import right_to_left
+from cspkit.puzzles.crossword.printing.grid_drawing import right_to_left
 from cspkit.puzzles.crossword.printing.text import with_lengths
 
 

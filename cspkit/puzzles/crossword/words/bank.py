@@ -14,10 +14,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cspkit.budget import keep_time
+from cspkit.drawing.text import graphemes
 from cspkit.errors import InputError
 from cspkit.files import FilePath
 from cspkit.puzzles.crossword.grid.crossword import CrosswordData
-from cspkit.puzzles.crossword.grid.letters import graphemes, normalise
+from cspkit.puzzles.crossword.grid.letters import normalise
 from cspkit.puzzles.crossword.words.english import RARE, english_scores
 from cspkit.puzzles.crossword.words.lists import NO_SCORE, WordList, as_word_list, from_columns
 from cspkit.puzzles.crossword.words.word import Word

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cspkit.drawing.text import graphemes
 from cspkit.errors import InputError
-from cspkit.puzzles.crossword.grid.letters import as_phrase, graphemes, normalise, normalised
+from cspkit.puzzles.crossword.grid.letters import as_phrase, normalise, normalised
 from cspkit.puzzles.crossword.words.word import DEFAULT_SCORE, Unscored, Word
 
 MOST_NAMED = 10  # repeated words that each get a warning

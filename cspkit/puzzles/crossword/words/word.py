@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from cspkit.puzzles.crossword.grid.letters import graphemes
+from cspkit.drawing.text import graphemes
 
 
 class Unscored(int):

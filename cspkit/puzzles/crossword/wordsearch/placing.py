@@ -10,8 +10,9 @@ from itertools import chain
 from typing import Any
 
 from cspkit.budget import Budget
+from cspkit.drawing.text import graphemes
 from cspkit.puzzles.crossword.grid.crossword import Cell
-from cspkit.puzzles.crossword.grid.letters import graphemes, normalise
+from cspkit.puzzles.crossword.grid.letters import normalise
 from cspkit.puzzles.crossword.grid.word_search import COMPASS, Hidden
 from cspkit.puzzles.crossword.words.word import Word
 

@@ -9,6 +9,7 @@ import puz
 import pytest
 
 import cspkit as csp
+from cspkit.drawing import fonts
 from cspkit.puzzles.crossword import (
     Puzzle,
     layout,
@@ -18,7 +19,6 @@ from cspkit.puzzles.crossword import (
     to_record,
     word_search,
 )
-from cspkit.puzzles.crossword.printing import fonts
 from tests.crossword_checker import FORMATS, check_arrow, check_crossword, check_file
 from tests.puzzles.crossword import samples
 from tests.puzzles.crossword.samples import ARROW, BENGALI, FREEFORM, RICH, SEARCH
@@ -306,10 +306,10 @@ def test_long_text_runs_on_to_more_pages(tmp_path):
 
 @pytest.mark.parametrize("cluster", ["ক্ষ", "क्ष"])
 def test_a_conjunct_is_shaped_as_one_glyph(cluster):
-    from cspkit.puzzles.crossword.printing.pdf import Document
+    from cspkit.drawing.pdf import Document
 
     need_font(cluster)
-    measure = Document((600, 800), None).measure
+    measure = Document().measure
     assert measure(cluster) < 0.8 * (measure(cluster[0]) + measure(cluster[2]))
 
 

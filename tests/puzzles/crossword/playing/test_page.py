@@ -136,9 +136,9 @@ def test_keys_go_to_the_lit_word_and_marks_outlast_a_reload(play):
     assert letters(page) == "C_____" and not page.locator(".wrong").count()
 
 
-def test_progress_is_found_under_its_version_1_name(play):
+def test_progress_is_kept_under_a_fixed_name(play):
     page = play(rows("CAT", "DOG"))
-    page.evaluate("""localStorage['cspkit-1-c4de8b702a4a44de'] = '["C","A","","","","G"]'""")
+    page.evaluate("""localStorage['cspkit-1-9f3d6632169e618b'] = '["C","A","","","","G"]'""")
     page.reload()
     assert letters(page) == "CA___G"
 

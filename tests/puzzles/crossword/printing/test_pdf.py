@@ -8,8 +8,10 @@ from dataclasses import replace
 
 import pytest
 
+from cspkit.drawing.shapes import Box, Path, Text
+from cspkit.drawing.text import estimate, wrap
 from cspkit.puzzles.crossword import Puzzle, layout
-from cspkit.puzzles.crossword.printing.drawing import Path, Ring, Text, draw, estimate, wrap
+from cspkit.puzzles.crossword.printing.grid_drawing import draw
 from tests.puzzles.crossword.files.test_saving import need_font
 from tests.puzzles.crossword.samples import FREEFORM
 
@@ -91,11 +93,11 @@ def test_a_length_stays_whole_after_text_without_spaces():
 
 
 def test_a_circle_keeps_clear_of_its_number():
-    shapes = draw(Puzzle(["A" * 12] * 2, circles={(0, 0), (0, 11), (1, 1)}), False).shapes
-    arcs = [shape for shape in shapes if isinstance(shape, Path) and len(shape.points) > 30]
-    assert len(arcs) == 2 and Ring((1.5, 1.5)) in shapes
+    shapes = draw(Puzzle(["A" * 12] * 2, circles={(0, 0), (0, 11), (1, 1)}), False)[0].shapes
+    arcs = [run for x in shapes if isinstance(x, Path) for run in x.runs if len(run) > 30]
+    assert len(arcs) == 2 and [x[:2] for x in shapes if isinstance(x, Box)] == [(1.04, 1.04)]
     for number in (shape for shape in shapes if isinstance(shape, Text)):
-        half, (x, y) = estimate(number.text) * number.size / 2, number.at
-        for point in (point for arc in arcs for point in arc.points):
+        half, (x, y) = estimate(number.text) * number.size / 2, number[:2]
+        for point in (point for arc in arcs for point in arc):
             nearest = min(max(point[0], x - half), x + half), min(max(point[1], y - 0.2), y)
             assert math.dist(point, nearest) > 0.025

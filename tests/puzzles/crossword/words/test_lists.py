@@ -5,8 +5,9 @@ import pytest
 
 from cspkit import InputError, LimitReached
 from cspkit.budget import Budget
+from cspkit.drawing.text import graphemes
 from cspkit.puzzles.crossword import Word, WordList, default_words, layout, read_words
-from cspkit.puzzles.crossword.grid.letters import as_phrase, graphemes, normalise
+from cspkit.puzzles.crossword.grid.letters import as_phrase, normalise
 from cspkit.puzzles.crossword.words.english import offensive_words
 from cspkit.puzzles.crossword.words.text_files.reader import words_in
 
