@@ -26,7 +26,7 @@ cdef class Network:
     cdef Clock clock
     cdef int count, culprit, source
     cdef integer ring
-    cdef bint thorough
+    cdef bint thorough, vigilant
     cdef integer *watch_start
     cdef integer *head
     cdef integer *tail

@@ -52,6 +52,7 @@ class Network:
         self.queues = ints(self.memory, 3 * self.ring)
         self.head, self.tail = longs(self.memory, 3), longs(self.memory, 3)
         self.thorough = False  # whether optional propagators run at all
+        self.vigilant = False  # whether every change wakes nogoods, and not only a fixing
         self.misses = ints(self.memory, self.count)  # an optional propagator's recent idle runs
         self.rest = ints(self.memory, self.count)  # how many more of its turns to skip
         self.culprit = self.source = LINK  # what last failed, and for a link, from where
@@ -125,7 +126,7 @@ class Network:
             if not self.precedences.revise(self.store, variable):
                 self.culprit = PRECEDENCE
                 return False
-        if not events & FIXED:  # nearly every literal is refuted only by fixing its variable
+        if not (events & FIXED or self.vigilant):  # few literals are refuted before that
             return True
         if self.clauses.first_watch[variable] and not self.clauses.revise(self.store, variable):
             self.culprit = CLAUSE

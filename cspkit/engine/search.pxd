@@ -10,8 +10,9 @@ cdef enum:
     VARIABLE, RELATION, VALUE, MARK, START, REFUTED, FRAME
     FIRST_RUN = 50
     HARD = 1000
+    CROWDED = 1 << 22
 
-cdef double GROWTH
+cdef double GROWTH, ENDLESS
 
 
 @cython.final
@@ -20,13 +21,13 @@ cdef class Search:
     cdef Brancher brancher
     cdef Store store
     cdef Clock clock
-    cdef object buffer
+    cdef object buffer, schedule
     cdef integer *frames
     cdef int cost
-    cdef integer room, nodes, failures, ambitions, restart_at, leap
+    cdef integer room, nodes, failures, ambitions, restart_at, leap, bound
     cdef readonly integer depth, runs
-    cdef double allowance
-    cdef bint found, exhausted, counting
+    cdef double allowance, stretch
+    cdef bint found, exhausted, counting, plain, single_run, bounded
     cdef list memory, learnt
     cdef int *exact
 
@@ -35,11 +36,13 @@ cdef class Search:
     cpdef int count(self) except -1
     cdef bint _count_last(self, int start) except -1
     cdef bint _decide(self, int variable, int relation, integer value, int start) except -1
+    @cython.locals(possible=bint)
     cdef bint _try(self, int variable, int relation, integer value) except -1
     cdef bint _backtrack(self) except -1
     cdef bint _recover(self) except -1
     cdef list _refutations(self)
     cdef bint _restart(self) except -1
+    cdef int _allow(self) except -1
     cdef bint _begin_run(self, object nogoods) except -1
     cdef bint _leave_solution(self) except -1
     cdef bint _demand_better(self) except -1

@@ -3,10 +3,11 @@
 
 Until the first solution, and throughout optimisation, it restarts at growing intervals. Each
 restart first records what it has refuted as nogoods (Lecoutre, Sais, Tabary and Vidal), so no
-part of the tree is searched twice, and the search stays complete.
+part of the tree is searched twice, and the search stays complete. A model may ask for other
+intervals, or for none.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import cython
@@ -24,8 +25,10 @@ if not cython.compiled:
     VARIABLE, RELATION, VALUE, MARK, START, REFUTED, FRAME = range(7)
     FIRST_RUN = 50  # failures before the first restart
     HARD = 1000  # failures before the optional propagators join in
+    CROWDED = 1 << 22  # cells of nogoods, past which any schedule's runs grow longer
 
 GROWTH = 1.2  # of the failures allowed, from one run to the next
+ENDLESS = 2.0**61  # more failures than any run has
 
 
 class Search:
@@ -38,15 +41,26 @@ class Search:
         self.room = 64
         self.buffer = np.zeros(FRAME * self.room, np.int64)
         self.frames = longs([], self.buffer)
+        self.schedule: Callable[[int], float] | None = None
+        self.plain = self.single_run = False
+
+    def follow(self, schedule: Callable[[int], float], plain: bool) -> None:
+        """Allow each run the failures that the schedule gives for its number. If `plain`, every
+        run branches in the same way, and asks for no more than a better solution.
+        """
+        self.schedule, self.plain, self.single_run = schedule, plain, schedule(0) >= ENDLESS
+        # Runs that do not grow make progress only if no nogood is ever overlooked.
+        self.network.vigilant = True
 
     def start(self, seeded: bool, seed: int) -> int:
         """Search from the store as it is, which must be at a fixpoint."""
         self.network.reset()
         self.brancher.reset(seeded, seed)
         self.depth = self.nodes = self.failures = self.runs = self.ambitions = 0
-        self.found = self.exhausted = self.counting = False
+        self.found = self.exhausted = self.counting = self.bounded = False
         self.allowance: float = FIRST_RUN
-        self.restart_at, self.leap = FIRST_RUN, 0
+        self.stretch, self.leap = 1.0, 0
+        self._allow()
         self.learnt: list[Any] | None = None
         return 0
 
@@ -121,7 +135,8 @@ class Search:
     def _try(self, variable: int, relation: int, value: int) -> bool:
         self.clock.nodes += 1
         self.nodes += 1
-        if self.store.impose(variable, relation, value) and self.network.propagate():
+        possible = not self.bounded or self.store.at_most(self.cost, self.bound)
+        if possible and self.store.impose(variable, relation, value) and self.network.propagate():
             return True
         self.clock.failures += 1
         self.failures += 1
@@ -152,6 +167,8 @@ class Search:
             if self.failures < self.restart_at or (self.found and cost < 0):
                 return True
             self.allowance *= GROWTH
+            if self.network.nogoods.used > CROWDED:
+                self.stretch *= GROWTH
             self.runs += 1
             self.leap = 0
             if not self._restart():
@@ -190,9 +207,17 @@ class Search:
         self.clock.restarts += 1
         return self._begin_run(nogoods)
 
-    def _begin_run(self, nogoods: Iterable[Any]) -> bool:
+    def _allow(self) -> int:
+        """Say when the run that begins here is to end."""
+        if self.schedule is not None:
+            self.allowance = min(self.schedule(self.runs) * self.stretch, ENDLESS)
         self.restart_at = self.failures + int(self.allowance)
-        self.brancher.restart(self.runs)
+        return 0
+
+    def _begin_run(self, nogoods: Iterable[Any]) -> bool:
+        self._allow()
+        if not self.plain:
+            self.brancher.restart(self.runs)
         for nogood in nogoods:
             if not self.network.nogoods.add(self.store, nogood):
                 return False
@@ -211,12 +236,15 @@ class Search:
         """While improvements come easily, ask for twice as much each time."""
         store, cost = self.store, self.cost
         bound = store.low[cost] - 1
+        if self.single_run:  # carry on from here, with the bound added to every later decision
+            self.bounded, self.bound = True, bound
+            return self._recover()
         self.brancher.remember()
         if not (self._restart() and store.at_most(cost, bound) and self.network.propagate()):
             return False
         step = min(self.leap >> 2, (store.high[cost] - store.low[cost]) >> 1)
         self.leap = 2 * min(self.leap, 2**61) + 1
-        if step == 0 or self._decide(cost, AT_MOST, store.high[cost] - step, 0):
+        if step == 0 or self.plain or self._decide(cost, AT_MOST, store.high[cost] - step, 0):
             return True
         return self._recover()
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from cspkit.errors import ModelError
 
+# The engine knows these by their places.
 SELECTS = (
     *("first", "mrv", "mrv-degree", "dom-wdeg", "degree"),
     *("most-values", "smallest", "largest", "regret"),

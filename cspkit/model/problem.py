@@ -69,6 +69,15 @@ class Problem:
         return [phase.variables for phase in self.phases]
 
     @cached_property
+    def places(self) -> dict[int, tuple[int, int]]:
+        """For each variable in a phase: the number of its first, and its place in that."""
+        places: dict[int, tuple[int, int]] = {}
+        for number, phase in enumerate(self.phases):
+            for place, id in enumerate(phase.variables):
+                places.setdefault(id, (number, place))
+        return places
+
+    @cached_property
     def directed(self) -> bool:
         """Does the model name a heuristic, or say when to restart?"""
         return self.restarts is not None or any(each.select or each.order for each in self.phases)

@@ -38,7 +38,8 @@ def first_solution(
     """What the complete `search` finds, unless an attempt settles the question first."""
     options = chooser.options
     least = LARGE_DESPITE_ADVICE if problem.weights or problem.branch_first else LARGE
-    if options.backend != "auto" or options.settings.explicit or problem.size < least:
+    told_how = options.backend != "auto" or options.settings.explicit or problem.directed
+    if told_how or problem.size < least:
         return search()
     kinds = [kind for kind in map(backend_named, AUTOMATIC) if not kind.complete]
     early = [kind for kind in kinds if kind.suits(problem)]

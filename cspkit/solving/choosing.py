@@ -71,6 +71,8 @@ class Chooser:
             return [kind for kind in kinds if kind.shows_inference]
         if self.options.settings.explicit:
             return [kind for kind in kinds if kind.textbook_settings]
+        if problem.directed:  # only the last follows such advice
+            return kinds[-1:]
         if problem not in self.untried:
             suited = [*(kind for kind in kinds[:-1] if kind.suits(problem)), kinds[-1]]
             if problem not in self.lasting:

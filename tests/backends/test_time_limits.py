@@ -42,6 +42,7 @@ CONSTRAINTS = {
     "NValues": lambda x, y: csp.NValues(x) == 7,
     "NegativeTable": lambda x, y: csp.NegativeTable(x, rows(x)),
     "NoOverlap": lambda x, y: csp.NoOverlap(x, durations(x)),
+    "NoOverlap2D": lambda x, y: csp.NoOverlap2D(x, y, durations(x), durations(x)),
     "Ordered": lambda x, y: csp.Ordered(x),
     "Regular": lambda x, y: csp.Regular(x, remainders(x), 0, [7]),
     "Table": lambda x, y: csp.Table(x, rows(x)),

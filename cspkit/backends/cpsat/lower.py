@@ -13,7 +13,7 @@ from cspkit.backends.cpsat.write import GLOBALS, Writer, intervals
 from cspkit.backends.flat.flatten import Flattener, Style
 from cspkit.budget import Budget, paced
 from cspkit.errors import Unsupported
-from cspkit.model.constraints.scheduling import Cumulative, NoOverlap
+from cspkit.model.constraints.scheduling import Cumulative, NoOverlap, NoOverlap2D
 from cspkit.model.problem import Problem
 
 
@@ -47,7 +47,7 @@ def lower(problem: Problem, budget: Budget) -> Lowered | None:
     try:
         return _lower(problem, budget, GLOBALS.keys())
     except SpreadOut:  # tasks too far apart for CP-SAT's intervals are compared pair by pair
-        return _lower(problem, budget, GLOBALS.keys() - {NoOverlap, Cumulative})
+        return _lower(problem, budget, GLOBALS.keys() - {NoOverlap, NoOverlap2D, Cumulative})
 
 
 def _lower(problem: Problem, budget: Budget, whole: Collection[type]) -> Lowered | None:

@@ -17,7 +17,7 @@ from cspkit.backends.flat.terms import Affine
 from cspkit.backends.flat.values import compact, intersect
 from cspkit.budget import paced
 from cspkit.model.constraints.ordering import Circuit, Inverse
-from cspkit.model.constraints.scheduling import Cumulative, NoOverlap
+from cspkit.model.constraints.scheduling import Cumulative, NoOverlap, NoOverlap2D
 from cspkit.model.domains import size_of
 
 MAX_RANKED = 2**20  # values in all, for an all-different to be put in terms of their ranks
@@ -184,6 +184,15 @@ class Rescaler:
         amounts = self._in_common_unit([], views[2 * count :])
         self.builder.post(whole._replace(variables=[*times, *amounts]))
 
+    def boxes(self, whole: form.Global) -> None:
+        """Each axis gets its own origin and unit."""
+        assert isinstance(whole.node, NoOverlap2D)
+        count, views = whole.node.length, [(variable, 0) for variable in whole.variables]
+        xs, ys, widths, heights = zip(*whole.node.boxes(views), strict=True)
+        across, up = self._in_common_unit(xs, widths), self._in_common_unit(ys, heights)
+        small = [*across[:count], *up[:count], *across[count:], *up[count:]]
+        self.builder.post(whole._replace(variables=small))
+
     def _in_common_unit(
         self, points: Sequence[tuple[int, int]], lengths: Sequence[tuple[int, int]] = ()
     ) -> list[int]:
@@ -225,5 +234,6 @@ RESTATEMENTS: dict[type, Callable[[Rescaler, Any], None]] = {
     Circuit: Rescaler.positions,
     Inverse: Rescaler.positions,
     NoOverlap: Rescaler.tasks,
+    NoOverlap2D: Rescaler.boxes,
     Cumulative: Rescaler.tasks,
 }

@@ -19,7 +19,7 @@ from cspkit.budget import Budget, keep_time, paced
 from cspkit.errors import Unsupported
 from cspkit.model.constraints.ordering import Circuit, Inverse
 from cspkit.model.constraints.regular import Regular
-from cspkit.model.constraints.scheduling import Cumulative, NoOverlap
+from cspkit.model.constraints.scheduling import Cumulative, NoOverlap, NoOverlap2D
 
 MAX_TABULATED = 2**22  # CP-SAT cannot call Python, so a predicate is tried on every combination
 LOWEST = -(2**63)
@@ -239,6 +239,14 @@ class Writer:
         tasks = [self.task(*task) for task in paced(node.tasks(variables))]
         self.add().no_overlap.intervals.extend(tasks)
 
+    def boxes(self, node: NoOverlap2D, variables: Sequence[int]) -> None:
+        boxes = node.boxes(variables)
+        across = [self.task(x, width) for x, _, width, _ in paced(boxes)]
+        up = [self.task(y, height) for _, y, _, height in paced(boxes)]
+        apart = self.add().no_overlap_2d
+        apart.x_intervals.extend(across)
+        apart.y_intervals.extend(up)
+
     def cumulative(self, node: Cumulative, variables: Sequence[int]) -> None:
         tasks, capacity = node.tasks(variables), variables[-1]
         demands = [demand for _, _, demand in tasks]
@@ -271,5 +279,6 @@ GLOBALS: dict[type, Callable[[Writer, Any, Sequence[int]], None]] = {
     Circuit: Writer.circuit,
     Inverse: Writer.inverse,
     NoOverlap: Writer.no_overlap,
+    NoOverlap2D: Writer.boxes,
     Cumulative: Writer.cumulative,
 }

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
 
-from cspkit.backends.flat import shapes, symbols
+from cspkit.backends.flat import boxes, shapes, symbols
 from cspkit.backends.flat.builder import Builder, overflow
 from cspkit.backends.flat.differences import bound_differences
 from cspkit.backends.flat.form import Distinct, Flat, Global, Linear, Tuples, Values
@@ -24,6 +24,7 @@ from cspkit.model import expressions as nodes
 from cspkit.model.arrays import PackedArray
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.constraints.regular import Regular
+from cspkit.model.constraints.scheduling import Cumulative, NoOverlap2D
 from cspkit.model.constraints.tables import NegativeTable, Table
 from cspkit.model.domains import LARGEST, Domain
 from cspkit.model.expressions import Expression, Kind, Variable
@@ -201,7 +202,15 @@ class Flattener:
         elif isinstance(node, nodes.Comparison | nodes.Membership):
             self.translator.compare(node, self.translator.required(node.operands), enforce=True)
         else:
-            return self._enforce_global(node, self.translator.required(node.operands))
+            terms = self.translator.required(node.operands)
+            return [*self._enforce_global(node, terms), *self._implied(node, terms)]
+        return ()
+
+    def _implied(self, node: Expression, terms: list[Term]) -> Sequence[Expression]:
+        if type(node) is NoOverlap2D and Cumulative in self.style.whole:
+            return (
+                () if self.style.as_declared else boxes.loads(self.builder, node, numbers_in(terms))
+            )
         return ()
 
     def _enforce_global(self, node: Expression, terms: list[Term]) -> Sequence[Expression]:

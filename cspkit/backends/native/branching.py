@@ -7,6 +7,7 @@ import numpy as np
 
 from cspkit.backends.flat import form
 from cspkit.backends.native.crossing_tables import crossing_tables, row_merits
+from cspkit.backends.native.directions import directed
 from cspkit.backends.native.global_constraints import PAIRED_TASKS
 from cspkit.budget import paced
 from cspkit.engine.branching.crossing_tables import CrossingTables
@@ -14,6 +15,9 @@ from cspkit.engine.branching.weighted_degree import WeightedDegree
 from cspkit.engine.network import Network
 from cspkit.model.domains import Codes
 from cspkit.model.problem import Problem
+
+MANY_VALUES = 2**20  # more are too many to list
+FEW_VALUES = 256  # of more, the default search lists only those that a dict of weights wants
 
 
 def brancher_for(
@@ -23,9 +27,13 @@ def brancher_for(
     mentions = [variable for scope in scopes for variable in scope]
     degrees = np.bincount(mentions, minlength=len(flat.domains)).tolist()
     upwards, cheapest = _cheap_values(flat)
-    tables = crossing_tables(network)
-    preferred = {**cheapest, **preferred_codes(problem, {table.index for table in tables})}
+    named = any(phase.select or phase.order for phase in problem.phases)
+    tables = [] if named else crossing_tables(network)
+    indexes = {table.index for table in tables}
+    preferred = {**cheapest, **preferred_codes(problem, indexes, FEW_VALUES)}
     usual = network, degrees, preferred, upwards, _stakes(flat, problem.size)
+    if named:
+        return directed(problem, *usual)
     if tables:
         return CrossingTables(tables, row_merits(problem, tables), *usual)
     return WeightedDegree(*usual)
@@ -35,26 +43,37 @@ def tiers(
     problem: Problem, decisions: Iterable[int], on: Collection[int] | None
 ) -> tuple[list[list[int]], int]:
     """The groups in which to decide the variables, and how many of them tell solutions apart."""
-    rank: dict[int, int] = {}
-    for number, group in enumerate(problem.branch_first):
-        for variable in group:
-            rank.setdefault(variable, number)
+    places, last = problem.places, (len(problem.phases), 0)
     groups: dict[tuple[bool, int], list[int]] = {}
     for variable in decisions:
-        key = (on is not None and variable not in on, rank.get(variable, len(problem.branch_first)))
+        key = (on is not None and variable not in on, places.get(variable, last)[0])
         groups.setdefault(key, []).append(variable)
     return [groups[key] for key in sorted(groups)], sum(not hidden for hidden, _ in groups)
 
 
-def preferred_codes(problem: Problem, but: Collection[int] = ()) -> dict[int, Codes]:
-    """For each variable with weights, its codes from the heaviest down."""
+def as_listed(problem: Problem, tier: list[int]) -> list[int]:
+    """A phase that names its `select` breaks ties by the order of its own list."""
+    place = problem.places.get(tier[0])
+    if place is None or problem.phases[place[0]].select is None:
+        return tier
+    return sorted(tier, key=problem.places.__getitem__)
+
+
+def preferred_codes(
+    problem: Problem, but: Collection[int] = (), few: int = MANY_VALUES
+) -> dict[int, Codes]:
+    """For each variable with weights, its codes from the heaviest down.
+
+    Of more than a `few`, those that weigh nothing may be left off the end.
+    """
     orders = {}
     for id, weights in paced(problem.weights.items()):
         if id in but:
             continue
         domain = problem.domains[id]
         if isinstance(weights, Mapping):
-            if domain.size > 2**20:  # too many to list: just those that are wanted
+            shuns = any(weight < 0 for weight in weights.values())
+            if domain.size > (MANY_VALUES if shuns else few):
                 wanted = [v for v in weights if weights[v] > 0 and v in domain]
                 ordered = sorted(wanted, key=lambda value: -weights[value])
                 orders[id] = np.array([domain.code(value) for value in ordered], dtype=np.int64)

@@ -11,6 +11,7 @@ from cspkit.backends.flat.flatten import flatten
 from cspkit.backends.metering import metered
 from cspkit.backends.native import branching
 from cspkit.backends.native.components import components
+from cspkit.backends.native.directions import set_restarts
 from cspkit.backends.native.lowering import style_for
 from cspkit.backends.native.prepared import Prepared
 from cspkit.backends.native.wiring import Manner
@@ -32,6 +33,7 @@ class FreeSearch(Backend):
         self.scopes = [form.variables_of(each) for each in flat.primitives]
         self.brancher = branching.brancher_for(problem, flat, self.scopes, self.prepared.network)
         self.search = Search(self.prepared.network, self.brancher, self.prepared.cost)
+        set_restarts(problem, self.search)
         self.decisive = branching.decisive_helpers(flat)
         self.planned_for_all = False
 
@@ -44,6 +46,7 @@ class FreeSearch(Backend):
             for x in range(len(self.flat.domains)) if variables is None else variables:
                 (decisions if x < self.problem.size or x in self.decisive else helpers).append(x)
             tiers, projected = branching.tiers(self.problem, decisions, on)
+            tiers = [branching.as_listed(self.problem, tier) for tier in tiers]
             self.brancher.plan([*tiers, helpers], projected)
         self.planned_for_all = whole
 

@@ -10,6 +10,7 @@ from cspkit.backends.flat import form
 from cspkit.backends.native import distinct
 from cspkit.backends.native.wiring import Wiring
 from cspkit.engine.propagator import Propagator
+from cspkit.engine.propagators.boxes import Boxes
 from cspkit.engine.propagators.circuit import Circuit
 from cspkit.engine.propagators.cumulative import Cumulative
 from cspkit.engine.propagators.different import Different
@@ -65,6 +66,13 @@ def _no_overlap(wiring: Wiring, node: scheduling.NoOverlap, xs: Sequence[int]) -
     return Disjunctive(xs)
 
 
+def _boxes(wiring: Wiring, node: scheduling.NoOverlap2D, xs: Sequence[int]) -> Propagator:
+    _never_negative(wiring, xs[2 * node.length :])
+    if max(max(-wiring.domains[x][0], wiring.domains[x][-1]) for x in xs) > LARGEST // 4:
+        raise Unsupported("cannot add up the sizes of a NoOverlap2D: they may overflow")
+    return Boxes(wiring.store, xs)
+
+
 def _never_negative(wiring: Wiring, variables: Sequence[int]) -> None:
     for variable in variables:
         if wiring.domains[variable][0] < 0:
@@ -81,6 +89,7 @@ PROPAGATED: dict[type, Propagated] = {
     regular.Regular: Propagated(_regular),
     scheduling.Cumulative: Propagated(_cumulative, by_value=False),
     scheduling.NoOverlap: Propagated(_no_overlap, by_value=False, fewest=2 * PAIRED_TASKS + 1),
+    scheduling.NoOverlap2D: Propagated(_boxes, by_value=False),
 }
 
 
