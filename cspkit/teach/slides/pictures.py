@@ -62,8 +62,8 @@ def _board(
 
 def _queens(moment: Moment) -> Board:
     n, event = len(variables := moment.script["variables"]), moment.event
-    labels = ([each["name"] for each in variables], moment.labels(0)) if n <= 24 else ((), ())
-    board = _board(n, n, *labels, (12 + n) / CELL)
+    left, top = ([each["name"] for each in variables], moment.labels(0)) if n <= 24 else ((), ())
+    board = _board(n, n, left, top, (12 + n) / CELL)
     board.fill([cell for cell in (board.cells if n <= 64 else ()) if sum(cell) % 2], WASH)
     board.box(0, 0, n, n, None, SOFT, 0.02)
     local = moment.script["history"] == "conflicts"

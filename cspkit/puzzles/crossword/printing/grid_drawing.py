@@ -32,16 +32,14 @@ def draw(
     it would have to be set below the `smallest` size."""
     unit = ARROW_CELL if getattr(puzzle, "clue_cells", None) else CELL
     board = Board(puzzle.height, puzzle.width, getattr(puzzle, "outside", ()), 0, unit)
-    board.paper, listed = None, []
+    board.paper = None
+    listed: list[Entry] = []
     if isinstance(puzzle, WordSearchData):
         _word_search(board, puzzle, answers)
     else:
         assert isinstance(puzzle, CrosswordData)
-        _crossword(board, puzzle, answers)
-        if puzzle.clue_cells:
-            board.add(*_clue_cells(puzzle, measure, smallest, listed))
-        else:
-            listed += puzzle.entries
+        listed += () if puzzle.clue_cells else puzzle.entries
+        _crossword(board, puzzle, answers, _clue_cells(puzzle, measure, smallest, listed))
     if right_to_left(puzzle):
         board.shapes = [_mirrored(shape, puzzle.width) for shape in board.flattened(0, 0, 1)]
     return board, sorted(listed, key=lambda entry: (entry.direction, entry.number))
@@ -79,7 +77,7 @@ def _loop(first: Cell, last: Cell) -> list[Point]:
     return [*points, points[0]]
 
 
-def _crossword(board: Board, puzzle: CrosswordData, answers: bool) -> None:
+def _crossword(board: Board, puzzle: CrosswordData, answers: bool, clues: Iterator[Shape]) -> None:
     arrow = bool(puzzle.clue_cells)
     lights = {cell: puzzle.grid[cell[0]][cell[1]] for cell in board.cells if puzzle.is_open(*cell)}
     board.fill(_enclosed(puzzle), GREY)  # left white, they would look like cells to fill in
@@ -94,6 +92,7 @@ def _crossword(board: Board, puzzle: CrosswordData, answers: bool) -> None:
         end = (col, row + 1) if direction == ACROSS else (col + 1, row)
         board.path([(col, row), end], width=THICK)
     board.add(*(_number(number, col, row, NUMBER) for (row, col), number in numbers.items()))
+    board.add(*clues)
     size, drop = (0.5, 0) if arrow else (0.56, 0.09)
     for (row, col), letter in lights.items():
         if letter and (answers or (row, col) in puzzle.givens):
