@@ -104,7 +104,7 @@ def packed(draft: Draft, kind: str, losses: list[str]) -> bytes:
         return f'{fields},{line} "{FIELD}": {text}{line}}}\n'.encode()
     if draft == draft_of(draft.puzzle):  # nothing to add, so leave the file plain
         return content
-    file = loaded(content)
+    file = loaded(content, [])
     file.extensions[SECTION] = zlib.compress(text.encode())
     if len(file.extensions[SECTION]) > MAX_SECTION:
         losses.append(".puz cannot hold so many pencil marks and bans")
@@ -158,7 +158,7 @@ def _annotated(draft: Draft, source: str | bytes) -> Draft:
 def _notes(source: str | bytes) -> Any:
     if isinstance(source, str):
         return next(json_values(source))[1].get(FIELD)
-    section = None if is_jpz(source) else loaded(source).extensions.get(SECTION)
+    section = None if is_jpz(source) else loaded(source, []).extensions.get(SECTION)
     return json.loads(zlib.decompress(section)) if section else None
 
 

@@ -11,6 +11,7 @@ from cspkit.puzzles.crossword.grid import PuzzleData
 from cspkit.puzzles.crossword.grid.crossword import BLOCKS, CrosswordData, Entry
 
 MOST_REBUSES = 255  # different ones: a square names its rebus in one byte
+SECTIONS = {b"GRBS": "the rebus squares", b"RTBL": "the rebus answers", b"GEXT": "the circles"}
 UNKNOWN = "-"
 UNFILLED = f".puz cannot hold unfilled cells; their answer is written as {UNKNOWN}"
 # Before version 2 the text is nominally Latin-1, but programs write Windows's quotes and dashes.
@@ -95,7 +96,7 @@ def from_puz(data: bytes, losses: list[str]) -> CrosswordData:
     if puz.ACROSSDOWN not in data:
         raise InputError("is not a .puz or .jpz file; if it is ipuz or JSON, give it that ending")
     try:
-        return _read(loaded(data), losses)
+        return _read(loaded(data, losses), losses)
     except InputError:
         raise
     except (puz.PuzzleFormatError, ValueError, LookupError) as error:
@@ -103,7 +104,7 @@ def from_puz(data: bytes, losses: list[str]) -> CrosswordData:
         raise InputError(f"is damaged ({reason}); get a fresh copy") from None
 
 
-def loaded(data: bytes) -> puz.Puzzle:
+def loaded(data: bytes, losses: list[str]) -> puz.Puzzle:
     """The file's fields, whatever its checksums, which several programs leave stale or zero."""
     file = puz.Puzzle()
     try:
@@ -113,7 +114,36 @@ def loaded(data: bytes) -> puz.Puzzle:
             raise
         if _is_cut_short(file, data):
             raise puz.PuzzleFormatError("its end is missing") from None
+        if parts := _altered_parts(file, data):
+            losses.append(f"it may be damaged: the checksum fails for {parts}; check them")
     return file
+
+
+def _altered_parts(file: puz.Puzzle, data: bytes) -> str:
+    """Those that have changed since their checksums were made, apart from a solver's letters.
+
+    Sums that are zero, or that fit neither the size nor the answers, are not this puzzle's.
+    """
+    whole, _, header, masked, *_ = struct.unpack_from(puz.HEADER_FORMAT, data, len(file.preamble))
+    # `masked` has the low bytes of four sums, and then their high bytes.
+    wrong = (masked ^ file.magic_cksum()).to_bytes(8, "little")
+    size, answers, _, text = (any(wrong[part::4]) for part in range(4))
+    if whole == file.global_cksum():
+        parts = {}
+    elif size and answers:
+        parts = {"the answers or clues": bool(whole) and header == file.header_cksum()}
+    else:
+        parts = {
+            "the size and settings": size,
+            "the answers": answers,
+            "the clues or credits": text,
+        }
+    for code, name in SECTIONS.items():
+        content = file.extensions.get(code, b"")
+        start = code + struct.pack("<H", len(content))
+        sums = (start + struct.pack("<H", each) for each in (0, puz.data_cksum(content)))
+        parts[name] = bool(content) and not any(each in data for each in sums)
+    return " and ".join(name for name, altered in parts.items() if altered)
 
 
 def _is_cut_short(file: puz.Puzzle, data: bytes) -> bool:

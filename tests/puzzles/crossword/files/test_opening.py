@@ -3,7 +3,6 @@
 import json
 import struct
 import zipfile
-from dataclasses import replace
 
 import puz
 import pytest
@@ -127,7 +126,6 @@ def test_an_ipuz_without_its_solution_is_unfilled(read):
 def test_a_puz_is_read_whatever_its_checksums_unless_it_is_cut_short(read, tmp_path):
     RICH.save(tmp_path / "rich.puz")
     data = (tmp_path / "rich.puz").read_bytes()
-    assert read(data.replace(b"Year 6", b"Year 7"), "puz") == replace(RICH, author="Year 7")
     zeroed = bytearray(data)
     zeroed[:2], zeroed[14:24] = bytes(2), bytes(10)
     struct.pack_into("<H", zeroed, data.index(b"GEXT") + 6, 0)
@@ -135,6 +133,48 @@ def test_a_puz_is_read_whatever_its_checksums_unless_it_is_cut_short(read, tmp_p
     for end in data.index(b"Summit"), data.index(b"STAR;") + 2, len(data) - 4:
         with pytest.raises(InputError, match="its end is missing"):
             read(data[:end], "puz")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "part", "changed"),
+    [
+        (b"Year 6", b"Year 7", "clues or credits", lambda puzzle: puzzle.author == "Year 7"),
+        (b"Summit", b"Submit", "clues or credits", lambda puzzle: "Submit" in str(puzzle)),
+        (b"CAT", b"COT", "answers", lambda puzzle: puzzle.across[0].word == "COT"),
+        (b"STAR;", b"SCAR;", "rebus answers", lambda puzzle: "SCAR" in str(puzzle)),
+    ],
+)
+def test_the_part_of_a_puz_that_fails_its_checksum_is_named(tmp_path, old, new, part, changed):
+    RICH.save(path := tmp_path / "rich.puz")
+    path.write_bytes(path.read_bytes().replace(old, new, 1))
+    with pytest.warns(UserWarning, match=f"may be damaged: the checksum fails for the {part};"):
+        assert changed(read_puzzle(path))
+
+
+def test_a_puz_with_only_its_overall_checksum_is_checked_by_that(tmp_path):
+    Puzzle(["CAT"]).save(path := tmp_path / "p.puz")
+    data = path.read_bytes()
+    path.write_bytes(data[:16] + bytes(8) + data[24:].replace(b"CAT", b"COT"))
+    with pytest.warns(UserWarning, match="checksum fails for the answers or clues"):
+        read_puzzle(path)
+
+
+@pytest.mark.parametrize("sums", ["zero", "overall", "parts", "another puzzle's", "before solving"])
+def test_checksums_that_tell_of_no_damage_are_passed_over(tmp_path, recwarn, sums):
+    Puzzle(["DOGS", "O###"], title="Other").save(path := tmp_path / "p.puz")
+    other = path.read_bytes()
+    Puzzle(["CAT"]).save(path)
+    data = path.read_bytes()
+    stale = {
+        "zero": bytes(2) + data[2:14] + bytes(10) + data[24:],
+        "overall": other[:2] + data[2:],
+        "parts": data[:14] + other[14:24] + data[24:],
+        "another puzzle's": other[:24] + data[24:],
+        "before solving": data.replace(b"CAT---", b"CATC--"),
+    }
+    path.write_bytes(stale[sums])
+    assert stale[sums] != data and read_puzzle(path) == Puzzle(["CAT"])
+    assert not [each for each in recwarn if "checksum fails" in str(each.message)]
 
 
 def zipped(path, content):
