@@ -138,8 +138,8 @@ def make_puzzles(
             which = f" {len(full) + 1} of {number}" * (number > 1)
             show(f"filling{which}: {counted(stats.nodes, 'node')}")
 
-        makers = FillWorkers(partial(make, filler), time_limit, working, workers, executor)
-        for made in series(makers, number, seed, filler.record if banks else None):
+        on_workers = FillWorkers(partial(make, filler), time_limit, working, workers, executor)
+        for made in series(on_workers, number, seed, filler.record if banks else None):
             status = exit_status(made.status, made.complete)
             if made or not full:
                 report(made, printer)

@@ -24,6 +24,7 @@ from cspkit.model.model import Model
 from cspkit.puzzles.crossword.filling.filler import Filler
 from cspkit.puzzles.crossword.filling.grid_solver import time_left
 from cspkit.puzzles.crossword.filling.result import Fill
+from cspkit.puzzles.crossword.grid.connections import connected_groups
 from cspkit.puzzles.crossword.grid.crossword import ACROSS, BLOCKS, Cell, Entry
 from cspkit.puzzles.crossword.puzzle import Puzzle
 from cspkit.solving.solver import Solver
@@ -48,7 +49,7 @@ def arrow_board(
             if not (result := solver.solve(seed=source.getrandbits(32))):
                 break
             board = Puzzle([["#" if cell == CLUE else "" for cell in row] for row in result[kind]])
-            if _is_connected(board):
+            if len(connected_groups([entry.cells for entry in board.entries])) == 1:
                 return _with_arrows(board)
     raise InputError(f"no {height}x{width} board was found for words of these lengths")
 
@@ -127,17 +128,6 @@ def _patterns(length: int, runs: tuple[int, ...], slack: int) -> tuple[Any, list
             lines.append(list(map(int, text)))
             appeal.append(sum(APPEAL[run] for run in split) - text.count("1") - 2 * (before == 2))
     return np.array(lines, dtype=np.int64).reshape(-1, length), appeal
-
-
-def _is_connected(board: Puzzle) -> bool:
-    unseen = {cell for entry in board.entries for cell in entry.cells}
-    frontier = [unseen.pop()]
-    while frontier:
-        row, col = frontier.pop()
-        beside = unseen & {(row, col - 1), (row, col + 1), (row - 1, col), (row + 1, col)}
-        unseen -= beside
-        frontier += beside
-    return not unseen
 
 
 def _with_arrows(board: Puzzle) -> Puzzle:

@@ -6,6 +6,7 @@ take different seats.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from cspkit.budget import Budget, Stats
@@ -16,7 +17,7 @@ from cspkit.puzzles.crossword.filling.grid_reading import GridLike, as_grid
 from cspkit.puzzles.crossword.filling.grid_solver import time_left
 from cspkit.puzzles.crossword.filling.result import Fill
 from cspkit.puzzles.crossword.filling.salvage import shrink
-from cspkit.puzzles.crossword.grid.crossword import BLOCKS, STEP, Cell, Entry, Slot
+from cspkit.puzzles.crossword.grid.crossword import BLOCKS, STEP, Cell, Entry, Slot, is_block
 from cspkit.puzzles.crossword.puzzle import Puzzle
 from cspkit.solving.questions import solve
 
@@ -50,16 +51,12 @@ def arrow(board: GridLike, words: Iterable[Any] | None = None, **keywords: Any) 
         if isinstance(keywords[name], Iterator):
             keywords[name] = list(keywords[name])
 
-    def make(filler: Filler, seed: int | None, **more: Any) -> Fill:
-        return filler.fill(seated, seed=seed, **more)
-
-    return common_words_first(make, filler, keywords.pop("seed", None), **keywords)
+    return common_words_first(partial(Filler.fill, grid=seated), filler, **keywords)
 
 
 def common_words_first(
     make: Callable[..., Fill],
     filler: Filler,
-    seed: int | None,
     time_limit: float | None = None,
     **keywords: Any,
 ) -> Fill:
@@ -74,9 +71,9 @@ def common_words_first(
         common = scoring(filler, least)
         if len(common.words) not in tried:
             tried.add(len(common.words))
-            if made := make(common, seed, time_limit=brief, **keywords):
+            if made := make(common, time_limit=brief, **keywords):
                 return made
-    return make(filler, seed, time_limit=time_left(budget), **keywords)
+    return make(filler, time_limit=time_left(budget), **keywords)
 
 
 def with_clue_cells(board: Puzzle) -> Puzzle | Fill:
@@ -115,12 +112,9 @@ def _seats(board: Puzzle, entry: Entry, worst: int) -> dict[Seat, int]:
     down, across = STEP[entry.direction]
     seats = {}
     for (along, aside), kind in ARROWS.items():
-        row, col = (
-            entry.row + along * down + aside * across,
-            entry.col + along * across + aside * down,
-        )
-        inside = 0 <= row < board.height and 0 <= col < board.width
-        if kind <= worst and inside and board.grid[row][col] in BLOCKS:
+        row = entry.row + along * down + aside * across
+        col = entry.col + along * across + aside * down
+        if kind <= worst and is_block(board, row, col):
             for seat in range(1 + BLOCKS.index(board.grid[row][col])):
                 seats[row, col, seat] = kind
     return seats

@@ -8,7 +8,14 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from cspkit.puzzles.crossword.editor.clues import Clues, Letters, carried, suits
-from cspkit.puzzles.crossword.grid.crossword import BLOCKS, Cell, Entry, Slot
+from cspkit.puzzles.crossword.grid.crossword import (
+    BLOCKS,
+    Cell,
+    Entry,
+    Slot,
+    blocks_of,
+    is_freeform,
+)
 from cspkit.puzzles.crossword.puzzle import Puzzle
 
 SYMMETRIES = ("rotational", "mirror", "none")
@@ -64,8 +71,7 @@ class Draft:
     ) -> "Draft":
         """With another grid, and those clues and marks that still have a place in it."""
         old = self.puzzle
-        inside = set(cells_of(grid))
-        blocks = {(row, col) for row, col in inside if grid[row][col] in BLOCKS}
+        inside, blocks = set(cells_of(grid)), blocks_of(grid)
         new = replace(
             old,
             grid=grid,
@@ -73,7 +79,7 @@ class Draft:
             clue_cells={},
             circles=(old.circles & inside) - blocks,
             givens=(old.givens & inside) - blocks,
-            outside=_outside(old, blocks),
+            outside=blocks if is_freeform(old) else blocks & set(old.outside),
             bars={bar for bar in old.bars if bar[:2] in inside},
         )
         clues = carried(Clues(old.clues, self.written_for, self.spare_clues), old, new, by_machine)
@@ -97,16 +103,10 @@ def blank(height: int = 15, width: int = 15) -> Draft:
 
 def draft_of(puzzle: Puzzle) -> Draft:
     """A draft of a puzzle made elsewhere, with the symmetry that its blocks have."""
-    blocks = {cell for cell in cells_of(puzzle.grid) if not puzzle.is_open(*cell)}
+    blocks = blocks_of(puzzle.grid)
     drafts = (Draft(puzzle, symmetry=symmetry) for symmetry in SYMMETRIES)
     return next(draft for draft in drafts if set(map(draft.twin, blocks)) == blocks)
 
 
 def _shape(grid: Sequence[Sequence[str]]) -> list[list[str]]:
     return [[text if text in BLOCKS else "" for text in row] for row in grid]
-
-
-def _outside(old: Puzzle, blocks: set[Cell]) -> set[Cell]:
-    """A freeform puzzle, whose blocks are all blank space, stays so."""
-    freeform = old.outside and len(old.outside) == sum(row.count("#") for row in old.grid)
-    return blocks if freeform else blocks & set(old.outside)

@@ -15,7 +15,7 @@ from cspkit.errors import InputError
 from cspkit.puzzles.crossword.editor import theme
 from cspkit.puzzles.crossword.editor.draft import Draft, cells_of
 from cspkit.puzzles.crossword.editor.review import pieces
-from cspkit.puzzles.crossword.grid.crossword import Cell
+from cspkit.puzzles.crossword.grid.crossword import Cell, blocks_of
 
 MAX_SIDE = 30  # in a larger grid, one run takes much of the time that the editor allows
 SHORTEST = 3
@@ -36,8 +36,7 @@ def pattern(draft: Draft, seed: int, check: Callable[[], None] = lambda: None) -
         raise InputError(f"A pattern needs a grid of {SHORTEST} to {MAX_SIDE} squares a side.")
     for message, _ in theme.mismatches(draft):
         raise InputError(f"{message}. Change an answer, move it, or choose another symmetry.")
-    cells = cells_of(draft.puzzle.grid)
-    own = {cell for cell in cells if not draft.puzzle.is_open(*cell)}
+    cells, own = cells_of(draft.puzzle.grid), blocks_of(draft.puzzle.grid)
     white = _with_twins(draft, {cell for cell in cells if draft.at(cell)} - own)
     black = _with_twins(draft, own | (_theme_ends(draft) - white))
     if black & white:

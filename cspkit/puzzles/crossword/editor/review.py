@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
+from cspkit.model.display import counted
 from cspkit.puzzles.crossword.editor import theme
 from cspkit.puzzles.crossword.editor.draft import Draft, cells_of
+from cspkit.puzzles.crossword.grid.connections import connected_groups
 from cspkit.puzzles.crossword.grid.crossword import Cell, Entry
+from cspkit.puzzles.crossword.grid.messages import listed
 from cspkit.puzzles.crossword.puzzle import Puzzle
 
 NAMED = 6  # entries named in one message
@@ -28,18 +30,9 @@ def review(draft: Draft) -> list[Finding]:
 
 def pieces(puzzle: Puzzle) -> list[set[Cell]]:
     """The sets of open cells that entries join, largest first."""
-    neighbours: dict[Cell, list[Cell]] = defaultdict(list)
-    for entry in puzzle.entries:
-        for one, other in pairwise(entry.cells):
-            neighbours[one].append(other)
-            neighbours[other].append(one)
-    left, found = set(_open_cells(puzzle)), []
-    while left:
-        piece = [left.pop()]
-        for cell in piece:  # which grows as it is read
-            piece += left.intersection(neighbours[cell])
-            left.difference_update(neighbours[cell])
-        found.append(set(piece))
+    runs = [entry.cells for entry in puzzle.entries]
+    runs += [[cell] for cell in set(_open_cells(puzzle)).difference(*runs)]
+    found = [{cell for run in group for cell in runs[run]} for group in connected_groups(runs)]
     return sorted(found, key=lambda piece: (-len(piece), min(piece)))
 
 
@@ -63,12 +56,14 @@ def _shape(draft: Draft) -> Iterator[Finding]:
     checked = across.intersection(cell for entry in puzzle.down for cell in entry.cells)
     unchecked = [cell for cell in _open_cells(puzzle) if cell not in checked]
     if unchecked and not puzzle.outside:  # in a freeform puzzle most squares are, by design
-        yield Finding("unchecked", f"Unchecked, as no word crosses: {_count(unchecked)}", unchecked)
+        squares = counted(len(unchecked), "square")
+        yield Finding("unchecked", f"Unchecked, as no word crosses: {squares}", unchecked)
     if len(parts := pieces(puzzle)) > 1:
         cut_off = sorted(cell for part in parts[1:] for cell in part)
         yield Finding("disconnected", f"The grid is in {len(parts)} disconnected parts", cut_off)
     if lone := [cell for cell in _open_cells(puzzle) if not puzzle.is_open(*draft.twin(cell))]:
-        yield Finding("asymmetric", f"The symmetry is broken at {_count(lone)}", lone)
+        squares = counted(len(lone), "square")
+        yield Finding("asymmetric", f"The symmetry is broken at {squares}", lone)
 
 
 def _gaps(draft: Draft) -> Iterator[Finding]:
@@ -86,17 +81,8 @@ def about(kind: str, message: str, entries: Sequence[Entry]) -> Finding:
 
 
 def named(entries: Sequence[Entry]) -> str:
-    return listed([f"{entry.number} {entry.direction}" for entry in entries])
-
-
-def listed(names: Sequence[str], between: str = ", ") -> str:
-    more = f" and {len(names) - NAMED} more" if names[NAMED:] else ""
-    return between.join(names[:NAMED]) + more
+    return listed([f"{entry.number} {entry.direction}" for entry in entries], NAMED)
 
 
 def _open_cells(puzzle: Puzzle) -> list[Cell]:
     return [cell for cell in cells_of(puzzle.grid) if puzzle.is_open(*cell)]
-
-
-def _count(cells: Sequence[Cell]) -> str:
-    return f"{len(cells)} square{'s' * (len(cells) != 1)}"

@@ -21,7 +21,7 @@ from cspkit.puzzles.crossword.files.clue_matching import (
 from cspkit.puzzles.crossword.files.ipuz_writing import ARROWS, LABELS, PHRASES, SIDES, VERSION
 from cspkit.puzzles.crossword.files.json_record import CREDITS
 from cspkit.puzzles.crossword.grid import PuzzleData
-from cspkit.puzzles.crossword.grid.crossword import MAX_SIDE, Cell, CrosswordData
+from cspkit.puzzles.crossword.grid.crossword import Cell, CrosswordData, check_sides
 from cspkit.puzzles.crossword.grid.letters import normalise
 from cspkit.puzzles.crossword.grid.word_search import COMPASS, Hidden, WordSearchData
 from cspkit.puzzles.crossword.words.limits import MAX_WORDS
@@ -97,8 +97,7 @@ def _rows(record: dict[str, Any], name: str) -> list[list[Any]]:
     if not all(str(size[side]).isdecimal() for side in ("height", "width")):
         raise InputError("`dimensions` must have a whole number for `height` and for `width`")
     height, width = int(size["height"]), int(size["width"])
-    if max(height, width) > MAX_SIDE:
-        raise InputError(f"the grid is over the limit of {MAX_SIDE} cells a side")
+    check_sides(height, width)
     if len(rows) != height or any(len(row) != width for row in rows):
         raise InputError(
             f"`dimensions` says {height} rows of {width}, but `{name}` has {len(rows)} of "

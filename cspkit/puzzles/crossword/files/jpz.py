@@ -30,6 +30,7 @@ from cspkit.puzzles.crossword.grid.crossword import (
     Cell,
     CrosswordData,
     Slot,
+    check_sides,
 )
 
 MAX_XML = 16_000_000  # bytes, once unzipped
@@ -85,8 +86,7 @@ def _read(root: Element, losses: list[str]) -> CrosswordData:
     if grid is None:
         raise InputError("holds no crossword; other kinds of .jpz puzzle cannot be read")
     height, width = int(grid.attrib["height"]), int(grid.attrib["width"])
-    if max(height, width) > MAX_SIDE:
-        raise InputError(f"the grid is over the limit of {MAX_SIDE} cells a side")
+    check_sides(height, width)
     places = list(product(range(height), range(width)))
     described = {(int(x.attrib["y"]) - 1, int(x.attrib["x"]) - 1): x for x in grid.findall("cell")}
     if beyond := described.keys() - set(places):

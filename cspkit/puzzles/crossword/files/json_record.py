@@ -10,7 +10,13 @@ from typing import Any
 
 from cspkit.errors import InputError
 from cspkit.puzzles.crossword.grid import PuzzleData
-from cspkit.puzzles.crossword.grid.crossword import CrosswordData, Entry, Unplaced
+from cspkit.puzzles.crossword.grid.crossword import (
+    CrosswordData,
+    Entry,
+    Unplaced,
+    blocks_of,
+    is_freeform,
+)
 from cspkit.puzzles.crossword.grid.word_search import Hidden, WordSearchData
 
 VERSION = 1
@@ -36,10 +42,7 @@ def to_record(sheet: PuzzleData) -> dict[str, Any]:
     optional["labels"] = dict(sheet.labels)
     if isinstance(sheet, CrosswordData):
         optional |= {name: sorted(map(list, getattr(sheet, name))) for name in MARKS}
-        blocks = sum(
-            not sheet.is_open(r, c) for r in range(sheet.height) for c in range(sheet.width)
-        )
-        if blocks and len(sheet.outside) == blocks:
+        if is_freeform(sheet):
             optional["outside"] = "all"
     return record | {name: value for name, value in optional.items() if value}
 
@@ -97,8 +100,7 @@ def _crossword(record: dict[str, Any]) -> CrosswordData:
     }
     marks = {name: record.get(name, ()) for name in MARKS}
     if marks["outside"] == "all":
-        rows = enumerate(record["grid"])
-        marks["outside"] = [(r, c) for r, row in rows for c, x in enumerate(row) if x in ("#", "%")]
+        marks["outside"] = blocks_of(record["grid"])
     return CrosswordData(
         clues={slot: _text(entry.get("clue")) for slot, entry in entries.items()},
         clue_cells={slot: e["clue_cell"] for slot, e in entries.items() if e.get("clue_cell")},

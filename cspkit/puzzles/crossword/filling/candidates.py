@@ -9,7 +9,7 @@ import numpy as np
 
 from cspkit.budget import Budget
 from cspkit.drawing.text import graphemes
-from cspkit.puzzles.crossword.filling.grid_solver import Job
+from cspkit.puzzles.crossword.filling.grid_solver import GridSolver
 from cspkit.puzzles.crossword.filling.model import Square, spelled
 from cspkit.puzzles.crossword.filling.salvage import shrink
 from cspkit.puzzles.crossword.grid.crossword import ACROSS, Cell, Entry, Slot
@@ -29,15 +29,15 @@ class Candidates:
     one dead corner does not empty the whole grid.
     """
 
-    def __init__(self, job: Job) -> None:
-        self._job = job
-        self._entries = {entry.slot: entry for entry in job.puzzle.entries}
+    def __init__(self, solver: GridSolver) -> None:
+        self._solver = solver
+        self._entries = {entry.slot: entry for entry in solver.puzzle.entries}
         self._letters: dict[Square, list[str]] = {}
-        self.stuck = _plainly_stuck(job)
-        while live := [entry for entry in job.puzzle.unfinished if entry not in self.stuck]:
-            declared, left = job.propagate(live)
+        self.stuck = _plainly_stuck(solver)
+        while live := [entry for entry in solver.puzzle.unfinished if entry not in self.stuck]:
+            declared, left = solver.propagate(live)
             if left:
-                alphabet = job.lexicon.words.alphabet
+                alphabet = solver.lexicon.words.alphabet
                 for square, letter in declared.letter.items():
                     self._letters[square] = [alphabet[code] for code in left[letter]]
                 break
@@ -46,7 +46,7 @@ class Candidates:
     def letters(self, cell: Cell) -> list[str]:
         """The letters that an open cell can take."""
         row, col = cell
-        typed = self._job.puzzle.grid[row][col]
+        typed = self._solver.puzzle.grid[row][col]
         return [typed] if typed else self._letters.get((row, col, 0), [])
 
     def count(self, slot: Slot) -> int:
@@ -56,7 +56,7 @@ class Candidates:
 
     def words(self, slot: Slot, limit: int | None = None) -> list[Word]:
         """The words that the entry can take, best first."""
-        entry, words = self._entries[slot], self._job.lexicon.words
+        entry, words = self._entries[slot], self._solver.lexicon.words
         if entry.finished:
             return [words[entry.word] if entry.word in words.index else Word(entry.word)][:limit]
         return words.best_first(self._numbers(entry), limit)
@@ -65,30 +65,30 @@ class Candidates:
         if entry in self.stuck:
             return np.zeros(0, dtype=np.int64)
         choices = [self._letters[at] for at in spelled(entry)]
-        return self._job.lexicon.shelf(len(choices)).numbers[self._job.free_rows(choices)]
+        return self._solver.lexicon.of_length(len(choices)).numbers[self._solver.free_rows(choices)]
 
 
 class Lookahead:
     """What follows from adding letters or taking them away. May raise `LimitReached`."""
 
     def __init__(self, left: Candidates, time_limit: float) -> None:
-        self._job, self._stuck, self._budget = left._job, left.stuck, Budget(time_limit)
+        self._solver, self._stuck, self._budget = left._solver, left.stuck, Budget(time_limit)
 
     def is_dead_end(self, slot: Slot, word: str) -> bool:
         """Does inference, or a brief search, prove that there is no fill with this candidate?"""
-        live = [entry for entry in self._job.puzzle.unfinished if entry not in self._stuck]
+        live = [entry for entry in self._solver.puzzle.unfinished if entry not in self._stuck]
         trial = [with_word(entry, word) if entry.slot == slot else entry for entry in live]
         if self._wipes_out(trial):
             return True
-        self._job.budget = Budget(GLANCE)
-        return self._job.solve(trial).impossible
+        self._solver.budget = Budget(GLANCE)
+        return self._solver.solve(trial).impossible
 
     def blamed(self) -> list[Entry]:
         """The entries whose letters leave others stuck: for each dead end, as few as cause it.
 
         Where no letters are the cause, as when no word is so long, it is the stuck entry itself.
         """
-        job, source = self._job, sources(self._job.puzzle)
+        solver, source = self._solver, sources(self._solver.puzzle)
         blamed: list[Entry] = []
 
         def cause(entries: list[Entry], fail: Callable[[list[Entry]], bool]) -> list[Entry] | None:
@@ -103,11 +103,11 @@ class Lookahead:
             suspects = [entry for entry in crossed if entry and entry not in blamed]
             return shrink(suspects, enough) if enough(suspects) else None
 
-        wordless = [entry for entry in self._stuck if not job.has_words(entry)]
+        wordless = [entry for entry in self._stuck if not solver.has_words(entry)]
         for entry in wordless:
-            if (found := cause([entry], lambda one: not job.has_words(*one))) is not None:
+            if (found := cause([entry], lambda one: not solver.has_words(*one))) is not None:
                 blamed += found or [entry]
-        rest = [entry for entry in job.puzzle.unfinished if entry not in wordless]
+        rest = [entry for entry in solver.puzzle.unfinished if entry not in wordless]
         while self._stuck != wordless:
             found = cause(rest, self._wipes_out)
             if not found:
@@ -116,8 +116,8 @@ class Lookahead:
         return blamed or self._stuck
 
     def _wipes_out(self, entries: list[Entry]) -> bool:
-        self._job.budget = self._budget
-        return not self._job.propagate(entries)[1]
+        self._solver.budget = self._budget
+        return not self._solver.propagate(entries)[1]
 
 
 def with_word(entry: Entry, word: str) -> Entry:
@@ -145,27 +145,27 @@ def _erased(entry: Entry, cells: Collection[Cell]) -> Entry:
     return replace(entry, letters=tuple(letters))
 
 
-def _plainly_stuck(job: Job) -> list[Entry]:
+def _plainly_stuck(solver: GridSolver) -> list[Entry]:
     """Most of the entries that arc consistency would leave with no word, found without a model.
 
     Propagation names only the first entry to run out, and going on without it takes a new model.
     A grid with no blocks can have twenty such, so where there are several we look harder.
     """
-    alphabet = job.lexicon.words.alphabet
+    alphabet = solver.lexicon.words.alphabet
 
     @cache
     def narrowed(choices: Choices) -> Choices | None:
-        rows = job.free_rows(choices)
+        rows = solver.free_rows(choices)
         if not 0 < len(rows) <= FEW:
             return choices if len(rows) else None
-        columns = job.lexicon.shelf(len(choices)).columns[:, rows].tolist()
+        columns = solver.lexicon.of_length(len(choices)).columns[:, rows].tolist()
         return tuple(frozenset(map(alphabet.__getitem__, set(codes))) for codes in columns)
 
-    live = sorted(job.puzzle.unfinished, key=lambda entry: -sum(map(bool, entry.letters)))
+    live = sorted(solver.puzzle.unfinished, key=lambda entry: -sum(map(bool, entry.letters)))
     stuck = _sweep(live, narrowed, 1)
     more = stuck if len(stuck) > 1 else []
     while more:
-        job.budget.check()
+        solver.budget.check()
         live = [entry for entry in live if entry not in more]
         stuck = stuck + (more := _sweep(live, narrowed, SWEEPS))
     return stuck

@@ -11,17 +11,17 @@ from typing import Any
 from cspkit.budget import Budget, Stats
 from cspkit.puzzles.crossword.filling.candidates import Candidates
 from cspkit.puzzles.crossword.filling.grid_reading import GridLike, as_grid
-from cspkit.puzzles.crossword.filling.grid_solver import BRIEFLY, Job, Outcome, Prepared
+from cspkit.puzzles.crossword.filling.grid_solver import BRIEFLY, GridSolver, ModelCache, Outcome
 from cspkit.puzzles.crossword.filling.model import Lexicon, spelled
 from cspkit.puzzles.crossword.filling.result import Fill
 from cspkit.puzzles.crossword.filling.salvage import partial_fill, shrink
 from cspkit.puzzles.crossword.filling.workers import FillWorkers
 from cspkit.puzzles.crossword.grid.crossword import Cell, Entry, Unplaced
 from cspkit.puzzles.crossword.grid.letters import normalised
+from cspkit.puzzles.crossword.grid.messages import listed
 from cspkit.puzzles.crossword.puzzle import Puzzle
 from cspkit.puzzles.crossword.words.english import default_words
 from cspkit.puzzles.crossword.words.lists import as_word_list, from_columns
-from cspkit.puzzles.crossword.words.word import Word
 from cspkit.solving.options import Options
 
 SALVAGE = 2.0  # the most seconds for a partial fill, and again for finding what is to blame
@@ -43,14 +43,14 @@ class Filler:
         theme: Iterable[Any] = (),
         backend: str = "auto",
     ) -> None:
-        listed = default_words() if words is None else as_word_list(words)
-        self.words = listed.only(min_score=min_score, clued=clued)
+        usable = default_words() if words is None else as_word_list(words)
+        self.words = usable.only(min_score=min_score, clued=clued)
         themed = as_word_list(theme)
-        self._theme = themed.texts
+        self._theme = {word.text: len(word.letters) for word in themed}
         if self._theme:
             best = [int(self.words.scores.max(initial=themed.scores.max()))] * len(themed)
-            self.words += from_columns(self._theme, best, themed.clues, phrases=themed.phrases)
-        self._prepared = Prepared(Lexicon(self.words), "native" if backend == "auto" else backend)
+            self.words += from_columns(themed.texts, best, themed.clues, phrases=themed.phrases)
+        self._models = ModelCache(Lexicon(self.words), "native" if backend == "auto" else backend)
 
     def fill(
         self,
@@ -75,19 +75,19 @@ class Filler:
         if Options(time_limit=time_limit, seed=seed, workers=workers, executor=executor).parallel:
             given: dict[str, Any] = {"banned": normalised(banned), "unlike": list(unlike)}
             given |= {"region": None if region is None else list(region), "salvage": salvage}
-            make = partial(self._with_seed, as_grid(grid), **given)
+            make = partial(self.fill, as_grid(grid), **given)
             return FillWorkers(make, time_limit, progress, workers, executor).one(seed)
         budget = Budget(time_limit, progress)
-        budget.stats.backend = self._prepared.backend
-        job = Job(self._prepared, as_grid(grid), normalised(banned), seed, budget)
+        budget.stats.backend = self._models.backend
+        solver = GridSolver(self._models, as_grid(grid), normalised(banned), seed, budget)
         cells = None if region is None else {(row, col) for row, col in region}
-        entries = [entry for entry in job.puzzle.unfinished if _is_wanted(entry, cells)]
-        earlier = [words for other in unlike if (words := _words_in(other, job.puzzle, entries))]
+        entries = [entry for entry in solver.puzzle.unfinished if _is_wanted(entry, cells)]
+        earlier = [words for other in unlike if (words := _words_in(other, solver.puzzle, entries))]
 
         deadline = budget.deadline
         budget.deadline -= min(SALVAGE, (time_limit or 0) / 5) if salvage else 0
-        repeated = [e for e in job.puzzle.entries if job.typed[e.word] > 1 and cells is None]
-        outcome = Outcome(None, True) if repeated else self._with_theme(job, entries, earlier)
+        repeated = [e for e in solver.puzzle.entries if solver.typed[e.word] > 1 and cells is None]
+        outcome = Outcome(None, True) if repeated else self._with_theme(solver, entries, earlier)
         letters, culprits, reason = outcome.letters, list[Entry](), ""
 
         def allow(seconds: float) -> None:
@@ -99,11 +99,11 @@ class Filler:
             letters, reason = {}, "there is no fill" if outcome.complete else ""
         elif letters is None:
             allow(SALVAGE + GRACE)
-            letters = job.solve(entries, BRIEFLY).letters if repeated else None
-            letters = letters or partial_fill(job, entries, outcome.impossible)
+            letters = solver.solve(entries, BRIEFLY).letters if repeated else None
+            letters = letters or partial_fill(solver, entries, outcome.impossible)
             allow(SALVAGE)
-            culprits, reason = _blame(job, entries, repeated) if outcome.complete else ([], "")
-        puzzle = job.written(letters, cells)
+            culprits, reason = _blame(solver, entries, repeated) if outcome.complete else ([], "")
+        puzzle = solver.written(letters, cells)
         full = outcome.letters is not None
         stats = replace(budget.stats, solutions=int(full))
         stats.seconds = time.perf_counter() - budget.started
@@ -116,38 +116,37 @@ class Filler:
             reason or ("" if full else "time ran out, so there may still be a fill"),
         )
 
-    def _with_seed(self, grid: Puzzle, seed: int | None, **keywords: Any) -> Fill:
-        return self.fill(grid, seed=seed, **keywords)
-
     def candidates(
         self, grid: GridLike, *, banned: Iterable[str] = (), time_limit: float | None = None
     ) -> Candidates:
         """The words and letters that arc consistency over the whole grid leaves."""
         budget = Budget(time_limit)
-        return Candidates(Job(self._prepared, as_grid(grid), normalised(banned), None, budget))
+        return Candidates(GridSolver(self._models, as_grid(grid), normalised(banned), None, budget))
 
     def record(self, *puzzles: Puzzle) -> None:
         """Count a use of each of the puzzles' words, so that later fills prefer others."""
         for entry in (entry for puzzle in puzzles for entry in puzzle.entries):
             if (number := self.words.index.get(entry.word)) is not None:
-                self._prepared.lexicon.uses[number] += 1
-        self._prepared.key = None
+                self._models.lexicon.uses[number] += 1
+        self._models.key = None
 
-    def _with_theme(self, job: Job, entries: list[Entry], unlike: list[list[str]]) -> Outcome:
+    def _with_theme(
+        self, solver: GridSolver, entries: list[Entry], unlike: list[list[str]]
+    ) -> Outcome:
         """Try for all the theme words at once; failing that, add them one by one, longest first."""
-        room = Counter(len(spelled(entry)) for entry in entries)
-        wanted = [text for text in self._theme if room[_length(text)] and text not in job.typed]
-        wanted.sort(key=_length, reverse=True)
+        room, length = Counter(len(spelled(entry)) for entry in entries), self._theme
+        wanted = [text for text in self._theme if room[length[text]] and text not in solver.typed]
+        wanted.sort(key=length.__getitem__, reverse=True)
         if not wanted:
-            return job.solve(entries, unlike=unlike)
-        if not Counter(map(_length, wanted)) - room:
-            outcome = job.solve(entries, 10 * BRIEFLY, wanted, unlike)
+            return solver.solve(entries, unlike=unlike)
+        if not Counter(length[text] for text in wanted) - room:
+            outcome = solver.solve(entries, 10 * BRIEFLY, wanted, unlike)
             if outcome.letters is not None:
                 return outcome
-        best, placed = job.solve(entries, unlike=unlike), list[str]()
+        best, placed = solver.solve(entries, unlike=unlike), list[str]()
         for text in wanted if best.letters is not None else ():
-            if sum(_length(other) == _length(text) for other in placed) < room[_length(text)]:
-                outcome = job.solve(entries, 3 * BRIEFLY, [*placed, text], unlike)
+            if sum(length[other] == length[text] for other in placed) < room[length[text]]:
+                outcome = solver.solve(entries, 3 * BRIEFLY, [*placed, text], unlike)
                 if outcome.letters is not None:
                     best, placed = outcome, [*placed, text]
         return best
@@ -157,9 +156,9 @@ class Filler:
         present = {entry.word for entry in puzzle.entries}
         return [
             Unplaced(text, "no fill was found that has it as well as the other theme words")
-            if _length(text) in lengths
-            else Unplaced(text, f"the grid has no entry of length {_length(text)}")
-            for text in self._theme
+            if length in lengths
+            else Unplaced(text, f"the grid has no entry of length {length}")
+            for text, length in self._theme.items()
             if text not in present
         ]
 
@@ -188,15 +187,11 @@ def fill(
 
 def scoring(filler: Filler, least: int) -> Filler:
     """The filler without its words that score less. Theme words and recorded uses stay."""
-    words, models, narrower = copy(filler.words), filler._prepared, copy(filler)
+    words, models, narrower = copy(filler.words), filler._models, copy(filler)
     words.uses = models.lexicon.uses
     narrower.words = words.only(min_score=least)
-    narrower._prepared = Prepared(Lexicon(narrower.words), models.backend)
+    narrower._models = ModelCache(Lexicon(narrower.words), models.backend)
     return narrower
-
-
-def _length(text: str) -> int:
-    return len(Word(text).letters)
 
 
 def _is_wanted(entry: Entry, region: Collection[Cell] | None) -> bool:
@@ -216,16 +211,17 @@ def _words_in(other: Puzzle, grid: Puzzle, entries: list[Entry]) -> list[str] | 
     return [theirs[entry.slot].word for entry in entries]
 
 
-def _blame(job: Job, entries: list[Entry], repeated: list[Entry]) -> tuple[list[Entry], str]:
+def _blame(
+    solver: GridSolver, entries: list[Entry], repeated: list[Entry]
+) -> tuple[list[Entry], str]:
     if repeated:
         return repeated, f"the grid repeats an entry: {names(repeated)}"
-    if wordless := [entry for entry in entries if not job.has_words(entry)]:
+    if wordless := [entry for entry in entries if not solver.has_words(entry)]:
         return wordless, f"no word fits {names(wordless)}"
-    core = shrink(entries, lambda fewer: job.solve(fewer, BRIEFLY).impossible)
+    core = shrink(entries, lambda fewer: solver.solve(fewer, BRIEFLY).impossible)
     return core, f"no choice of words fits these together: {names(core)}"
 
 
 def names(entries: Sequence[Entry]) -> str:
     """Such as "1 across (C?T), 2 down (?????)"."""
-    shown = ", ".join(f"{entry.number} {entry.direction} ({entry.word})" for entry in entries[:12])
-    return shown + (f" and {len(entries) - 12} more" if entries[12:] else "")
+    return listed([f"{entry.number} {entry.direction} ({entry.word})" for entry in entries], 12)

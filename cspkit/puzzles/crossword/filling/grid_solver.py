@@ -1,15 +1,16 @@
 """One grid being filled: asking the solver about any subset of its entries, on one clock."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from cspkit.backends.registry import backend_named
 from cspkit.budget import Budget, Stats
 from cspkit.errors import InputError, LimitReached
-from cspkit.puzzles.crossword.filling.model import Declared, Lexicon, Square, run_of, spelled
+from cspkit.puzzles.crossword.filling.model import FillModel, Lexicon, Square, run_of, spelled
 from cspkit.puzzles.crossword.grid.crossword import Cell, Entry
 from cspkit.puzzles.crossword.puzzle import Puzzle
 from cspkit.puzzles.crossword.words.lists import Numbers
@@ -31,37 +32,35 @@ class Outcome(NamedTuple):
         return self.letters is None and self.complete
 
 
-class Prepared:
+class ModelCache:
     """The model last asked for. A series of fills, or of edits, mostly asks for the same one."""
 
     def __init__(self, lexicon: Lexicon, backend: str) -> None:
         self.lexicon, self.backend = lexicon, backend
         self.key: Any = None
-        self.job: Job | None = None  # the one that is asking
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process prepares its own."""
-        return Prepared, (self.lexicon, self.backend)
+        return ModelCache, (self.lexicon, self.backend)
 
-    def get(self, job: "Job", *key: Any) -> tuple[Declared, Solver]:
-        self.job = job
+    def get(self, report: Callable[[Stats], None], *key: Any) -> tuple[FillModel, Solver]:
+        """The solver outlasts its caller, so it reports to whichever called last."""
+        self.report = report
         if key != self.key:
-            self.declared = Declared(self.lexicon, *key)
-            self.solver = Solver(self.declared.model, backend=self.backend, progress=self._report)
+            self.declared = FillModel(self.lexicon, *key)
+            self.solver = Solver(
+                self.declared.model, backend=self.backend, progress=lambda stats: self.report(stats)
+            )
             self.key = key
         return self.declared, self.solver
 
-    def _report(self, stats: Stats) -> None:
-        assert self.job is not None
-        self.job.report(stats)
 
-
-class Job:
+class GridSolver:
     """An entry that is already complete is kept, listed or not, and is not used again."""
 
     def __init__(
         self,
-        prepared: Prepared,
+        models: ModelCache,
         puzzle: Puzzle,
         banned: Collection[str],
         seed: int | None,
@@ -69,7 +68,7 @@ class Job:
     ) -> None:
         if (size := len(puzzle.entries)) > MAX_ENTRIES:
             raise InputError(f"the grid has {size:,} entries, over the limit of {MAX_ENTRIES:,}")
-        self.prepared, self.lexicon = prepared, prepared.lexicon
+        self.models, self.lexicon = models, models.lexicon
         self.puzzle, self.seed, self.budget = puzzle, seed, budget
         self.typed = Counter(entry.word for entry in puzzle.entries if entry.finished)
         self.taken = self.lexicon.rows_of({*banned, *self.typed})
@@ -118,7 +117,7 @@ class Job:
 
     def propagate(
         self, entries: Sequence[Entry], holes: Collection[Cell] = ()
-    ) -> tuple[Declared, Propagation]:
+    ) -> tuple[FillModel, Propagation]:
         """Arc consistency over entries that each have words. May raise `LimitReached`."""
         self.patience = float("inf")
         declared, solver, given = self._prepare(entries, (), (), holes)
@@ -126,7 +125,7 @@ class Job:
 
     def dead_end(self, entries: Sequence[Entry], holes: Collection[Cell]) -> Entry | None:
         """An entry that inference alone shows to have no word left, if there is one."""
-        if self.prepared.backend != "native":  # the others do not show their inference
+        if not backend_named(self.models.backend).shows_inference:
             return None
         declared, left = self.propagate(entries, holes)
         return None if left else declared.entry_of(left.wiped_out, entries)
@@ -159,9 +158,9 @@ class Job:
         theme: Sequence[str],
         unlike: Sequence[Sequence[str]],
         holes: Collection[Cell],
-    ) -> tuple[Declared, Solver, dict[str, Any]]:
+    ) -> tuple[FillModel, Solver, dict[str, Any]]:
         runs = [run_of(entry, holes) for entry in entries]
-        declared, solver = self.prepared.get(self, runs, list(theme), list(unlike))
+        declared, solver = self.models.get(self.report, runs, list(theme), list(unlike))
         typed = {at: x for entry in entries for at, x in spelled(entry).items() if x}
         given = {
             "assume": {declared.letter[at]: self.lexicon.code[x] for at, x in typed.items()},

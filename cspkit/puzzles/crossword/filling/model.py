@@ -26,7 +26,7 @@ Square = tuple[int, int, int]  # row, column, and which of its letters: a rebus 
 Run = tuple[Square, ...]  # where the letters of one entry go
 
 
-class Shelf(NamedTuple):
+class SameLength(NamedTuple):
     """The words of one length."""
 
     numbers: Numbers  # their places in the word list
@@ -40,22 +40,22 @@ class Lexicon:
     def __init__(self, words: WordList) -> None:
         self.words, self.uses = words, words.uses.copy()
         self.code = {letter: code for code, letter in enumerate(words.alphabet)}
-        self._shelves: dict[int, Shelf] = {}
+        self._by_length: dict[int, SameLength] = {}
 
-    def shelf(self, length: int) -> Shelf:
-        if length not in self._shelves:
+    def of_length(self, length: int) -> SameLength:
+        if length not in self._by_length:
             numbers, letters = self.words.of_length(length)
             rows = Rows(letters.astype(np.int64), range(len(self.code)))
-            self._shelves[length] = Shelf(numbers, rows, letters.T.copy())
-        return self._shelves[length]
+            self._by_length[length] = SameLength(numbers, rows, letters.T.copy())
+        return self._by_length[length]
 
     def weights(self, length: int) -> NDArray[np.float64]:
-        numbers = self.shelf(length).numbers
+        numbers = self.of_length(length).numbers
         return (self.words.scores[numbers] - USE_PENALTY * self.uses[numbers]).astype(float)
 
     def fitting(self, choices: Sequence[Collection[str] | None]) -> Numbers:
         """The rows of the words that have one of the letters at each place; None is any letter."""
-        columns = self.shelf(len(choices)).columns
+        columns = self.of_length(len(choices)).columns
         rows = np.arange(columns.shape[1])
         limited = [
             (column, letters) for column, letters in enumerate(choices) if letters is not None
@@ -72,14 +72,14 @@ class Lexicon:
         rows: dict[int, list[int]] = defaultdict(list)
         for number in self.words.numbers(texts):
             length = int(self.words.lengths[number])
-            rows[length].append(int(np.searchsorted(self.shelf(length).numbers, number)))
+            rows[length].append(int(np.searchsorted(self.of_length(length).numbers, number)))
         return rows
 
     def row_of(self, text: str) -> int | None:
         """A word's row among those of its length, if it is listed."""
         if (number := self.words.index.get(text)) is None:
             return None
-        return int(np.searchsorted(self.shelf(int(self.words.lengths[number])).numbers, number))
+        return int(np.searchsorted(self.of_length(int(self.words.lengths[number])).numbers, number))
 
 
 @lru_cache(maxsize=4096)
@@ -98,7 +98,7 @@ def run_of(entry: Entry, holes: Collection[Cell]) -> Run:
     return tuple((*at[:2], -1) if at[:2] in apart else at for at in spelled(entry))
 
 
-class Declared:
+class FillModel:
     """The model for some runs, each of a length that the lexicon has words of.
 
     Each `theme` word must be one of the entries, and no fill may equal one in `unlike`.
@@ -118,7 +118,7 @@ class Declared:
         self.word: dict[Run, Variable] = {}
         by_length: dict[int, list[Variable]] = defaultdict(list)
         for number, run in enumerate(runs):
-            rows = lexicon.shelf(len(run)).rows
+            rows = lexicon.of_length(len(run)).rows
             word = self.word[run] = model.var(f"word {number}", range(len(rows)))
             model.add(Table([self.letter[square] for square in run], rows, index=word))
             by_length[len(run)].append(word)

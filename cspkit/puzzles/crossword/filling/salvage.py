@@ -7,7 +7,7 @@ from itertools import count
 from typing import TypeVar
 
 from cspkit.errors import LimitReached
-from cspkit.puzzles.crossword.filling.grid_solver import BRIEFLY, Job, Letters
+from cspkit.puzzles.crossword.filling.grid_solver import BRIEFLY, GridSolver, Letters
 from cspkit.puzzles.crossword.grid.crossword import Cell, Entry
 
 Item = TypeVar("Item")
@@ -32,33 +32,33 @@ def shrink(items: Sequence[Item], enough: Callable[[list[Item]], bool]) -> list[
     return kept
 
 
-def partial_fill(job: Job, entries: Sequence[Entry], impossible: bool) -> Letters:
+def partial_fill(solver: GridSolver, entries: Sequence[Entry], impossible: bool) -> Letters:
     """As nearly full a fill as can be managed in the time that is left.
 
     A hole is a cell left empty. Holes are made until the rest can be filled, and then as many as
     possible are closed again. Every entry that has no hole is a word. In a grid that is only hard,
     and not `impossible`, so are the others but for their holes.
     """
-    holes = Holes(job, entries)
+    holes = Holes(solver, entries)
     best: Letters = {}
 
     def can_fill(cells: Collection[Cell], abandoned: Collection[Entry]) -> bool:
         nonlocal best
-        if job.budget.remaining() <= 0:
+        if solver.budget.remaining() <= 0:
             raise LimitReached
         kept = [entry for entry in entries if entry not in abandoned]
-        letters = job.solve(kept, BRIEFLY // 2, holes=set(cells)).letters if cells else None
+        letters = solver.solve(kept, BRIEFLY // 2, holes=set(cells)).letters if cells else None
         best = best if letters is None else letters
         return letters is not None
 
     for entry in entries:
-        if not job.has_words(entry) and holes.abandoning.isdisjoint(entry.cells):
+        if not solver.has_words(entry) and holes.abandoning.isdisjoint(entry.cells):
             holes.make(entry, abandon=True)
     for rounds in count():
-        if not (kept := holes.kept()) or job.budget.remaining() <= 0:
+        if not (kept := holes.kept()) or solver.budget.remaining() <= 0:
             break
         try:
-            stuck = job.dead_end(kept, set(holes.cells))
+            stuck = solver.dead_end(kept, set(holes.cells))
             if stuck is not None:
                 holes.make(stuck, abandon=True)
             elif can_fill(holes.cells, holes.abandoned(holes.cells)):
@@ -68,7 +68,7 @@ def partial_fill(job: Job, entries: Sequence[Entry], impossible: bool) -> Letter
         # More holes come each round, so that the rounds are few.
         so_far = len(holes.cells)
         for _ in range((rounds > 3) * so_far // 4 if stuck else 1 + so_far + len(kept) // 3):
-            if job.budget.remaining() > 0 and (kept := holes.kept()):
+            if solver.budget.remaining() > 0 and (kept := holes.kept()):
                 holes.make(max(kept, key=holes.ties.__getitem__), abandon=impossible)
     with suppress(LimitReached):
         cells = shrink(holes.cells, lambda fewer: can_fill(fewer, holes.abandoned(fewer)))
@@ -81,7 +81,7 @@ def partial_fill(job: Job, entries: Sequence[Entry], impossible: bool) -> Letter
 class Holes:
     """The words that cross at a hole need not agree. At some, they need not be words at all."""
 
-    def __init__(self, job: Job, entries: Sequence[Entry]) -> None:
+    def __init__(self, solver: GridSolver, entries: Sequence[Entry]) -> None:
         self.entries = entries
         self.cells: list[Cell] = []
         self.abandoning: set[Cell] = set()
@@ -91,7 +91,7 @@ class Holes:
                 self.through[cell] += [] if letter else [entry]
         # How many crossings hold each entry, and the entries that will be unfinished anyway.
         self.ties = Counter(e for both in self.through.values() if len(both) > 1 for e in both)
-        self.spoilt = {entry for entry in entries if not job.has_words(entry)}
+        self.spoilt = {entry for entry in entries if not solver.has_words(entry)}
 
     def abandoned(self, cells: Collection[Cell]) -> set[Entry]:
         return {

@@ -38,8 +38,8 @@ def fills(
         raise InputError("there are no grids to fill")
     progress = keywords.pop("progress", None)
     make = partial(fill_any, choices, filler, **keywords)
-    makers = FillWorkers(make, time_limit, progress, workers, executor)
-    return series(makers, number, seed, filler.record if fresh_words else None)
+    on_workers = FillWorkers(make, time_limit, progress, workers, executor)
+    return series(on_workers, number, seed, filler.record if fresh_words else None)
 
 
 def fill_any(
@@ -59,7 +59,7 @@ def fill_any(
 
 
 def series(
-    makers: FillWorkers,
+    on_workers: FillWorkers,
     number: int,
     seed: int | None,
     on_each: Callable[[Puzzle], None] | None = None,
@@ -70,10 +70,10 @@ def series(
     source = random.Random(seed or 0)
     seeds, again = tee(source.getrandbits(32) if place else seed for place in range(number))
     seen: dict[Any, Puzzle] = {}
-    for made in makers.each(seeds) if on_each is None else map(makers.one, seeds):
+    for made in on_workers.each(seeds) if on_each is None else map(on_workers.one, seeds):
         seed = next(again)
         if made and made.puzzle.grid in seen:
-            made = makers.one(seed, unlike=list(seen.values()))
+            made = on_workers.one(seed, unlike=list(seen.values()))
         yield made
         if not made:
             return

@@ -1,4 +1,4 @@
-"""Running a maker of fills on one worker or many: a race for one fill, side by side for several."""
+"""Making fills on one worker or many: a race for one fill, side by side for several."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +10,7 @@ from cspkit.budget import Budget, Stats
 from cspkit.puzzles.crossword.filling.result import Fill
 from cspkit.solving.options import Options
 
-Maker = Callable[..., Fill]  # of a seed, with the keywords `unlike`, `time_limit` and `progress`
+MakeFill = Callable[..., Fill]  # with the keywords `seed`, `unlike`, `time_limit` and `progress`
 
 ALONE = 0.3  # seconds; most fills take less than starting other processes would
 
@@ -24,7 +24,7 @@ class FillWorkers:
 
     def __init__(
         self,
-        make: Maker,
+        make: MakeFill,
         time_limit: float | None,
         progress: Callable[[Stats], None] | None = None,
         workers: int = 1,
@@ -68,11 +68,11 @@ class FillWorkers:
         return Budget(progress=self.progress).check
 
 
-def _in_lane(make: Maker, seed: int | None, lane: int) -> Fill:
+def _in_lane(make: MakeFill, seed: int | None, lane: int) -> Fill:
     return make((seed or 0) + lane if lane else seed)
 
 
-def _until(deadline: float | None, make: Maker, seed: int | None, **keywords: Any) -> Fill:
+def _until(deadline: float | None, make: MakeFill, seed: int | None, **keywords: Any) -> Fill:
     """The deadline is in `time.time()`, which other processes can read too."""
     left = None if deadline is None else max(deadline - time.time(), 0)
-    return make(seed, time_limit=left, **keywords)
+    return make(seed=seed, time_limit=left, **keywords)

@@ -14,6 +14,7 @@ from typing import Self
 from cspkit.errors import InputError
 from cspkit.puzzles.crossword.grid.labels import checked_labels
 from cspkit.puzzles.crossword.grid.letters import as_phrase, normalise
+from cspkit.puzzles.crossword.grid.messages import place
 
 ACROSS, DOWN = "across", "down"
 STEP = {ACROSS: (0, 1), DOWN: (1, 0)}
@@ -104,8 +105,7 @@ class Grid:
         object.__setattr__(self, "labels", Frozen(checked_labels(self.labels)))
         if not grid or not grid[0]:
             raise InputError("the grid has no cells")
-        if max(self.height, self.width) > MAX_SIDE:
-            raise InputError(f"the grid is over the limit of {MAX_SIDE} cells a side")
+        check_sides(self.height, self.width)
         for number, row in enumerate(grid, 1):
             if len(row) != self.width:
                 raise InputError(f"row {number} has {len(row)} cells, but row 1 has {self.width}")
@@ -217,19 +217,16 @@ class CrosswordData(Grid):
                     if len(letters) > 1:
                         yield (row, col, direction), tuple(letters)
 
-    def _is_block(self, row: int, col: int) -> bool:
-        return 0 <= row < self.height and 0 <= col < self.width and not self.is_open(row, col)
-
     def _check_marks(self) -> None:
         for cell in self.circles | self.givens:
             if not self.is_open(*cell):
-                raise InputError(f"{_place(cell)} takes no letter, so cannot be circled or given")
+                raise InputError(f"{place(*cell)} takes no letter, so cannot be circled or given")
         for cell in self.outside:
-            if not self._is_block(*cell):
-                raise InputError(f"{_place(cell)} is not a block, so cannot be left outside")
+            if not is_block(self, *cell):
+                raise InputError(f"{place(*cell)} is not a block, so cannot be left outside")
         for row, col, direction in self.bars:
-            if direction not in STEP or not (self.is_open(row, col) or self._is_block(row, col)):
-                raise InputError(f"there can be no {direction} bar at {_place((row, col))}")
+            if direction not in STEP or not (self.is_open(row, col) or is_block(self, row, col)):
+                raise InputError(f"there can be no {direction} bar at {place(row, col)}")
 
     def _check_clues(self) -> None:
         if not self.clues and not self.clue_cells:
@@ -238,13 +235,13 @@ class CrosswordData(Grid):
         for slot in (self.clues.keys() | self.clue_cells.keys()) - slots:
             raise InputError(f"there is a clue for {slot!r}, but no entry starts there")
         for slot in slots - self.clue_cells.keys() if self.clue_cells else ():
-            raise InputError(f"the {slot[2]} entry at {_place(slot[:2])} has no clue cell")
+            raise InputError(f"the {slot[2]} entry at {place(*slot[:2])} has no clue cell")
         for (row, col, _), cell in self.clue_cells.items():
-            if not self._is_block(*cell) or max(abs(cell[0] - row), abs(cell[1] - col)) != 1:
-                raise InputError(f"{_place(cell)} is not a clue cell beside {_place((row, col))}")
+            if not is_block(self, *cell) or max(abs(cell[0] - row), abs(cell[1] - col)) != 1:
+                raise InputError(f"{place(*cell)} is not a clue cell beside {place(row, col)}")
         for cell, count in Counter(self.clue_cells.values()).items():
             if count > 1 + BLOCKS.index(self.grid[cell[0]][cell[1]]):
-                raise InputError(f"{_place(cell)} has no room for {count} clues")
+                raise InputError(f"{place(*cell)} has no room for {count} clues")
 
 
 def spellings(puzzle: Grid) -> dict[str, str]:
@@ -252,5 +249,19 @@ def spellings(puzzle: Grid) -> dict[str, str]:
     return {normalise(phrase): phrase for phrase in sorted(puzzle.phrases)}
 
 
-def _place(cell: Cell) -> str:
-    return f"row {cell[0] + 1}, column {cell[1] + 1}"
+def is_block(puzzle: Grid, row: int, col: int) -> bool:
+    return 0 <= row < puzzle.height and 0 <= col < puzzle.width and puzzle.grid[row][col] in BLOCKS
+
+
+def blocks_of(grid: Sequence[Sequence[str]]) -> set[Cell]:
+    return {(r, c) for r, row in enumerate(grid) for c, text in enumerate(row) if text in BLOCKS}
+
+
+def is_freeform(puzzle: CrosswordData) -> bool:
+    """Are its blocks all blank space?"""
+    return bool(puzzle.outside) and puzzle.outside == blocks_of(puzzle.grid)
+
+
+def check_sides(height: int, width: int) -> None:
+    if max(height, width) > MAX_SIDE:
+        raise InputError(f"the grid is over the limit of {MAX_SIDE} cells a side")

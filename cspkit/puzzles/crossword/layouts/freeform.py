@@ -9,7 +9,6 @@ import math
 import random
 import time
 import warnings
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -18,7 +17,8 @@ from cspkit.backends.metering import metered
 from cspkit.budget import Budget
 from cspkit.engine.clock import Clock
 from cspkit.errors import InputError, LimitReached
-from cspkit.puzzles.crossword.grid.crossword import ACROSS, DOWN, MAX_SIDE, Unplaced
+from cspkit.puzzles.crossword.grid.connections import connected_groups
+from cspkit.puzzles.crossword.grid.crossword import ACROSS, DOWN, MAX_SIDE, Unplaced, blocks_of
 from cspkit.puzzles.crossword.puzzle import Puzzle
 from cspkit.puzzles.crossword.words.limits import SECONDS, Size, check_count, size_of, warn_of
 from cspkit.puzzles.crossword.words.lists import WordList, as_word_list
@@ -93,37 +93,19 @@ def _usable(words: list[Word], limit: Size) -> tuple[list[Word], list[Unplaced]]
             reasons[word.text] = "an entry needs two letters or more"
         elif len(word.letters) > max(limit):
             reasons[word.text] = f"too long for {limit[0]}x{limit[1]}"
-    groups = _groups([word for word in words if word.text not in reasons])
+    fitting = [word for word in words if word.text not in reasons]
+    groups = connected_groups([word.letters for word in fitting])
     if not groups:
         raise InputError(f"no word can be used; {words[0].text}: {reasons[words[0].text]}")
     largest = max(groups, key=len)
     for group in groups:
-        for word in group if group is not largest else ():
+        for number in group if group is not largest else ():
             others = "any other word" if len(group) == 1 else "the words in the grid"
-            reasons[word.text] = f"shares no letter with {others}"
+            reasons[fitting[number].text] = f"shares no letter with {others}"
     return (
         [word for word in words if word.text not in reasons],
         [Unplaced(word.text, reasons[word.text]) for word in words if word.text in reasons],
     )
-
-
-def _groups(words: list[Word]) -> list[list[Word]]:
-    having = defaultdict(list)
-    for word in words:
-        for letter in word.letters:
-            having[letter].append(word)
-    groups, seen = [], set()
-    for first in words:
-        if first in seen:
-            continue
-        seen.add(first)
-        groups.append(group := [first])
-        for word in group:  # which grows as it is read
-            for other in (other for letter in word.letters for other in having.pop(letter, ())):
-                if other not in seen:
-                    seen.add(other)
-                    group.append(other)
-    return groups
 
 
 class _Search:
@@ -287,6 +269,5 @@ def _puzzle(words: list[Word], placements: Placements, unplaced: list[Unplaced])
         clues[row, col, DOWN if down else ACROSS] = words[number].clue or words[number].numeral
         for at, letter in enumerate(words[number].letters):
             grid[row + at * down][col + at * (1 - down)] = letter
-    outside = {(row, col) for row in range(height) for col in range(width) if grid[row][col] == "#"}
     phrases = {words[number].phrase for number in placements}
-    return Puzzle(grid, clues, unplaced=unplaced, outside=outside, phrases=phrases)
+    return Puzzle(grid, clues, unplaced=unplaced, outside=blocks_of(grid), phrases=phrases)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from cspkit.errors import InputError
 from cspkit.puzzles.crossword.grid.crossword import MAX_SIDE, Unplaced
+from cspkit.puzzles.crossword.grid.messages import listed
 from cspkit.puzzles.crossword.words.lists import WordList
 
 MAX_WORDS = 2000
@@ -39,5 +40,4 @@ def warn_of(unplaced: Iterable[Unplaced]) -> None:
     for each in unplaced:
         by_reason[each.reason].append(each.word)
     for reason, words in by_reason.items():
-        more = f" and {len(words) - 20:,} more" if len(words) > 20 else ""
-        warnings.warn(f"left out {', '.join(words[:20])}{more}: {reason}", stacklevel=4)
+        warnings.warn(f"left out {listed(words, 20)}: {reason}", stacklevel=4)

@@ -5,7 +5,7 @@ import pytest
 
 from cspkit import InputError
 from cspkit.puzzles.crossword import Filler, Puzzle, Word, fill, fills, read_grid, read_words
-from cspkit.puzzles.crossword.filling import grid_solver as job
+from cspkit.puzzles.crossword.filling import grid_solver
 from cspkit.puzzles.crossword.filling.grid_reading import as_grid
 
 SQUARE = "...\n...\n..."
@@ -217,8 +217,8 @@ def test_real_grids(data):
 
 
 def test_many_dead_entries_do_not_cost_a_model_each(monkeypatch):
-    models, declare = [], job.Declared
-    monkeypatch.setattr(job, "Declared", lambda *key: models.append(key) or declare(*key))
+    models, declare = [], grid_solver.FillModel
+    monkeypatch.setattr(grid_solver, "FillModel", lambda *key: models.append(key) or declare(*key))
     grid = Puzzle(["XEROXING", *[[""] * 8] * 6, "BUZZSAWS"])
     left = Filler().candidates(grid)
     assert len(models) == 1 and len(left.stuck) > 4
