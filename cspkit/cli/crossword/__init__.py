@@ -1,23 +1,18 @@
-"""`cspkit crossword`: each subcommand is the attribute of its own name in its own module."""
-
-from importlib import import_module
-from typing import Any
+"""`cspkit crossword`."""
 
 import click
 
-SUBCOMMANDS = ("layout", "wordsearch", "fill", "arrow", "edit", "convert", "match", "words")
+from cspkit.cli.crossword import convert, edit, filling, own_words, words
 
 
-class Subcommands(click.Group):
+class InOrder(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(SUBCOMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> Any:
-        if cmd_name not in SUBCOMMANDS:
-            return None
-        return getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return list(self.commands)
 
 
-@click.group(cls=Subcommands)
+_MAKING = [own_words.layout, own_words.wordsearch, filling.fill, filling.arrow, edit.edit]
+
+
+@click.group(cls=InOrder, commands=[*_MAKING, convert.convert, words.match, words.words])
 def crossword() -> None:
     """Make, fill, edit, print and convert crosswords and word searches."""

@@ -23,6 +23,5 @@ def convert(file: str, target: str | None, printer: Printer) -> int:
     with reading(file):
         puzzles = read_puzzles(file)
     for puzzle in puzzles:
-        finished = all(map(all, puzzle.grid))
-        printer.add(puzzle, "sat" if finished else "unknown", finished, Stats())
+        printer.add(puzzle, "sat" if all(map(all, puzzle.grid)) else "unknown", Stats())
     return Exit.SOLVED

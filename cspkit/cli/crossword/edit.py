@@ -2,18 +2,14 @@
 
 import gc
 import threading
-import webbrowser
 from contextlib import suppress
 from typing import Any
 
 import click
 
 from cspkit.cli.crossword.printing import font
-from cspkit.cli.crossword.sources import chosen_words, word_options
+from cspkit.cli.crossword.word_sources import chosen_words, word_options
 from cspkit.cli.output import Exit, say
-from cspkit.puzzles.crossword.editor.assistant import Assistant
-from cspkit.puzzles.crossword.editor.autosave import Autosave
-from cspkit.puzzles.crossword.editor.session import Session
 from cspkit.puzzles.crossword.words.bank import WordBank, is_bank
 
 
@@ -31,7 +27,13 @@ def edit(file: str | None, font: str | None, port: int, no_browser: bool, **choi
     FILE is an .ipuz, .puz or .json puzzle, or a new one if it does not exist. Every change is
     saved to it at once. With no FILE nothing is written, and you download what you make.
     """
-    from cspkit.puzzles.crossword.editor.server import listen  # Flask is slow to import
+    # These are slow to import, and no other command needs them.
+    import webbrowser
+
+    from cspkit.puzzles.crossword.editor.assistant import Assistant
+    from cspkit.puzzles.crossword.editor.autosave import Autosave
+    from cspkit.puzzles.crossword.editor.server import listen
+    from cspkit.puzzles.crossword.editor.session import Session
 
     session = Session(Autosave(file))
     banks = [WordBank(path) for path in choice["lists"] if is_bank(path)]

@@ -13,7 +13,7 @@ import click
 
 from cspkit.budget import Stats
 from cspkit.cli import options
-from cspkit.cli.output import json_line, progress, say
+from cspkit.cli.output import destination, json_line, progress, say
 from cspkit.errors import InputError
 from cspkit.files import write_file
 from cspkit.model.display import counted
@@ -28,7 +28,6 @@ font = click.option(
     type=click.Path(exists=True, dir_okay=False),
     help="For a PDF: a .ttf or .otf file to prefer to the installed fonts.",
 )
-fold_accents = click.option("--fold-accents", is_flag=True, help="Treat É as E, and so on.")
 
 
 def _labels(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> Any:
@@ -50,7 +49,7 @@ _OPTIONS = options.together(
         help=f"Write a file: .{', .'.join(ENDINGS)}. May be repeated.",
     ),
     options.as_json,
-    click.option("--title", help="The heading of the sheet."),
+    click.option("--title", help="The puzzle's heading."),
     click.option("--author", help="Shown under the heading."),
     click.option("--notes", help="Instructions for the solver."),
     click.option(
@@ -85,10 +84,7 @@ _OPTIONS = options.together(
 @dataclass
 class Printer:
     as_json: bool
-    answers: bool | None
-    paper: str
-    font: str | None
-    fill_in: bool | None
+    style: dict[str, Any]  # the keywords of `save`
     labels: dict[str, str]
     headings: dict[str, Any]
     also_print: bool = False
@@ -114,19 +110,19 @@ class Printer:
             return "json"
         return "json" if self.as_json and kind == "txt" else kind
 
-    def add(
-        self, puzzle: Puzzle | WordSearch, status: str, complete: bool, stats: Stats, **fields: Any
-    ) -> None:
+    def add(self, puzzle: Puzzle | WordSearch, status: str, stats: Stats, **fields: Any) -> None:
         """Print a puzzle now, or keep it for the files. `fields` go in its JSON."""
         if self.headings or self.labels:
             puzzle = replace(puzzle, labels={**puzzle.labels, **self.labels}, **self.headings)
         wants_json = "json" in self.files.values()
         if self.as_json or self.files:
+            complete = status != "unknown"
             self.lines.append(json_line(status, complete, stats, **to_record(puzzle) | fields))
         if self.also_print or not self.files or (self.as_json and not wants_json):
-            gap = "\n" if self.puzzles else ""
-            shown = self.answers is not False
-            print(self.lines[-1] if self.as_json else gap + as_text(puzzle, shown), flush=True)
+            gap, shown = "\n" if self.puzzles else "", self.style["answers"] is not False
+            text = self.lines[-1] if self.as_json else gap + as_text(puzzle, shown)
+            with destination(None) as screen:
+                print(text, file=screen, flush=True)
         self.puzzles.append(puzzle)
 
     def write(self) -> None:
@@ -156,14 +152,7 @@ class Printer:
         if kind == "json":
             write_file(path, "".join(line + "\n" for line in self.lines))
             return [Path(path)]
-        return save(
-            self.puzzles,
-            path,
-            answers=self.answers,
-            paper=self.paper,
-            font=self.font,
-            fill_in=self.fill_in,
-        )
+        return save(self.puzzles, path, **self.style)
 
 
 def printing(command: Callable[..., int]) -> Callable[..., int]:
@@ -171,11 +160,10 @@ def printing(command: Callable[..., int]) -> Callable[..., int]:
 
     @functools.wraps(command)
     def run(**given: Any) -> int:
-        headings = {name: given.pop(name) for name in ("title", "author", "notes")}
-        names = ("as_json", "answers", "paper", "font", "fill_in", "labels")
-        settings = [given.pop(name) for name in names]
-        headings = {name: text for name, text in headings.items() if text is not None}
-        printer = Printer(*settings, headings=headings)  # type: ignore[misc]
+        style = {name: given.pop(name) for name in ("answers", "paper", "font", "fill_in")}
+        texts = {name: given.pop(name) for name in ("title", "author", "notes")}
+        headings = {name: text for name, text in texts.items() if text is not None}
+        printer = Printer(given.pop("as_json"), style, given.pop("labels"), headings)
         lists = [given["words"]] if "words" in given else given.get("lists", ())
         for path in given.pop("outputs"):
             spare(path, lists)
@@ -195,33 +183,3 @@ def printing(command: Callable[..., int]) -> Callable[..., int]:
 def spare(output: str | None, lists: Iterable[str]) -> None:
     if output and output != "-" and realpath(output) in map(realpath, lists):
         raise InputError("is the word list; name another file to write", output)
-
-
-def _size(context: click.Context, option: click.Parameter, text: str | None) -> Any:
-    if text is None:
-        return None
-    if not (found := re.fullmatch(r"\s*(\d{1,9})\s*(?:[xX×*,]\s*(\d{1,9})\s*)?", text)):
-        raise click.BadParameter(f"write a side, as 15, or ROWSxCOLUMNS, as 12x18, not {text!r}")
-    return int(found[1]), int(found[2] or found[1])
-
-
-def size_option(*names: str, help: str) -> Callable[[Any], Any]:
-    return click.option(*names, callback=_size, metavar="ROWSxCOLUMNS", help=help)
-
-
-# For the commands that make a sheet from a short list.
-word_list = options.together(
-    click.argument("words"),
-    fold_accents,
-    click.option(
-        "--number", type=click.IntRange(1, 1000), default=1, help="Make this many versions."
-    ),
-    click.option(
-        "--time-limit",
-        type=click.FloatRange(min=0),
-        default=10.0,
-        metavar="SECONDS",
-        help="The most to spend on each. [default: 10]",
-    ),
-    options.seed,
-)

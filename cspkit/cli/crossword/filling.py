@@ -1,10 +1,9 @@
-"""The options that say where words come from, and what `fill` and `arrow` have in common."""
+"""`cspkit crossword fill` and `arrow`: puzzles whose words are drawn from a long list."""
 
+import re
 import secrets
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from functools import partial, reduce
-from operator import add
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,41 +11,27 @@ import click
 
 from cspkit.budget import Budget, Stats
 from cspkit.cli import options
-from cspkit.cli.crossword.printing import Printer, fold_accents
-from cspkit.cli.output import Exit, effort, exit_status, json_line, progress, reading, say
-from cspkit.errors import InputError, LimitReached
+from cspkit.cli.crossword.printing import Printer, printing
+from cspkit.cli.crossword.word_sources import (
+    chosen_words,
+    named_words,
+    reading_in_time,
+    word_options,
+)
+from cspkit.cli.output import Exit, effort, exit_status, progress, say
 from cspkit.model.display import counted
+from cspkit.puzzles.crossword.arrows.board_design import fill_new_board
+from cspkit.puzzles.crossword.arrows.clue_cells import common_words_first, with_clue_cells
 from cspkit.puzzles.crossword.filling.filler import Filler
+from cspkit.puzzles.crossword.filling.grid_reading import read_grids
 from cspkit.puzzles.crossword.filling.result import Fill
-from cspkit.puzzles.crossword.filling.series import series
+from cspkit.puzzles.crossword.filling.series import fill_any, series
 from cspkit.puzzles.crossword.filling.workers import FillWorkers
-from cspkit.puzzles.crossword.grid.letters import normalise
 from cspkit.puzzles.crossword.puzzle import Puzzle
 from cspkit.puzzles.crossword.words.bank import WordBank, is_bank
-from cspkit.puzzles.crossword.words.english import default_words, offensive_words
 from cspkit.puzzles.crossword.words.limits import warn_of
-from cspkit.puzzles.crossword.words.lists import WordList
-from cspkit.puzzles.crossword.words.text_files.reader import read_words
 
 SECONDS_A_PUZZLE = 60  # unless a time limit is given
-
-word_options = options.together(
-    click.option(
-        "--words",
-        "lists",
-        multiple=True,
-        metavar="FILE",
-        help="A word list or a word bank. Repeat it to merge several. [default: English]",
-    ),
-    click.option("--min-score", type=int, metavar="N", help="Only words that score N or more."),
-    click.option("--clued", is_flag=True, help="Only words that have a clue."),
-    click.option(
-        "--offensive/--no-offensive",
-        default=None,
-        help="Allow obscenities and slurs. [default: only in your own lists]",
-    ),
-    fold_accents,
-)
 
 fill_options = options.together(
     word_options,
@@ -65,42 +50,49 @@ fill_options = options.together(
 )
 
 
-@contextmanager
-def reading_in_time(budget: Budget, as_json: bool) -> Iterator[None]:
-    """Read under a command's time limit. If it runs out, so does the command, with no puzzle."""
-    try:
-        with budget.in_force():
-            yield
-    except LimitReached:
-        reason = "time ran out while the words were being read"
-        if as_json:
-            print(json_line("unknown", False, budget.stats, reason=reason))
-        say(f"cut short: {reason}; give a longer --time-limit")
-        raise click.exceptions.Exit(Exit.CUT_SHORT) from None
+@click.command()
+@click.argument("grid")
+@fill_options
+@printing
+def fill(grid: str, printer: Printer, **given: Any) -> Exit:
+    """Fill a grid with words, preferring high scores.
+
+    GRID is a file in which # is a block, . is a cell to fill and a letter is kept; or a .puz,
+    .jpz, .ipuz or .json puzzle; or a folder of these, from which each puzzle draws one. The time
+    limit is 60 seconds a puzzle unless one is given.
+    """
+    grids = list(read_grids(grid, given["fold_accents"]).values())
+    return make_puzzles(partial(fill_any, grids), printer, drawn=len(grids) > 1, **given)
 
 
-def read_source(path: str, fold_accents: bool, short_clues: bool = False) -> WordList:
-    """A word bank or a word list."""
-    if is_bank(path):
-        return WordList(WordBank(path).words(short_clues=short_clues), fold_accents=fold_accents)
-    return read_words(path, fold_accents=fold_accents)
+@click.command()
+@click.argument("board")
+@fill_options
+@printing
+def arrow(board: str, printer: Printer, **given: Any) -> Exit:
+    """Make an arrow crossword, whose clues are printed in the grid.
 
-
-def chosen_words(
-    lists: tuple[str, ...],
-    min_score: int | None,
-    clued: bool,
-    offensive: bool | None,
-    fold_accents: bool,
-    short_clues: bool = False,
-) -> WordList:
-    read = partial(read_source, fold_accents=fold_accents, short_clues=short_clues)
-    with reading(*lists):
-        words = reduce(add, map(read, lists)) if lists else default_words(offensive=bool(offensive))
-    if clued and not words.clues:
-        raise InputError("--clued needs words that have clues; name them with --words")
-    blocked = offensive_words() if offensive is False else ()
-    return words.only(min_score=min_score, clued=clued, without=blocked)
+    BOARD is a file in which - is a letter, # a cell with room for one clue and % one with room for
+    two; or a folder of these; or a size, such as 9x12 (rows by columns), for a new board each
+    time. The default list has no clues: use --words with a word bank or a list that has them.
+    """
+    given |= {"short_clues": True}
+    if not given["lists"] and not printer.as_json:
+        say("the default list has no clues; for those, see `cspkit crossword words --help`")
+    size = re.fullmatch(r"(\d{1,9})\s*[xX×]\s*(\d{1,9})", board)
+    if size and not Path(board).exists():
+        make = partial(fill_new_board, (int(size[1]), int(size[2])))
+        return make_puzzles(partial(common_words_first, make), printer, drawn=True, **given)
+    boards = []
+    for name, grid in read_grids(board, given["fold_accents"]).items():
+        seated = with_clue_cells(grid)
+        if isinstance(seated, Fill):
+            say(f"{name} cannot be an arrow board")
+            report(seated, printer)
+            return Exit.NO_SOLUTION
+        boards.append(seated)
+    make = partial(fill_any, boards)
+    return make_puzzles(partial(common_words_first, make), printer, drawn=len(boards) > 1, **given)
 
 
 def make_puzzles(
@@ -156,7 +148,7 @@ def report(made: Fill, printer: Printer) -> None:
     puzzle = made.puzzle
     culprits = [{"number": entry.number, "direction": entry.direction} for entry in made.culprits]
     more = {"score": made.score, "reason": made.reason or None, "culprits": culprits}
-    printer.add(puzzle, made.status, made.complete, made.stats, **more)
+    printer.add(puzzle, made.status, made.stats, **more)
     total = len(puzzle.entries)
     if not made:
         verdict = "no fill exists" if made.complete else "cut short"
@@ -166,15 +158,3 @@ def report(made: Fill, printer: Printer) -> None:
         score = "" if made.score is None else f", mean score {made.score:.1f}"
         say(f"filled {total} {'entry' if total == 1 else 'entries'}{score} ({effort(made.stats)})")
     warn_of(puzzle.unplaced)
-
-
-def named_words(given: Iterable[str], fold_accents: bool) -> WordList:
-    """Each item is a file, if it looks like one, or else words."""
-    words = WordList()
-    for item in given:
-        is_path = item == "-" or "/" in item or Path(item).suffix[2:].isalnum()
-        if is_path or ("," not in item and Path(item[:250]).is_file()):
-            words += read_words(item, fold_accents=fold_accents)
-        else:
-            words += WordList(filter(normalise, item.split(",")), fold_accents=fold_accents)
-    return words

@@ -84,7 +84,7 @@ def test_ctrl_c_keeps_the_puzzles_made_and_spares_the_file(cli, words, monkeypat
             raise KeyboardInterrupt
         return lay_out(*arguments)
 
-    monkeypatch.setattr("cspkit.cli.crossword.layout.lay_out", two_then_interrupted)
+    monkeypatch.setattr("cspkit.cli.crossword.own_words.lay_out", two_then_interrupted)
     (old := words.with_name("a.pdf")).write_text("last week's")
     done = cli("crossword", "layout", words, "--number", 5, "-o", "a.pdf")
     assert (done.returncode, old.read_text()) == (130, "last week's")
