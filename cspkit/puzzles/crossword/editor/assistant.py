@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from cspkit.puzzles.crossword.editor.draft import Draft
-from cspkit.puzzles.crossword.editor.survey import Survey
+from cspkit.puzzles.crossword.editor.inference import Inference
 from cspkit.puzzles.crossword.filling.filler import Filler
 from cspkit.puzzles.crossword.grid.crossword import Entry, Slot
 from cspkit.puzzles.crossword.grid.letters import normalise
@@ -20,7 +20,7 @@ SHOWN = 200  # candidates sent at a time
 WILDCARDS = frozenset("?._*")
 
 
-class Desk:
+class SharedFiller:
     """A filler that one thread at a time may use, made again when the least score changes."""
 
     def __init__(self, words: WordList) -> None:
@@ -29,7 +29,7 @@ class Desk:
         self._min_score: int | None = None
 
     @contextmanager
-    def filler(self, min_score: int | None) -> Iterator[Filler]:
+    def locked(self, min_score: int | None) -> Iterator[Filler]:
         with self._lock:
             if self._filler is None or min_score != self._min_score:
                 self._filler, self._min_score = Filler(self._words, min_score=min_score), min_score
@@ -41,9 +41,9 @@ class Assistant:
         self, words: WordList, banks: Sequence[WordBank] = (), fold_accents: bool = False
     ) -> None:
         self.words, self.banks, self.fold_accents = words, banks, fold_accents
-        self.task_desk, self._hint_desk = Desk(words), Desk(words)  # hints go on during a fill
-        self._asked: object = None
-        self._survey: Survey | None = None
+        # There are two, so that hints go on during a fill.
+        self.task_filler, self._hint_filler = SharedFiller(words), SharedFiller(words)
+        self._inference: Inference | None = None
 
     def score(self, word: str) -> int | None:
         number = self.words.index.get(word)
@@ -62,22 +62,24 @@ class Assistant:
         To `look_ahead` takes longer, so it is done a little at each call, while `pending` is true.
         """
         entry = next((entry for entry in draft.puzzle.entries if entry.slot == slot), None)
-        with self._hint_desk.filler(draft.min_score) as filler:
-            survey = self._survey_of(draft, filler)
-            total, words = survey.words(entry, None if search else max(limit, 0))
+        with self._hint_filler.locked(draft.min_score) as filler:
+            # Moving the cursor or writing a clue asks the same question, so the answer is kept.
+            if (inference := self._inference) is None or inference.draft.question != draft.question:
+                inference = self._inference = Inference(draft, filler)
+            total, words = inference.words(entry, None if search else max(limit, 0))
             if search:
                 words = self._matching(words, search)
             shown = words[: max(limit, 0)]
             if look_ahead:
-                survey.look_ahead(entry, shown)
-            verdicts = survey.verdicts(entry, shown)
-            return survey.shading() | {
+                inference.look_ahead(entry, shown)
+            verdicts = inference.verdicts(entry, shown)
+            return inference.shading() | {
                 "clues": self.clues(draft, entry) if entry else [],
                 "total": total,
                 "count": len(words) if search else total,
                 "words": [[word.text, word.score] for word in shown],
                 "dead_ends": [text for text, is_dead_end in verdicts.items() if is_dead_end],
-                "pending": survey.blamed is None or None in verdicts.values(),
+                "pending": inference.blamed is None or None in verdicts.values(),
             }
 
     def clues(self, draft: Draft, entry: Entry) -> list[str]:
@@ -96,14 +98,6 @@ class Assistant:
             entry.slot: entry.clue or known.get(entry.word, "") for entry in draft.puzzle.entries
         }
         return replace(draft, puzzle=replace(draft.puzzle, clues=clues))
-
-    def _survey_of(self, draft: Draft, filler: Filler) -> Survey:
-        """Moving the cursor or writing a clue asks the same question, so the answer is kept."""
-        puzzle = draft.puzzle
-        question = (puzzle.grid, puzzle.bars, draft.pencilled, draft.banned, draft.min_score)
-        if self._survey is None or question != self._asked:
-            self._survey, self._asked = Survey(draft, filler), question
-        return self._survey
 
     def _matching(self, words: list[Word], search: str) -> list[Word]:
         """`?` is any letter. A pattern with `*` is the whole word, and any other a part of it."""

@@ -26,8 +26,8 @@ REMEMBERED = 20  # earlier fills that another must differ from
 class Autofill:
     """Each method takes a draft and its task, and runs in the task's thread."""
 
-    def __init__(self, assistant: Assistant, seed: int | None = None) -> None:
-        self._desk, self._random = assistant.task_desk, random.Random(seed)
+    def __init__(self, assistant: Assistant) -> None:
+        self._filler, self._random = assistant.task_filler, random.Random()
         self._earlier: deque[Puzzle] = deque(maxlen=REMEMBERED)
 
     def fill(
@@ -39,7 +39,7 @@ class Autofill:
         wanted = loose | {cell for cell in scope if not draft.at(cell)}
         if not wanted.intersection(c for entry in draft.puzzle.entries for c in entry.cells):
             return Outcome("There is nothing to fill: autofill keeps what you typed.")
-        with self._desk.filler(draft.min_score) as filler:
+        with self._filler.locked(draft.min_score) as filler:
             attempt = partial(
                 filler.fill,
                 region=cells,
@@ -73,7 +73,7 @@ class Autofill:
         start, tried = draft.erased(draft.pencilled), 0
         best: dict[Cell, str] | None = None
         verdict = "With these words it has no fill."
-        with self._desk.filler(draft.min_score) as filler:
+        with self._filler.locked(draft.min_score) as filler:
             while task.seconds < PATTERN_SECONDS and tried < 40:
                 tried += 1
                 task.progress = f"pattern {tried}"

@@ -20,6 +20,7 @@ from cspkit.puzzles.crossword.editor.draft import Draft, blank, draft_of
 from cspkit.puzzles.crossword.files.jpz import is_jpz
 from cspkit.puzzles.crossword.files.opening import json_values, parsed, read_bytes
 from cspkit.puzzles.crossword.files.puz import UNFILLED, loaded
+from cspkit.puzzles.crossword.files.reporting import reporting_on
 from cspkit.puzzles.crossword.files.saving import rendered
 from cspkit.puzzles.crossword.grid.crossword import Cell, Slot
 from cspkit.puzzles.crossword.puzzle import Puzzle, with_output
@@ -80,10 +81,7 @@ class Autosave:
         return bool(self._seen)
 
     def _on_disk(self) -> bytes | None:
-        try:
-            return read_bytes(self.path) if self.path and os.path.exists(self.path) else None
-        except InputError as error:
-            raise InputError(error.message, self.path) from None
+        return read_bytes(self.path) if self.path and os.path.exists(self.path) else None
 
 
 def packed(draft: Draft, kind: str, losses: list[str]) -> bytes:
@@ -116,15 +114,14 @@ def unpacked(content: bytes, name: str, losses: list[str]) -> Draft:
     """The draft in the bytes of a file of that name."""
     try:
         source = content if _kind(name) in ("puz", "jpz") else content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("is not UTF-8 text; if it is .puz, give it that ending", name) from None
+    with reporting_on(name):
         puzzle, *others = map(with_output, parsed(source, losses))
         if others or not isinstance(puzzle, Puzzle):
             found = f"{len(others) + 1} puzzles" if others else "a word search"
             raise InputError(f"holds {found}; the editor takes one crossword")
         return _annotated(draft_of(puzzle), source)
-    except UnicodeDecodeError:
-        raise InputError("is not UTF-8 text; if it is .puz, give it that ending", name) from None
-    except InputError as error:
-        raise InputError(error.message, name, error.line) from None
 
 
 def _annotated(draft: Draft, source: str | bytes) -> Draft:

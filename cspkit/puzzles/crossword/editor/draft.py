@@ -49,6 +49,12 @@ class Draft:
         return {cell for cell in self.pencilled if self.puzzle.is_open(*cell)}
 
     @property
+    def question(self) -> tuple[object, ...]:
+        """All that a fill, a pattern or the candidates depend on."""
+        settings = self.pencilled, self.banned, self.min_score, self.symmetry
+        return self.puzzle.grid, self.puzzle.bars, settings
+
+    @property
     def doubted(self) -> list[Entry]:
         """The entries whose clues were written for other answers."""
         changed = (entry for entry in self.puzzle.entries if entry.slot in self.written_for)

@@ -125,7 +125,7 @@ class Session:
                     task.revision = self.revision
 
     def _become(self, tab: str, draft: Draft, run: Hashable = None, save: bool = True) -> None:
-        outdated = _question(draft) != _question(self.draft)
+        outdated = draft.question != self.draft.question
         if tab != self.writer:
             self.writer, self._writer_since, self.notice = tab, self.revision, None
         self.draft, self._run = draft, run
@@ -138,9 +138,3 @@ class Session:
     def _check_consent(self) -> None:
         if self.autosave.unreadable:
             raise InputError("saving would drop parts of this file; choose Edit anyway to go on")
-
-
-def _question(draft: Draft) -> tuple[object, ...]:
-    """All that a task's answer depends on."""
-    settings = draft.pencilled, draft.banned, draft.min_score, draft.symmetry
-    return draft.puzzle.grid, draft.puzzle.bars, settings

@@ -1,6 +1,6 @@
 """Writing ipuz (ipuz.org): crosswords and word searches as JSON, whose titles and clues are HTML.
 
-An arrow puzzle's clue cells, the spaces in phrases and a sheet's labels go in extension fields,
+An arrow puzzle's clue cells, the spaces in phrases and a puzzle's labels go in extension fields,
 which other programs pass over. So any program that knows plain crosswords can open the file.
 """
 
@@ -18,30 +18,30 @@ VERSION = 1  # of those three
 SIDES = {"L": (0, 0, ACROSS), "T": (0, 0, DOWN), "R": (0, 1, ACROSS), "B": (1, 0, DOWN)}
 
 
-def as_ipuz(sheet: PuzzleData, losses: list[str]) -> str:
-    kind = "crossword" if isinstance(sheet, CrosswordData) else "wordsearch"
+def as_ipuz(puzzle: PuzzleData, losses: list[str]) -> str:
+    kind = "crossword" if isinstance(puzzle, CrosswordData) else "wordsearch"
     record: dict[str, Any] = {
         "version": "http://ipuz.org/v2",
         "kind": [f"http://ipuz.org/{kind}#1"],
-        **{name: _as_html(getattr(sheet, name)) for name in CREDITS if getattr(sheet, name)},
-        "dimensions": {"width": sheet.width, "height": sheet.height},
+        **{name: _as_html(getattr(puzzle, name)) for name in CREDITS if getattr(puzzle, name)},
+        "dimensions": {"width": puzzle.width, "height": puzzle.height},
     }
-    if sheet.copyright:
-        record["copyright"] = sheet.copyright  # alone of these, it is not HTML
-    if isinstance(sheet, WordSearchData):
-        record["puzzle"] = sheet.grid
+    if puzzle.copyright:
+        record["copyright"] = puzzle.copyright  # alone of these, it is not HTML
+    if isinstance(puzzle, WordSearchData):
+        record["puzzle"] = puzzle.grid
         record["solution"] = {  # a bare list is valid too, but the `ipuz` package refuses one
             each.word: {"cells": [[col + 1, row + 1] for row, col in each.cells]}
-            for each in sheet.entries
+            for each in puzzle.entries
         }
-        if any(each.clue for each in sheet.entries):
+        if any(each.clue for each in puzzle.entries):
             losses.append("an ipuz word search cannot hold clues")
     else:
-        record |= _crossword_fields(sheet, losses)
-    if sheet.phrases:
-        record[PHRASES] = {"version": VERSION, "phrases": sorted(sheet.phrases)}
-    if sheet.labels:
-        record[LABELS] = {"version": VERSION, "labels": sheet.labels}
+        record |= _crossword_fields(puzzle, losses)
+    if puzzle.phrases:
+        record[PHRASES] = {"version": VERSION, "phrases": sorted(puzzle.phrases)}
+    if puzzle.labels:
+        record[LABELS] = {"version": VERSION, "labels": puzzle.labels}
     fields = (
         f' "{name}": {json.dumps(value, ensure_ascii=False)}' for name, value in record.items()
     )

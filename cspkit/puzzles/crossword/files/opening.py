@@ -9,26 +9,21 @@ from typing import Any
 from cspkit.errors import InputError
 from cspkit.files import FilePath, read_text, source_name
 from cspkit.puzzles.crossword.files.json_record import data_in
-from cspkit.puzzles.crossword.files.saving import warn_of_losses
+from cspkit.puzzles.crossword.files.reporting import reporting_on
 from cspkit.puzzles.crossword.grid import PuzzleData
 
 MAX_FILE = 64_000_000
 
 
 def opened(path: FilePath) -> list[PuzzleData]:
-    losses: list[str] = []
-    try:
+    with reporting_on(source_name(path)) as losses:
         ending = Path(path).suffix.lower()
         if ending in (".pdf", ".html", ".svg"):
             raise InputError("cannot be read back; to change a puzzle later, save it as .ipuz too")
         if ending in (".csv", ".tsv"):
             raise InputError("is not a puzzle; `crossword layout` makes one from a word list")
         binary = ending in (".puz", ".jpz", ".xml")
-        puzzles = parsed(read_bytes(path) if binary else read_text(path, MAX_FILE), losses)
-    except InputError as error:
-        raise InputError(error.message, source_name(path), error.line) from None
-    warn_of_losses(source_name(path), losses)
-    return puzzles
+        return parsed(read_bytes(path) if binary else read_text(path, MAX_FILE), losses)
 
 
 def parsed(content: str | bytes, losses: list[str]) -> list[PuzzleData]:
@@ -58,9 +53,9 @@ def read_bytes(path: FilePath) -> bytes:
         with open(path, "rb") as stream:
             data = stream.read(MAX_FILE + 1)
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from None
+        raise InputError(f"cannot be read: {error.strerror}", path) from None
     if len(data) > MAX_FILE:
-        raise InputError(f"is longer than the limit of {MAX_FILE:,} bytes")
+        raise InputError(f"is longer than the limit of {MAX_FILE:,} bytes", path)
     return data
 
 

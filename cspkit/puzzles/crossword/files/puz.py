@@ -22,22 +22,22 @@ def _in_file_order(puzzle: CrosswordData) -> list[Entry]:
     return sorted(puzzle.entries, key=lambda entry: (entry.number, entry.direction))
 
 
-def as_puz(sheet: PuzzleData, losses: list[str]) -> bytes:
-    if not isinstance(sheet, CrosswordData):
+def as_puz(puzzle: PuzzleData, losses: list[str]) -> bytes:
+    if not isinstance(puzzle, CrosswordData):
         raise InputError(".puz cannot hold a word search; write .ipuz, .json, .pdf or .html")
-    if sheet.bars:
+    if puzzle.bars:
         raise InputError(".puz cannot hold bars, and the entries need them; write .ipuz or .json")
-    cells = [cell for row in sheet.grid for cell in row]
-    texts = [sheet.title, sheet.author, sheet.copyright, sheet.notes]
-    texts = [text.replace("\0", "") for text in texts + [e.clue for e in _in_file_order(sheet)]]
+    cells = [cell for row in puzzle.grid for cell in row]
+    texts = [puzzle.title, puzzle.author, puzzle.copyright, puzzle.notes]
+    texts = [text.replace("\0", "") for text in texts + [e.clue for e in _in_file_order(puzzle)]]
     latin = max("".join([" ", *texts, *cells])) <= "\xff"
     file = puz.Puzzle("1.3" if latin else "2.0")  # older programs know only 1.3, which is Latin-1
-    file.height, file.width = sheet.height, sheet.width
+    file.height, file.width = puzzle.height, puzzle.width
     file.title, file.author, file.copyright, file.notes, *file.clues = texts
     squares = [_square(cell, latin) for cell in cells]
     file.solution = "".join(squares)
-    places = [divmod(at, sheet.width) for at in range(len(cells))]
-    given = [place in sheet.givens for place in places]
+    places = [divmod(at, puzzle.width) for at in range(len(cells))]
+    given = [place in puzzle.givens for place in places]
     file.fill = "".join(s if s == "." or g else "-" for s, g in zip(squares, given, strict=True))
     if not any(cell and cell not in BLOCKS for cell in cells):
         file.solution_state = puz.SolutionState.NotProvided
@@ -46,21 +46,21 @@ def as_puz(sheet: PuzzleData, losses: list[str]) -> bytes:
     _add_rebuses(file, cells, losses)
     # A given letter is filled in and marked as revealed, which is the nearest that .puz has.
     marks = bytes(
-        puz.GridMarkup.Circled * (place in sheet.circles)
-        | puz.GridMarkup.Revealed * (place in sheet.givens)
+        puz.GridMarkup.Circled * (place in puzzle.circles)
+        | puz.GridMarkup.Revealed * (place in puzzle.givens)
         for place in places
     )
     if any(marks):
         file.extensions[puz.Extensions.Markup] = marks
     if foreign := next((cell for cell in cells if not cell.isascii()), None):
         losses.append(f".puz is meant for A to Z, so other programs may not show {foreign}")
-    if sheet.phrases:
+    if puzzle.phrases:
         losses.append(".puz cannot hold the spaces and hyphens in answers")
-    if sheet.labels:
+    if puzzle.labels:
         losses.append(".puz cannot hold the labels")
-    if sheet.clue_cells:
+    if puzzle.clue_cells:
         losses.append(".puz cannot hold clue cells and arrows; the clues are numbered instead")
-    if sheet.outside:
+    if puzzle.outside:
         losses.append(".puz cannot hold blank space around the words; it is black squares instead")
     return file.tobytes()
 

@@ -1,6 +1,5 @@
 """Saving puzzles. A file's ending says its format."""
 
-import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from cspkit.drawing.saving import rendered as drawn
 from cspkit.errors import InputError
 from cspkit.files import FilePath, write_file
 from cspkit.puzzles.crossword.files.json_record import as_json
+from cspkit.puzzles.crossword.files.reporting import reporting_on
 from cspkit.puzzles.crossword.grid import PuzzleData
 from cspkit.puzzles.crossword.printing.text import as_text
 from cspkit.puzzles.crossword.printing.wording import missing_clues
@@ -42,28 +42,24 @@ def save(
     left out, it is true for all but pictures. `paper` and `font` are for PDF. `fill_in` lists the
     words to fit in, in place of clues; left out, it is true only for a layout with no clues.
     """
-    sheets = [puzzles] if isinstance(puzzles, PuzzleData) else list(puzzles)
+    puzzles = [puzzles] if isinstance(puzzles, PuzzleData) else list(puzzles)
     kind, target = format_of(path), Path(path)
     if paper.lower() not in PAPERS:
         raise InputError(f"the paper must be {' or '.join(PAPERS)}, not {paper!r}")
-    if not sheets:
+    if not puzzles:
         raise InputError("there is no puzzle to write", path)
-    losses: list[str] = []
-    try:
-        contents = rendered(sheets, kind, losses, answers, paper, font, fill_in)
-    except InputError as error:
-        raise InputError(error.message, error.source or path) from None
-    digits = len(str(len(contents)))
-    numbered = [target.with_stem(f"{target.stem}-{n + 1:0{digits}}") for n in range(len(contents))]
-    paths = numbered if len(contents) > 1 else [target]
-    for each, content in zip(paths, contents, strict=True):
-        write_file(each, content)
-    warn_of_losses(path, losses)
+    with reporting_on(path) as losses:
+        contents = rendered(puzzles, kind, losses, answers, paper, font, fill_in)
+        digits = len(str(len(contents)))
+        stems = (f"{target.stem}-{n + 1:0{digits}}" for n in range(len(contents)))
+        paths = list(map(target.with_stem, stems)) if len(contents) > 1 else [target]
+        for each, content in zip(paths, contents, strict=True):
+            write_file(each, content)
     return paths
 
 
 def rendered(
-    sheets: list[PuzzleData],
+    puzzles: list[PuzzleData],
     kind: str,
     losses: list[str],
     answers: bool | None = None,
@@ -77,34 +73,29 @@ def rendered(
     if kind == "pdf":
         from cspkit.puzzles.crossword.printing.booklet import as_pdf
 
-        contents = [as_pdf(sheets, answers, PAPERS[paper.lower()], font, losses, fill_in)]
+        contents = [as_pdf(puzzles, answers, PAPERS[paper.lower()], font, losses, fill_in)]
     elif kind == "txt":
-        contents = ["\n\n".join(as_text(sheet, answers) for sheet in sheets) + "\n"]
+        contents = ["\n\n".join(as_text(puzzle, answers) for puzzle in puzzles) + "\n"]
     elif kind == "json":
-        contents = ["".join(as_json(sheet) + "\n" for sheet in sheets)]
+        contents = ["".join(as_json(puzzle) + "\n" for puzzle in puzzles)]
     else:
-        contents = [_one(sheet, kind, answers, fill_in, losses) for sheet in sheets]
+        contents = [_one(puzzle, kind, answers, fill_in, losses) for puzzle in puzzles]
     if kind in ("pdf", "html", "svg", "png") and not fill_in:
-        losses += [loss for sheet in sheets for loss in missing_clues(sheet)]
+        losses += [loss for puzzle in puzzles for loss in missing_clues(puzzle)]
     return contents
 
 
 def _one(
-    sheet: PuzzleData, kind: str, answers: bool, fill_in: bool | None, losses: list[str]
+    puzzle: PuzzleData, kind: str, answers: bool, fill_in: bool | None, losses: list[str]
 ) -> str | bytes:
     from cspkit.puzzles.crossword.files import ipuz_writing, puz
     from cspkit.puzzles.crossword.playing import page
     from cspkit.puzzles.crossword.printing.picture import picture_of
 
     if kind == "svg":
-        return picture_of(sheet, answers, fill_in).svg()
+        return picture_of(puzzle, answers, fill_in).svg()
     if kind == "png":
-        return drawn(".png", picture_of(sheet, answers, fill_in))
+        return drawn(".png", picture_of(puzzle, answers, fill_in))
     if kind == "html":
-        return page.as_html(sheet, answers, fill_in)
-    return puz.as_puz(sheet, losses) if kind == "puz" else ipuz_writing.as_ipuz(sheet, losses)
-
-
-def warn_of_losses(path: FilePath, losses: list[str]) -> None:
-    for loss in dict.fromkeys(losses):
-        warnings.warn(f"{path}: {loss}", stacklevel=2)
+        return page.as_html(puzzle, answers, fill_in)
+    return puz.as_puz(puzzle, losses) if kind == "puz" else ipuz_writing.as_ipuz(puzzle, losses)

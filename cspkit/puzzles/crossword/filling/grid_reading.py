@@ -14,7 +14,9 @@ from pathlib import Path
 from cspkit.drawing.text import graphemes
 from cspkit.errors import InputError
 from cspkit.files import FilePath, read_text, source_name
+from cspkit.puzzles.crossword.files.reporting import reporting_on
 from cspkit.puzzles.crossword.grid.letters import normalise
+from cspkit.puzzles.crossword.grid.messages import place
 from cspkit.puzzles.crossword.puzzle import Puzzle, read_puzzle
 
 MAX_CHARACTERS = 1_000_000
@@ -22,6 +24,8 @@ MAX_CHARACTERS = 1_000_000
 SYMBOLS = dict.fromkeys("#*█■⬛", "#") | dict.fromkeys("._-?□⬜–—", "") | {"%": "%", "": ""}
 PUZZLE_ENDINGS = (".puz", ".jpz", ".ipuz", ".json", ".jsonl")
 TEXT_ENDINGS = (".txt", ".csv", ".grid", "")  # in a folder, where a .tsv is more likely an index
+
+_OUR_CLUE_LISTS = re.compile(r"\n\s*\n(?:(?:Across|Down)\n|.+\n(?= {2,3}\d{1,2} \S\S))")
 
 GridLike = Puzzle | str | Sequence[str] | Sequence[Sequence[str]]
 Row = tuple[int, list[str]]  # a line's number and its cells
@@ -93,22 +97,13 @@ def parse_grid(text: str, source: str | None = None, fold_accents: bool = False)
         grid.append([symbols.get(cell, cell) for cell in cells])
     if "" in used:
         _question_margins(rows, source)
-    try:
+    with reporting_on(source):
         return _without_islands(_in_capitals(Puzzle(grid), fold_accents), source)
-    except InputError as error:
-        raise InputError(error.message, source) from None
 
 
 def _rows(text: str) -> list[Row]:
-    text = re.split(r"\n\s*\n(?:(?:Across|Down)\n|.+\n(?= {2,3}\d{1,2} \S\S))", text)[
-        0
-    ]  # the clue lists of our own output
-    numbered = enumerate(text.splitlines(), 1)
-    lines = [
-        (n, line)
-        for n, line in numbered
-        if line.strip(" ") and not line.startswith(("```", "sep="))
-    ]
+    numbered = enumerate(_OUR_CLUE_LISTS.split(text)[0].splitlines(), 1)
+    lines = [(n, x) for n, x in numbered if x.strip(" ") and not x.startswith(("```", "sep="))]
     for separator in "\t,;":
         votes = sum(separator in line.strip() or separator * 2 in line for _, line in lines)
         if 2 * votes > len(lines):
@@ -197,6 +192,6 @@ def _without_islands(puzzle: Puzzle, source: str | None) -> Puzzle:
         for col, cell in enumerate(cells):
             if not cell and (row, col) not in covered:
                 cells[col] = "#"
-                place = f"{source or 'the grid'}: row {row + 1}, column {col + 1}"
-                warnings.warn(f"{place} is in no entry, so it is made a block", stacklevel=2)
+                where = f"{source or 'the grid'}: {place(row, col)}"
+                warnings.warn(f"{where} is in no entry, so it is made a block", stacklevel=2)
     return replace(puzzle, grid=grid)

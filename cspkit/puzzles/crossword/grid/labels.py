@@ -1,4 +1,4 @@
-"""The fixed words on a sheet, which a puzzle's `labels` can give in another language."""
+"""The fixed words around a grid, which a puzzle's `labels` can give in another language."""
 
 from collections.abc import Mapping
 

@@ -13,6 +13,7 @@ from cspkit.puzzles.crossword.grid.crossword import (
     spellings,
 )
 from cspkit.puzzles.crossword.grid.labels import label
+from cspkit.puzzles.crossword.grid.messages import place
 from cspkit.puzzles.crossword.grid.word_search import WordSearchData, reading
 
 
@@ -29,16 +30,16 @@ def with_lengths(puzzle: CrosswordData) -> dict[Entry, str]:
     return clues
 
 
-def as_text(sheet: PuzzleData, answers: bool = True) -> str:
-    parts = ["\n".join(filter(None, [sheet.title, sheet.author, sheet.copyright, sheet.notes]))]
-    if isinstance(sheet, CrosswordData):
-        parts += [_crossword(sheet, answers)]
-        parts += [_clues(sheet, direction, answers) for direction in (ACROSS, DOWN)]
+def as_text(puzzle: PuzzleData, answers: bool = True) -> str:
+    parts = ["\n".join(filter(None, [puzzle.title, puzzle.author, puzzle.copyright, puzzle.notes]))]
+    if isinstance(puzzle, CrosswordData):
+        parts += [_crossword(puzzle, answers)]
+        parts += [_clues(puzzle, direction, answers) for direction in (ACROSS, DOWN)]
     else:
-        parts += [_aligned([list(row) for row in sheet.grid]), _hidden(sheet, answers)]
-    if sheet.unplaced and answers:
+        parts += [_aligned([list(row) for row in puzzle.grid]), _hidden(puzzle, answers)]
+    if puzzle.unplaced and answers:
         parts.append(
-            "\n".join(["Not placed", *(f"  {u.word}: {u.reason}" for u in sheet.unplaced)])
+            "\n".join(["Not placed", *(f"  {u.word}: {u.reason}" for u in puzzle.unplaced)])
         )
     return printable("\n\n".join(filter(None, parts)))
 
@@ -100,7 +101,7 @@ def _clues(puzzle: CrosswordData, direction: str, answers: bool) -> str:
 
 def _hidden(search: WordSearchData, answers: bool) -> str:
     places = [
-        [each.word, f" row {each.row + 1}, column {each.col + 1}, {reading(each.direction)}"]
+        [each.word, f" {place(each.row, each.col)}, {reading(each.direction)}"]
         for each in search.entries
     ]
     phrases = spellings(search)

@@ -1,4 +1,4 @@
-"""What the makers of a sheet from a short list share: limits, and naming the words left out."""
+"""What layouts and word searches share: limits on a list, and naming the words left out."""
 
 import warnings
 from collections import defaultdict

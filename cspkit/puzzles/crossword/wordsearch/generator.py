@@ -22,7 +22,7 @@ from cspkit.puzzles.crossword.words.english import offensive_words
 from cspkit.puzzles.crossword.words.limits import SECONDS, Size, check_count, size_of, warn_of
 from cspkit.puzzles.crossword.words.lists import WordList, as_word_list
 from cspkit.puzzles.crossword.words.word import Word
-from cspkit.puzzles.crossword.wordsearch.placing import Board, Guest, opposite, trie
+from cspkit.puzzles.crossword.wordsearch.placing import Guest, LetterGrid, opposite, trie
 from cspkit.solving.options import Options
 
 LEVELS = {"easy": "E S", "medium": "E S SE NE", "hard": " ".join(COMPASS)}
@@ -82,10 +82,10 @@ def hide(
     chance, best = random.Random(int(seed or 0)), None
     with suppress(LimitReached):
         for shape in _sizes(list(guests), None if size is None else limit, overlap):
-            board = Board(shape, watched, chance, budget)
-            board.hide_all(guests, points, overlap)
-            if (best is None or len(board.hidden) > len(best.hidden)) and board.fill(usable):
-                best = board
+            attempt = LetterGrid(shape, watched, chance, budget)
+            attempt.hide_all(guests, points, overlap)
+            if (best is None or len(attempt.hidden) > len(best.hidden)) and attempt.fill(usable):
+                best = attempt
                 if len(best.hidden) == len(usable):
                     break
     budget.stats.backend, budget.stats.seconds = "wordsearch", time.perf_counter() - budget.started

@@ -1,4 +1,4 @@
-"""The grid of a word search while it is being made. `hiding` states the invariant."""
+"""The grid of a word search while it is being made. `generator` states the invariant."""
 
 import random
 import string
@@ -40,7 +40,7 @@ def trie(words: Iterable[str]) -> Trie:
     return root
 
 
-class Board:
+class LetterGrid:
     def __init__(
         self, size: tuple[int, int], watched: Trie, chance: random.Random, budget: Budget
     ) -> None:

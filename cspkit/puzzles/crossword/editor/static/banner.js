@@ -3,7 +3,7 @@
 import { $, sentence, toast } from "./dom.js";
 import { unsaved } from "./fields.js";
 import { focusGrid } from "./grid.js";
-import { act, enqueue, send, state } from "./store.js";
+import { act, enqueue, send, state } from "./connection.js";
 
 let noticed = null; // the revision of the last notice shown
 

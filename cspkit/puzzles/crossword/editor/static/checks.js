@@ -5,7 +5,7 @@ import { cursor, moveTo, selectEntry } from "./cursor.js";
 import { $, element } from "./dom.js";
 import { drawGrid, focusGrid, overlay } from "./grid.js";
 import { hints } from "./hints.js";
-import { enqueue, state } from "./store.js";
+import { enqueue, state } from "./connection.js";
 
 const NEEDS_A_CLUE = { unclued: (entry) => !entry.clue, doubted: (entry) => entry.written_for };
 

@@ -4,7 +4,7 @@ import { crossDirection, entryAt, selectEntry } from "./cursor.js";
 import { $, element } from "./dom.js";
 import { saveAsTyped, show } from "./fields.js";
 import { focusGrid } from "./grid.js";
-import { enqueue, state } from "./store.js";
+import { enqueue, state } from "./connection.js";
 
 let rows = new Map(); // by slot; a row lasts as long as its entry, and so keeps the focus
 let scrolledTo = "";

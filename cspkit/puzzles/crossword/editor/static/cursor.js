@@ -1,6 +1,6 @@
 // Where the user is in the grid: a cell, a direction, and perhaps a region. A cell is [row, col].
 
-import { state } from "./store.js";
+import { state } from "./connection.js";
 
 export const cursor = {
   cell: [0, 0],

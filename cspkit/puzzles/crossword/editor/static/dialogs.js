@@ -4,7 +4,7 @@ import { warnings } from "./checks.js";
 import { cursor, isBlock, moveTo, selectEntry, textAt } from "./cursor.js";
 import { $, element, sentence, toast } from "./dom.js";
 import { focusGrid } from "./grid.js";
-import { act, enqueue, request, send, state } from "./store.js";
+import { act, enqueue, request, send, state } from "./connection.js";
 
 function open(id) {
   const { grid } = state.puzzle;

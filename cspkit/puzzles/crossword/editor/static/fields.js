@@ -1,6 +1,6 @@
 // Text fields that are saved at each key: clues, the title and the credits.
 
-import { enqueue, isIdle, onChange, send, state } from "./store.js";
+import { enqueue, isIdle, onChange, send, state } from "./connection.js";
 
 // Text that was typed while the editor did not answer, by what it is for. It stays in its field.
 export const unsaved = new Map();

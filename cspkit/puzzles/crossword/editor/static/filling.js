@@ -6,7 +6,7 @@ import { $, element, plural } from "./dom.js";
 import { saveAsTyped, show } from "./fields.js";
 import { drawGrid, focusGrid, overlay } from "./grid.js";
 import { areCurrent, areForThisEntry, hints, showMore } from "./hints.js";
-import { act, changed, enqueue, send, state } from "./store.js";
+import { act, changed, enqueue, send, state } from "./connection.js";
 
 const shown = {}; // what each list was last made from
 

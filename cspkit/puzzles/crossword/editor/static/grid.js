@@ -3,7 +3,7 @@
 import { cursor, entryAt, isBlock, region, twinOf } from "./cursor.js";
 import { $, element } from "./dom.js";
 import { hints } from "./hints.js";
-import { state } from "./store.js";
+import { state } from "./connection.js";
 
 const HEAT = [1, 3, 6, 10]; // the most letters left for each shade
 const SMALLEST = 16; // pixels a side

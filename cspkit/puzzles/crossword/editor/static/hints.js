@@ -3,7 +3,7 @@
 
 import { entryAt } from "./cursor.js";
 import { $, sentence } from "./dom.js";
-import { ask, changed, isIdle, state } from "./store.js";
+import { ask, changed, isIdle, state } from "./connection.js";
 
 const PAGE = 200;
 const NONE = {

@@ -8,7 +8,7 @@ import {
 import { askForRebus } from "./dialogs.js";
 import { $ } from "./dom.js";
 import { focusGrid } from "./grid.js";
-import { enqueue, send, state } from "./store.js";
+import { enqueue, send, state } from "./connection.js";
 
 const keys = $("keys");
 let leaving = null; // while Enter waits in the queue, further keys are for the clue

@@ -12,7 +12,7 @@ import { drawGrid, focusGrid } from "./grid.js";
 import { refreshHints } from "./hints.js";
 import "./input.js";
 import { labelFields } from "./labels.js";
-import { act, enqueue, onChange, send, state, watch } from "./store.js";
+import { act, enqueue, onChange, send, state, watch } from "./connection.js";
 import "./worksheet.js";
 
 const credits = document.querySelectorAll("[data-credit]");

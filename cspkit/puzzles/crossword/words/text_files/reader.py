@@ -1,7 +1,7 @@
 """Reading word lists: plain words, `WORD;SCORE`, or words with clues as a spreadsheet saves them.
 
-`rows` cuts the text into fields, `headings` finds the first word, and `roles` says which column is
-which.
+`separators` cuts the text into fields, `headings` finds the first word, and `column_roles` says
+which column is which.
 """
 
 import csv

@@ -18,11 +18,11 @@ SLICE = 0.1  # seconds of looking ahead at a time, so that the next key's hints 
 MAX_ENTRIES = 1500  # unfinished ones; beyond it, preparing the model would hold up typing
 
 
-class Survey:
+class Inference:
     """Nothing is inferred before the grid has a pattern, as its entries are yet to be cut."""
 
     def __init__(self, draft: Draft, filler: Filler) -> None:
-        self._draft, self._filler = draft, filler
+        self.draft, self._filler = draft, filler
         self._early = lacks_pattern(draft.puzzle)
         self._left = None if self._early else _candidates(draft, filler)
         self._stuck = self._left.stuck if self._left else []
@@ -33,7 +33,7 @@ class Survey:
     def words(self, entry: Entry | None, limit: int | None) -> tuple[int, list[Word]]:
         """How many words the entry can take, and the best of them."""
         if entry and self._early and not entry.finished:
-            taken = self._draft.banned | {each.word for each in self._draft.puzzle.entries}
+            taken = self.draft.banned | {each.word for each in self.draft.puzzle.entries}
             words = [w for w in self._filler.words.match(entry.word) if w.text not in taken]
             return len(words), words[:limit]
         if entry and (left := self._left_for(entry)):
@@ -66,7 +66,7 @@ class Survey:
 
     def shading(self) -> dict[str, Any]:
         """The letters left in each empty cell of a live entry, and the entries in trouble."""
-        left, puzzle = self._left, self._draft.puzzle
+        left, puzzle = self._left, self.draft.puzzle
         letters = [
             [row, col, choices]
             for row, col in cells_of(puzzle.grid)
@@ -88,7 +88,7 @@ class Survey:
         if not entry.finished or self._left is None:
             return self._left
         if entry.slot not in self._alternatives:
-            self._alternatives = {entry.slot: _without(entry, self._draft, self._filler)}
+            self._alternatives = {entry.slot: _without(entry, self.draft, self._filler)}
         return self._alternatives[entry.slot]
 
 
