@@ -14,6 +14,11 @@ Domains = dict[Variable, list[Any]]
 ListArcs = Callable[[], Sequence[Any]]  # called only for a function that takes `arcs`
 
 
+def name_of(function: Callable[..., Any]) -> str:
+    name = getattr(function, "__name__", "<lambda>")
+    return "your function" if name == "<lambda>" else f"{name}()"
+
+
 def takes(function: Callable[..., Any], count: int, *keywords: str) -> bool:
     """Can it be called with that many arguments, and these by name?"""
     try:

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from cspkit.backends.registry import backend_named
 from cspkit.backends.textbook.backend import ALGORITHMS
 from cspkit.backends.textbook.events import listing
 from cspkit.cli import options
@@ -14,7 +15,9 @@ from cspkit.cli.output import Exit, effort, exit_status, json_line, progress, sa
 from cspkit.formats.python import blaming
 from cspkit.model.display import counted
 from cspkit.model.model import Model, freeze
-from cspkit.teach.trace import BACKENDS, MAX_EVENTS, format_of
+from cspkit.teach.recorders.registry import RECORDERS
+from cspkit.teach.recorders.textbook import TRACED
+from cspkit.teach.trace import MAX_EVENTS, SEARCH_SETTINGS, format_of
 from cspkit.teach.trace import trace as record
 
 VARIED = ("algorithm", "backend", "inference", "order", "seed", "select")
@@ -30,11 +33,11 @@ def _changes(context: click.Context, option: click.Option, given: list[str]) -> 
 
 def _varied(keywords: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     """A further run keeps those of the first's settings that it has a use for."""
-    settings = {"algorithm", "inference", "select", "order"}
-    unused = settings - {*ALGORITHMS.get(str(changes.get("algorithm")), settings)}
-    if changes.get("backend") in ("local", "dlx"):
-        unused = settings
-    elif settings & changes.keys():
+    unused = SEARCH_SETTINGS - {*ALGORITHMS.get(str(changes.get("algorithm")), SEARCH_SETTINGS)}
+    recorders = RECORDERS.get(str(changes.get("backend")), ())
+    if recorders and not backend_named(recorders[-1].backend).textbook_settings:
+        unused = SEARCH_SETTINGS
+    elif SEARCH_SETTINGS & changes.keys():
         unused.add("backend")
     return {**{name: keywords[name] for name in keywords.keys() - unused}, **changes}
 
@@ -67,7 +70,7 @@ def _warn_of_foreign_values(model: Model, assume: dict[str, Any], forbid: dict[s
 )
 @click.option(
     "--algorithm",
-    type=click.Choice([*ALGORITHMS, "propagate"]),
+    type=click.Choice(TRACED),
     help="backtracking unless given; propagate is inference with no search.",
 )
 @options.heuristics
@@ -101,7 +104,7 @@ def _warn_of_foreign_values(model: Model, assume: dict[str, Any], forbid: dict[s
 )
 @click.option(
     "--backend",
-    type=click.Choice(BACKENDS, case_sensitive=False),
+    type=click.Choice(list(RECORDERS), case_sensitive=False),
     default="auto",
     help="local records swaps; auto is dlx for exact cover, and otherwise textbook.",
 )

@@ -2,33 +2,28 @@
 
 import html
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from cspkit.backends.registry import backend_named
 from cspkit.backends.textbook.events import Event
 from cspkit.budget import Budget, Stats
 from cspkit.errors import LimitReached, ModelError, Unsupported
 from cspkit.files import FilePath, write_file
 from cspkit.model.display import counted
-from cspkit.model.model import Model, freeze
+from cspkit.model.model import Model
 from cspkit.solving.assumptions import Given, query_of
 from cspkit.solving.options import Options
 from cspkit.teach.playback.transcripts import as_json_lines, as_text
 from cspkit.teach.player.page import as_page
-from cspkit.teach.recorders.recording import (
-    Recording,
-    cover_events,
-    is_plain_cover,
-    textbook_events,
-)
+from cspkit.teach.recorders.recording import Recording
+from cspkit.teach.recorders.registry import recorder_for
 
 MAX_EVENTS = 100_000
 MAX_FRAMES = 200
-MAX_VARIABLES = 2_500
-MAX_VALUES = 1_000_000  # in all the domains together
 
-BACKENDS = ("auto", "textbook", "native", "dlx", "local")
+SEARCH_SETTINGS = {"algorithm", "inference", "select", "order"}  # the textbook's
 FORMATS = (".html", ".txt", ".jsonl", ".gif", ".pdf", ".png")
 
 
@@ -49,49 +44,21 @@ def trace(
     alone. An `ExactCover` is traced with Algorithm X, to the end unless told otherwise, and
     `backend="local"` records that backend's moves. The objective, if any, is ignored.
     """
-    problem = freeze(model)
-    if backend not in BACKENDS:
-        raise ModelError(f"the {backend} backend has no trace; choose from {', '.join(BACKENDS)}")
     if not isinstance(max_events, int) or max_events < 1:
         raise ModelError(f"max_events must be a whole number above 0, not {max_events!r}")
-    keywords = {name: value for name, value in keywords.items() if value is not None}
-    if backend == "local" and keywords.keys() & {"algorithm", "inference", "select", "order"}:
-        raise ModelError("the local backend takes no algorithm, inference, select or order")
-    unadorned = not (assume or forbid or keywords.keys() - {"time_limit", "seed", "progress"})
-    if backend in ("auto", "dlx") and unadorned and is_plain_cover(model):
-        backend = "dlx"
-    elif backend == "dlx":
-        raise Unsupported(
-            "Algorithm X is traced on a csp.ExactCover with no multiplicities, added constraints "
-            "or search settings; for this one, leave the backend out"
-        )
-    else:
-        backend = "local" if backend == "local" else "textbook"
-        values = sum(block.size * block.domain.size for block in problem.blocks)
-        if problem.size > MAX_VARIABLES or values > MAX_VALUES:
-            raise Unsupported(
-                f"a trace takes up to {MAX_VARIABLES:,} variables with {MAX_VALUES:,} values in "
-                f"all, and this model has {problem.size:,} with {values:,}; trace a smaller one"
-            )
-
-    given: Any = {"backend": backend, **keywords}
+    given: Any = {name: value for name, value in keywords.items() if value is not None}
+    recorder = recorder_for(backend, model, [*given, *["assume"] * bool(assume or forbid)])
+    backend = given["backend"] = recorder.backend
+    if given.keys() & SEARCH_SETTINGS and not backend_named(backend).textbook_settings:
+        raise ModelError(f"the {backend} backend takes no algorithm, inference, select or order")
     options = Options.of(given)
-    query = query_of(problem, assume, forbid, None, options.seed)
     budget = Budget(options.time_limit, options.progress)
     budget.stats.backend = backend
-    recording = Recording(str(title), problem, budget.stats)
-    events: Iterator[Event]
-    if backend == "dlx":
-        events = cover_events(recording, model, budget)  # type: ignore[arg-type]
-    elif backend == "local":
-        from cspkit.teach.recorders.local_search import local_events
-
-        events = local_events(recording, options.settings, query, budget, max_events)
-    else:
-        events = textbook_events(recording, options.settings, query, budget)
-    to_the_end = backend == "dlx" if all_solutions is None else all_solutions
+    recording = recorder(model, str(title), budget.stats, max_events)
+    query = query_of(recording.problem, assume, forbid, None, options.seed)
+    events = recording.run(options.settings, query, budget)
     try:
-        recording.take(events, max_events, to_the_end)
+        recording.take(events, recorder.to_the_end if all_solutions is None else all_solutions)
     except LimitReached as limit:
         recording.cut = limit.reason
     except Unsupported as refusal:

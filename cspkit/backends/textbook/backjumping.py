@@ -13,8 +13,7 @@ from cspkit.backends.textbook.events import (
     Backtrack,
     Conflict,
     Narrow,
-    Prune,
-    Revise,
+    Removal,
     WipeOut,
 )
 from cspkit.backends.textbook.state import State
@@ -59,7 +58,7 @@ def infer_with_blame(
     for step in strategy.infer(state, x):
         yield step
         match step:
-            case Revise(arc=arc, removed=removed) | Prune(arc=arc, removed=removed) if removed:
+            case Removal(arc=arc, removed=removed) if removed:
                 causes = (blame.get(y, NOBODY) for y in arc.relation.scope)
                 blame[arc.variable] = NOBODY.union(*causes)
             case Narrow(variable=y):  # a student's function gave no reason

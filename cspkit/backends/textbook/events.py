@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar, dataclass_transform
+from typing import Any, ClassVar, TypeVar, dataclass_transform
 
 from cspkit.backends.textbook.network import Arc, Relation
 from cspkit.model.display import counted
@@ -21,6 +21,8 @@ def event(cls: type[T]) -> type[T]:
 
 @event
 class Event:
+    is_solution: ClassVar[bool] = False
+
     @property
     def kind(self) -> str:
         """The name of the class, in lower case."""
@@ -33,18 +35,16 @@ Steps = Generator[Event, None, T]  # yields events, and returns a T
 def listing(items: Iterable[Any], most: int = 6, last: str = "and") -> str:
     """`a, b and c`, cut short if it is long."""
     listed = list(items)
-    texts = [str(item) for item in listed[:most]]
     if len(listed) > most:
-        texts[-1] = f"{len(listed) - most + 1:,} more"
-    return (
-        f" {last} ".join([", ".join(texts[:-1]), texts[-1]]) if len(texts) > 1 else "".join(texts)
-    )
+        listed[most - 1 :] = [f"{len(listed) - most + 1:,} more"]
+    *others, final = map(str, listed or [""])
+    return f"{', '.join(others)} {last} {final}" if others else final
 
 
 def _leaving(removed: Sequence[Any], x: Variable, why: str) -> str:
     """`why` has `{}` where `it` or `them` belongs, at its last such place."""
     verb, pronoun = ("leaves", "it") if len(removed) == 1 else ("leave", "them")
-    return f"{listing(removed)} {verb} {x}: {pronoun.join(why.rsplit('{}', 1))}"
+    return f"{listing(removed)} {verb} {x.name}: {pronoun.join(why.rsplit('{}', 1))}"
 
 
 @event
@@ -72,41 +72,41 @@ class Enqueue(Event):
 
 
 @event
-class Revise(Event):
-    """An arc was revised, which put `queued` more in the queue."""
+class Removal(Event):
+    """Values of an arc's variable went, for want of support."""
 
     arc: Arc
     removed: tuple[Any, ...]
-    queued: int = 0
-    waiting: int = 0
-    upcoming: tuple[Arc, ...] = ()
 
     @property
     def variable(self) -> Variable:
         return self.arc.variable
+
+
+@event
+class Revise(Removal):
+    """An arc was revised, which put `queued` more in the queue."""
+
+    queued: int = 0
+    waiting: int = 0
+    upcoming: tuple[Arc, ...] = ()
 
     def __str__(self) -> str:
         arc = self.arc
         if not self.removed:
             return f"{arc} removes nothing"
         if len(arc.others) == 1:
-            why = f"{arc.other} has no value that allows {{}}"
+            why = f"{arc.other.name} has no value that allows {{}}"
         else:
             why = f"no values of {listing(arc.others)} allow {{}}"
         return _leaving(self.removed, arc.variable, why)
 
 
 @event
-class Prune(Event):
+class Prune(Removal):
     """Forward checking removed values, given the values of the arc's other variables."""
 
-    arc: Arc
-    removed: tuple[Any, ...]
     given: tuple[Any, ...]
-
-    @property
-    def variable(self) -> Variable:
-        return self.arc.variable
 
     def __str__(self) -> str:
         verb = "rules" if len(self.given) == 1 else "rule"
@@ -115,7 +115,8 @@ class Prune(Event):
 
 
 def _equations(variables: Iterable[Variable], values: Iterable[Any], most: int = 6) -> str:
-    return listing((f"{x} = {value}" for x, value in zip(variables, values, strict=True)), most)
+    pairs = zip(variables, values, strict=True)
+    return listing([f"{x.name} = {value}" for x, value in pairs], most)
 
 
 @event
@@ -123,7 +124,7 @@ class WipeOut(Event):
     variable: Variable
 
     def __str__(self) -> str:
-        return f"{self.variable} has no values left: a dead end"
+        return f"{self.variable.name} has no values left: a dead end"
 
 
 @event
@@ -165,7 +166,7 @@ class Assign(Event):
     depth: int
 
     def __str__(self) -> str:
-        return f"Try {self.variable} = {self.value}"
+        return f"Try {self.variable.name} = {self.value}"
 
 
 @event
@@ -177,8 +178,11 @@ class Backtrack(Event):
     to: Variable | None
 
     def __str__(self) -> str:
-        then = "the search is over" if self.to is None else f"go back to {self.to}"
-        return f"{self.variable} has no more values to try: {then}"
+        return f"{self.variable.name} has no more values to try: {self.way_back}"
+
+    @property
+    def way_back(self) -> str:
+        return "the search is over" if self.to is None else f"go back to {self.to.name}"
 
 
 @event
@@ -199,6 +203,7 @@ class Backjump(Backtrack):
 
 @event
 class Solved(Event):
+    is_solution = True
     assignment: Mapping[Variable, Any]
 
     @property

@@ -10,7 +10,7 @@ from cspkit.backends.textbook.consistency import forward_arcs
 from cspkit.backends.textbook.network import Arc, Relation
 from cspkit.backends.textbook.smallest_first import SmallestFirst
 from cspkit.backends.textbook.state import State, Values
-from cspkit.backends.user_heuristics import their_order, their_select
+from cspkit.backends.user_heuristics import name_of, their_order, their_select
 from cspkit.model.expressions import Variable
 
 Selector = Callable[[State, Sequence[Variable]], tuple[Variable, str]]  # a variable, and why
@@ -145,8 +145,3 @@ def orderer(choice: str | Callable[..., Any]) -> Orderer:
 def open_arcs(state: State) -> list[Arc]:
     """The arcs whose variables are all unassigned."""
     return state.network.arcs_among(set(state.unassigned(state.domains)))
-
-
-def name_of(function: Callable[..., Any]) -> str:
-    name = getattr(function, "__name__", "<lambda>")
-    return "your function" if name == "<lambda>" else f"{name}()"

@@ -128,7 +128,7 @@ class Arc:
 
     def __repr__(self) -> str:
         if len(self.others) == 1:
-            return f"{self.variable} → {self.other}"
+            return f"{self.variable.name} → {self.other.name}"
         name = self.relation.name
         return f"{self.variable} → ({name if len(name) <= 40 else name[:39] + '…'})"
 

@@ -11,11 +11,10 @@ from typing import Any
 from cspkit.backends.textbook.consistency import Reviser, front
 from cspkit.backends.textbook.endless import Endless, Watch
 from cspkit.backends.textbook.events import Enqueue, Event, Narrow, Revise, Steps, WipeOut
-from cspkit.backends.textbook.heuristics import name_of
 from cspkit.backends.textbook.network import Arc
 from cspkit.backends.textbook.pruning import own_pruning
 from cspkit.backends.textbook.state import State
-from cspkit.backends.user_heuristics import takes
+from cspkit.backends.user_heuristics import name_of, takes
 from cspkit.errors import LimitReached, ModelError
 from cspkit.model.expressions import Variable
 

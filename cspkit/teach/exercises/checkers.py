@@ -16,9 +16,8 @@ from itertools import islice, pairwise, product
 from typing import Any
 
 from cspkit.backends.textbook.endless import Endless, Watch
-from cspkit.backends.textbook.heuristics import name_of
 from cspkit.backends.textbook.network import Arc
-from cspkit.backends.user_heuristics import listed, with_arcs
+from cspkit.backends.user_heuristics import listed, name_of, with_arcs
 from cspkit.errors import ModelError
 from cspkit.model.expressions import Variable
 from cspkit.model.model import Model

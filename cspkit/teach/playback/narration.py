@@ -6,8 +6,7 @@ cells are numbered as the model numbers its rows.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from cspkit.backends.textbook import events as csp
 from cspkit.model.expressions import Variable
@@ -16,8 +15,7 @@ from cspkit.teach.recorders import algorithm_x as cover
 from cspkit.teach.recorders.recording import Recording
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     event: csp.Event
     sentence: str
     depth: int | None  # how many nodes stay in force, if the event says
@@ -31,7 +29,7 @@ class Story:
         self.recording = recording
         self.board: Board | None = None
         self.givens: dict[Variable, Any] = {}
-        if recording.matrix is None:
+        if not isinstance(recording, cover.CoverRecording):
             domains = _opening_domains(recording)
             self.board = find_board(recording.problem, domains)
             if self.board and self.board["kind"] == "grid":
@@ -58,9 +56,8 @@ class Story:
                 case csp.Assign(x, value) if x in self.givens:
                     sentence, is_node = f"{x} = {value} is given", False
                     givens_set += 1
-                case csp.Backtrack(x, _, to) if x in self.givens and event.kind == "backtrack":
-                    then = "the search is over" if to is None else f"go back to {to}"
-                    sentence = f"{x} is given: {then}"
+                case csp.Backtrack(x) if x in self.givens and event.kind == "backtrack":
+                    sentence = f"{x} is given: {event.way_back}"
                 case cover.Choose(item):
                     chosen_item = [item]
                 case cover.Cover(item, options) if item in chosen_item:

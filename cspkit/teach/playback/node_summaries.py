@@ -5,9 +5,9 @@ the first. Its result is the step at which the node's consequences are all drawn
 chooses again or turns back.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from cspkit.model.display import counted
 
@@ -19,21 +19,22 @@ EVERY_EVENT, CHANGES, NODES = range(3)
 MOVING_ON = {"select", "backtrack", "backjump", "choose", "unhide", "uncover", "withdraw", "recap"}
 
 
-class Round(NamedTuple):
-    """Steps count from 1, and 0 is the moment before the first."""
-
-    start: int
-    result: int
-    summary: Record  # shown at the result, in place of the steps that led to it
-
-
-def rounds_of(steps: Sequence[Record]) -> Iterator[Round]:
-    steps = [{"kind": "start"}, *steps]
-    starts = [at for at, step in enumerate(steps) if step.get("detail") == NODES]
-    for start, end in pairwise([0, *starts, len(steps)]):
-        later = (at for at in range(start + 1, end) if steps[at]["kind"] in MOVING_ON)
-        result = next(later, end) - 1
-        yield Round(start, result, _summary(steps[start], steps[start + 1 : result + 1]))
+def rounds_of(
+    steps: Sequence[int], records: Sequence[Record], stored: Callable[[Record], int]
+) -> tuple[list[int], list[int], list[int]]:
+    """Each round's start and result, as steps that count from 1, and the number of its summary:
+    the record that is shown at the result, in place of the steps that led to it."""
+    told = [{"kind": "start"}, *(records[number] for number in steps)]
+    starts = [0, *(at for at, step in enumerate(told) if step.get("detail") == NODES)]
+    results, summaries = [], []
+    known: dict[tuple[int, ...], int] = {}  # most rounds repeat an earlier one
+    for start, end in pairwise([*starts, len(told)]):
+        later = (at for at in range(start + 1, end) if told[at]["kind"] in MOVING_ON)
+        results.append(result := next(later, end) - 1)
+        if (key := tuple(steps[start - 1 : result] if start else ())) not in known:
+            known[key] = stored(_summary(told[start], told[start + 1 : result + 1]))
+        summaries.append(known[key])
+    return starts, results, summaries
 
 
 def _summary(node: Record, after: Sequence[Record]) -> Record:

@@ -6,6 +6,7 @@ of what to show; a search repeats itself, so equal records are stored once and `
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from cspkit.backends.textbook import events as csp
@@ -25,7 +26,11 @@ FEW_ARCS = 40  # up to here, revisions that remove nothing are worth watching
 
 def script_of(recording: Recording) -> Record:
     story = Story(recording)
-    writer = SearchWriter(story) if recording.matrix is None else CoverWriter(recording.matrix)
+    writer: CoverWriter | SearchWriter
+    if isinstance(recording, cover.CoverRecording):
+        writer = CoverWriter(recording.matrix)
+    else:
+        writer = SearchWriter(story)
     numbers: dict[str, int] = {}
     records: list[Record] = []
 
@@ -44,7 +49,7 @@ def script_of(recording: Recording) -> Record:
     if (found := _last_solution(recording)) is not None:
         steps.append(stored(writer.recap(found, recording.stats.solutions)))
         counts.append(counts[-1])
-    rounds = rounds_of([records[number] for number in steps])
+    starts, results, summaries = rounds_of(steps, records, stored)
     kinds = {record["kind"] for record in records}
     histories = {"assign": "tree", "try": "tree", "place": "conflicts", "frontier": "frontier"}
     return {
@@ -52,11 +57,13 @@ def script_of(recording: Recording) -> Record:
         "settings": recording.settings,
         "ending": recording.ending,
         "cut": recording.cut,
-        "searches": recording.algorithm != "propagate",
+        "searches": recording.searches,
         "history": next((histories[kind] for kind in histories if kind in kinds), None),
         "records": records,
         "steps": steps,
-        "rounds": [[start, result, stored(summary)] for start, result, summary in rounds],
+        "starts": starts,
+        "results": results,
+        "summaries": summaries,
         "nodes": [nodes for nodes, _ in counts],
         "checks": [checks for _, checks in counts],
         **writer.setting(),
@@ -65,7 +72,7 @@ def script_of(recording: Recording) -> Record:
 
 def _last_solution(recording: Recording) -> Any:
     """A search that goes on to its end undoes everything, so a closing step shows this again."""
-    found = (each for each in recording.events[::-1] if isinstance(each, csp.Solved | cover.Found))
+    found = (each for each in recording.events[::-1] if each.is_solution)
     last = next(found, None)
     return last if recording.exhausted and last and last is not recording.events[-1] else None
 
@@ -87,6 +94,8 @@ class SearchWriter:
         self.variables = [self.problem.variables[id] for id in range(self.problem.size)]
         self.givens = dict(_pairs(story.givens))  # a grid shows these from the start
         self.relations, self.arcs = numbering(), numbering()
+        # The graph has its own copy of each relation, which must get the same number.
+        self.number_of = cache(lambda each: self.relations[each.name, tuple(_ids(each.scope))])
         self.current: dict[Variable, Any] = {}  # local search's assignment
         self.searching = any(isinstance(event, csp.Assign) for event in story.recording.events)
         # Each moment's queue is a stretch of `line`, which mostly overlaps the one before.
@@ -103,7 +112,7 @@ class SearchWriter:
                 record = {"variable": x.id, "removed": _places(x, removed), "detail": shown}
                 others = [y.id for y in relation.scope if y is not x] if relation else []
                 return {**record, "others": others, **self._about(relation)}
-            case csp.Revise(arc, removed) | csp.Prune(arc, removed):
+            case csp.Removal(arc, removed):
                 record = {"variable": arc.variable.id, "removed": _places(arc.variable, removed)}
                 record |= {"others": _ids(arc.others), "detail": CHANGES if removed else 0}
                 return {**record, "arc": self.arcs[arc], **self._about(arc.relation)}
@@ -118,7 +127,7 @@ class SearchWriter:
                 return {"variable": x.id, "detail": CHANGES if len(values) > 1 else EVERY_EVENT}
             case csp.Assign(x, value):
                 record = {"variable": x.id, "set": _pairs({x: value}), "detail": EVERY_EVENT}
-                node = {"node": [self.story.worded(x), str(value)], "detail": NODES}
+                node = {"node": [self.story.worded(x.name), str(value)], "detail": NODES}
                 return record | node if step.is_node else record
             case csp.Backjump(x, _, _, culprits):
                 return {"variable": x.id, "others": _ids(culprits)}
@@ -149,7 +158,7 @@ class SearchWriter:
         return {**record, "set": _pairs(found.assignment)}
 
     def _about(self, relation: Relation | None) -> Record:
-        return {} if relation is None else {"relation": self.relations[_key(relation)]}
+        return {} if relation is None else {"relation": self.number_of(relation)}
 
     def _queue(self, event: csp.Event) -> Any:
         """0 while AC-3 is not at work. A wipe-out leaves the queue as it stood."""
@@ -167,7 +176,7 @@ class SearchWriter:
     def setting(self) -> Record:
         """What the events happen to."""
         worded, board = self.story.worded, self.story.board
-        graphs = lay_out(self.problem, lambda relation: self.relations[_key(relation)])
+        graphs = lay_out(self.problem, self.number_of)
         domains = numbering()
         variables = [{"name": worded(x), "domain": domains[x.domain]} for x in self.variables]
         labels = list(map(worded, _labels(list(self.arcs))))
@@ -187,10 +196,6 @@ class SearchWriter:
             "queue": queue if self.line else None,
             "detail": EVERY_EVENT if len(self.arcs) <= FEW_ARCS and not self.givens else CHANGES,
         }
-
-
-def _key(relation: Relation) -> tuple[str, tuple[int, ...]]:
-    return relation.name, tuple(_ids(relation.scope))
 
 
 def _labels(arcs: list[Arc]) -> list[str]:

@@ -10,7 +10,7 @@ class Player {
     );
     this.runs = this.panes.map((pane) => pane.run);
     // The run whose tree O and U follow: the longest, until a node of another is clicked.
-    this.lead = this.runs.reduce((a, b) => (b.rounds.length > a.rounds.length ? b : a));
+    this.lead = this.runs.reduce((a, b) => (b.starts.length > a.starts.length ? b : a));
     this.playing = false;
     const { detail = runs.length > 1 ? NODES : runs[0].detail, position = 0, views } = recall();
     this.panes.forEach((pane, place) => (pane.view = (views?.[place] ?? 0) % pane.tabs.length));

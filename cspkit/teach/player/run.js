@@ -8,10 +8,14 @@ const NONE = -1;
 class Run {
   constructor(recorded) {
     Object.assign(this, recorded);
+    for (const [name, rises] of Object.entries(this.rises)) {
+      let total = 0;
+      this[name] = rises.map((rise) => (total += rise));
+    }
     this.length = this.steps.length;
     this.at = 0; // how many events have been applied
     this.byNodes = false; // does a node's result stand for the events that led to it?
-    this.summaries = new Map(this.rounds.map(([, result, id]) => [result, this.records[id]]));
+    this.summaryAt = new Map(this.summaries.map((id, k) => [this.results[k], this.records[id]]));
 
     // For each variable its value, then a flag for each value removed. For exact cover, a flag
     // for each item covered, then for each option the item that hid it.
@@ -104,7 +108,7 @@ class Run {
     return this.records[this.steps[at - 1]] ?? { kind: "start" };
   }
   get event() {
-    return (this.byNodes && this.summaries.get(this.at)) || this.eventAt(this.at);
+    return (this.byNodes && this.summaryAt.get(this.at)) || this.eventAt(this.at);
   }
   get solved() {
     return this.event.outcome === "solution" || this.event.kind === "recap";

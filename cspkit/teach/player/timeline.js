@@ -8,7 +8,7 @@ const NODES = 2; // the coarsest level of detail
 
 function timeline(runs, detail) {
   const steps = [{ round: 0, ats: runs.map(() => 0) }];
-  const rounds = Math.max(...runs.map((run) => run.rounds.length));
+  const rounds = Math.max(...runs.map((run) => run.starts.length));
   for (let round = 0; round <= rounds; round++) {
     const halves = runs.map((run) => stopsInRound(run, round, detail));
     for (const half of [0, 1]) {
@@ -25,9 +25,9 @@ function timeline(runs, detail) {
 
 // Up to the result, and after it. An event's `detail` is the coarsest level that shows it.
 function stopsInRound(run, round, detail) {
-  if (round >= run.rounds.length) return [[run.length], []];
-  const [start, result] = run.rounds[round],
-    next = run.rounds[round + 1]?.[0] ?? run.length + 1;
+  if (round >= run.starts.length) return [[run.length], []];
+  const [start, next = run.length + 1] = run.starts.slice(round, round + 2),
+    result = run.results[round];
   if (detail === NODES) return [[result], []];
   const shown = (from, until) =>
     range(until - from)

@@ -5,15 +5,18 @@ hides its options from every other column; its own column is left alone, and tha
 their way back. The `dlx` backend does the same with linked lists, where these are sets.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import Any
 
-from cspkit.backends.textbook.backtracking import Search
+from cspkit.backends.base import Query, Settings
+from cspkit.backends.textbook.backtracking import Search, run
 from cspkit.backends.textbook.events import Event, Steps, event, listing
-from cspkit.budget import Stats
-from cspkit.model.display import counted
+from cspkit.budget import Budget, Stats
+from cspkit.model.exact_cover import ExactCover, is_as_made
+from cspkit.model.model import Model
+from cspkit.teach.recorders.recording import Recording
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +34,9 @@ class Option:
         return f"{self.label} ({' '.join(claims)})"
 
 
-def _named(noun: str, things: Sequence[Any]) -> str:
-    return f"{noun}{'' if len(things) == 1 else 's'} {listing(things)}"
+def _named(noun: str, things: Sequence[Any], most: int = 6) -> str:
+    plural = "" if len(things) == 1 else "s"
+    return f"{noun}{plural} {listing(things, most)}" if things else f"no more {noun}s"
 
 
 @event
@@ -78,7 +82,7 @@ class Cover(Event):
     options: tuple[Option, ...]
 
     def __str__(self) -> str:
-        going = _named("option", self.options) if self.options else "no more options"
+        going = _named("option", self.options)
         return f"Item {self.item} is covered: it leaves the matrix, with {going}"
 
 
@@ -89,7 +93,7 @@ class Purify(Cover):
     colour: Any
 
     def __str__(self) -> str:
-        out = _named("option", self.options) if self.options else "no more options"
+        out = _named("option", self.options)
         return f"Item {self.item} takes the colour {self.colour}, which rules out {out}"
 
 
@@ -123,13 +127,12 @@ class Stuck(Event):
 
 @event
 class Found(Event):
+    is_solution = True
     options: tuple[Option, ...]
 
     @property
     def in_words(self) -> str:
-        if not self.options:
-            return counted(0, "option")
-        return f"option{'s' * (len(self.options) > 1)} {listing(self.options, most=12)}"
+        return _named("option", self.options, 12) if self.options else "0 options"
 
     def __str__(self) -> str:
         return f"A cover: {self.in_words}"
@@ -138,10 +141,9 @@ class Found(Event):
 class Matrix:
     """An exact-cover problem: its `items` are the primary ones, then the secondary."""
 
-    def __init__(
-        self, options: Mapping[Any, Mapping[Any, Any]], primary: list[Any], secondary: list[Any]
-    ) -> None:
-        self.primary, self.items = primary, primary + secondary
+    def __init__(self, cover: ExactCover) -> None:
+        options = cover.options
+        self.primary, self.items = list(cover.primary), [*cover.primary, *cover.secondary]
         labels = [str(name) for name in options]
         numbered = all(isinstance(name, int) for name in options)
         if numbered and len(labels) <= 26 and not set(labels).isdisjoint(map(str, self.items)):
@@ -203,3 +205,27 @@ class Matrix:
             yield Unhide(item, option)
         self.covered.remove(item)
         yield Uncover(item, hidden)
+
+
+class CoverRecording(Recording):
+    backend, settings, to_the_end = "dlx", "Algorithm X", True
+
+    def __init__(self, model: Any, title: str, stats: Stats, max_events: int) -> None:
+        super().__init__(model, title, stats, max_events)
+        self.matrix = Matrix(model)
+
+    @staticmethod
+    def refusal(model: Model, asked: Collection[str]) -> str | None:
+        if isinstance(model, ExactCover) and is_as_made(model):
+            once = all(bounds == (1, 1) for bounds in model.primary.values())
+            if once and {"time_limit", "seed", "progress"}.issuperset(asked):
+                return None
+        return (
+            "Algorithm X is traced on a csp.ExactCover with no multiplicities, added constraints "
+            "or search settings; for this one, leave the backend out"
+        )
+
+    def run(self, settings: Settings, query: Query, budget: Budget) -> Iterator[Event]:
+        for step in run(self.matrix.search((), budget.stats)):
+            yield step
+            budget.check()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from cspkit.backends.base import Query, Settings
-from cspkit.backends.local.backend import Local
+from cspkit.backends.registry import backend_named
 from cspkit.backends.textbook.events import Event, Move, Place, Solved
 from cspkit.budget import Budget
 from cspkit.errors import LimitReached
@@ -19,41 +19,40 @@ from cspkit.teach.recorders.recording import Recording
 Assignment = Mapping[Variable, Any]
 
 
-def local_events(
-    recording: Recording, settings: Settings, query: Query, budget: Budget, max_events: int
-) -> Iterator[Event]:
-    recording.algorithm = recording.settings = "local search"
-    problem, stats = replace(recording.problem, objective=None), budget.stats
-    tuning = {"max_steps": max_events, **settings.tuning, "log": True}
-    found, limit = None, None
-    try:
-        found = Local(problem, Settings(tuning=tuning), budget).first(query, budget)
-    except LimitReached as reached:
-        limit = reached
-    stats.checks = stats.solutions = 0  # the log does not say how many checks each move took
-    assignment: dict[Variable, Any] = {}
-    blame, before = Blame(problem), 0
-    for entry in stats.details.pop("log", {}).get("events", []):
-        stats.nodes, conflicts = entry["iteration"], entry["conflicts"]
-        if "swap" in entry:
-            x, y = map(problem.find, entry["swap"])
-            changes = {x: assignment[y], y: assignment[x]}
-        else:
-            changes = dict(
-                problem.pairs(entry["start"] if "start" in entry else dict([entry["assign"]]))
-            )
-        assignment.update(changes)
-        conflicted = blame.after(changes, assignment)
-        if "start" in entry:
-            yield Place(changes, conflicts, conflicted)
-        else:
-            yield Move(changes, before, conflicts, conflicted)
-        before = conflicts
-        budget.check()
-    if limit is not None:
-        raise limit
-    if found is not None:
-        yield Solved(assignment)
+class LocalRecording(Recording):
+    backend, settings = "local", "local search"
+
+    def run(self, settings: Settings, query: Query, budget: Budget) -> Iterator[Event]:
+        problem, stats = replace(self.problem, objective=None), budget.stats
+        tuning = {"max_steps": self.max_events, **settings.tuning, "log": True}
+        local, found, limit = backend_named(self.backend), None, None
+        try:
+            found = local(problem, Settings(tuning=tuning), budget).first(query, budget)
+        except LimitReached as reached:
+            limit = reached
+        stats.checks = stats.solutions = 0  # the log does not say how many checks each move took
+        assignment: dict[Variable, Any] = {}
+        blame, before = Blame(problem), 0
+        for entry in stats.details.pop("log", {}).get("events", []):
+            stats.nodes, conflicts = entry["iteration"], entry["conflicts"]
+            if "swap" in entry:
+                x, y = map(problem.find, entry["swap"])
+                changes = {x: assignment[y], y: assignment[x]}
+            else:
+                named = entry["start"] if "start" in entry else dict([entry["assign"]])
+                changes = dict(problem.pairs(named))
+            assignment.update(changes)
+            conflicted = blame.after(changes, assignment)
+            if "start" in entry:
+                yield Place(changes, conflicts, conflicted)
+            else:
+                yield Move(changes, before, conflicts, conflicted)
+            before = conflicts
+            budget.check()
+        if limit is not None:
+            raise limit
+        if found is not None:
+            yield Solved(assignment)
 
 
 class Blame:

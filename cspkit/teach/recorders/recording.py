@@ -1,52 +1,62 @@
-"""Running an algorithm and keeping its events."""
+"""Running an algorithm and keeping its events. Each backend that has a trace has a subclass."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from collections.abc import Collection, Iterable, Iterator
+from typing import ClassVar, Literal
 
 from cspkit.backends.base import Query, Settings
-from cspkit.backends.textbook.backend import ALGORITHMS, Textbook
-from cspkit.backends.textbook.backtracking import run
-from cspkit.backends.textbook.events import Conflict, Event, Solved, WipeOut
-from cspkit.backends.textbook.heuristics import name_of
-from cspkit.backends.textbook.state import State
+from cspkit.backends.textbook.events import Conflict, Event, WipeOut
 from cspkit.budget import Budget, Stats
-from cspkit.errors import LimitReached, ModelError
+from cspkit.errors import LimitReached
 from cspkit.model.display import counted
-from cspkit.model.exact_cover import ExactCover, is_as_made
-from cspkit.model.problem import Problem
-from cspkit.teach.recorders.algorithm_x import Found, Matrix
+from cspkit.model.model import Model, freeze
 
+MAX_VARIABLES = 2_500
+MAX_VALUES = 1_000_000  # in all the domains together
 LISTED_PER_EVENT = 50  # values or options, on average; long word lists would fill the memory
 LISTS = ("removed", "options", "scores")
 
-INFERENCES = {"none": "no inference", "fc": "forward checking", "ac3": "AC-3"}
 
-
-@dataclass
 class Recording:
-    title: str
-    problem: Problem
-    stats: Stats
-    algorithm: str = ""
-    settings: str = ""  # in words
-    matrix: Matrix | None = None
-    events: list[Event] = field(default_factory=list)
-    tallies: list[tuple[int, int]] = field(default_factory=list)  # nodes and checks, by event
-    exhausted: bool = False  # did the algorithm run to its own end?
-    cut: str | None = None  # what stopped it before the question was answered
+    backend: ClassVar[str]  # whose search it shows, and whose keywords it takes
+    to_the_end: ClassVar[bool] = False  # does it go on past a solution, unless told otherwise?
+    settings: str  # in words
+    searches = True  # or is it inference alone?
 
-    def take(self, events: Iterable[Event], max_events: int, all_solutions: bool) -> None:
+    def __init__(self, model: Model, title: str, stats: Stats, max_events: int) -> None:
+        self.problem, self.title, self.stats = freeze(model), title, stats
+        self.max_events = max_events
+        self.events: list[Event] = []
+        self.tallies: list[tuple[int, int]] = []  # nodes and checks, by event
+        self.exhausted = False  # did the algorithm run to its own end?
+        self.cut: str | None = None  # what stopped it before the question was answered
+
+    @staticmethod
+    def refusal(model: Model, asked: Collection[str]) -> str | None:
+        """Why the model cannot be traced this way, with the keywords that were `asked`, if so."""
+        problem = freeze(model)
+        values = sum(block.size * block.domain.size for block in problem.blocks)
+        if problem.size <= MAX_VARIABLES and values <= MAX_VALUES:
+            return None
+        return (
+            f"a trace takes up to {MAX_VARIABLES:,} variables with {MAX_VALUES:,} values in "
+            f"all, and this model has {problem.size:,} with {values:,}; trace a smaller one"
+        )
+
+    def run(self, settings: Settings, query: Query, budget: Budget) -> Iterator[Event]:
+        """All that the algorithm does, to the end of its search."""
+        raise NotImplementedError
+
+    def take(self, events: Iterable[Event], all_solutions: bool) -> None:
         listed = 0
         for event in events:
             listed += sum(len(getattr(event, name, ())) for name in LISTS)
-            if listed > LISTED_PER_EVENT * max(max_events, 100_000):
+            if listed > LISTED_PER_EVENT * max(self.max_events, 100_000):
                 raise LimitReached("its events list more values than a page can hold")
-            if len(self.events) == max_events:
-                raise LimitReached(f"the cap of {counted(max_events, 'event')} was reached")
+            if len(self.events) == self.max_events:
+                raise LimitReached(f"the cap of {counted(self.max_events, 'event')} was reached")
             self.events.append(event)
             self.tallies.append((self.stats.nodes, self.stats.checks))
-            if isinstance(event, Solved | Found):
+            if event.is_solution:
                 self.stats.solutions += 1
                 if not all_solutions:
                     return
@@ -57,7 +67,7 @@ class Recording:
         if self.stats.solutions:
             return "sat"
         refuted = bool(self.events) and isinstance(self.events[-1], WipeOut | Conflict)
-        proved = self.exhausted and (refuted or self.algorithm != "propagate")
+        proved = self.exhausted and (refuted or self.searches)
         return "unsat" if proved else "unknown"
 
     @property
@@ -68,7 +78,7 @@ class Recording:
             return f"Cut short, as {self.cut}, with {found} so far"
         if self.status == "unsat":
             return "Finished: there is no solution"
-        if self.algorithm == "propagate":
+        if not self.searches:
             if self.stats.solutions:
                 return "Solved by inference alone, with no search"
             return "Finished: inference can remove nothing more"
@@ -76,58 +86,3 @@ class Recording:
             return f"Finished: {found} in all"
         ignored = "; a trace ignores the objective" if self.problem.objective else ""
         return f"Stopped at the first solution{ignored}"
-
-
-def textbook_events(
-    recording: Recording, settings: Settings, query: Query, budget: Budget
-) -> Iterator[Event]:
-    recording.algorithm = algorithm = settings.tuning.get("algorithm") or "backtracking"
-    if algorithm not in [*ALGORITHMS, "propagate"]:
-        known = ", ".join([*ALGORITHMS, "propagate"])
-        raise ModelError(f"algorithm must be one of {known}, not {algorithm!r}")
-    recording.settings = _in_words(algorithm, settings)
-    if algorithm != "propagate":
-        yield from Textbook(recording.problem, settings, budget).events(query, budget)
-        return
-    plain = Settings(settings.inference, tuning={**settings.tuning, "algorithm": None})
-    backend = Textbook(recording.problem, plain, budget)
-    state = State(backend.network, query)
-    if (yield from backend.inferences(state)) and all(len(v) == 1 for v in state.domains.values()):
-        values = {x: left[0] for x, left in state.domains.items()}
-        # Inference weaker than AC-3 can leave single values that clash.
-        if all(each.test(*(values[x] for x in each.scope)) for each in backend.network.relations):
-            yield Solved(values)
-
-
-def _in_words(algorithm: str, settings: Settings) -> str:
-    used = ALGORITHMS.get(algorithm, ("inference",))
-    words = [algorithm]
-    if "inference" in used:
-        words.append(INFERENCES[settings.inference or "ac3"])
-    chosen = {
-        "select": (settings.select or "mrv") if "select" in used else None,
-        "order": settings.order,
-        "revise": settings.tuning.get("revise"),
-        "ac3": settings.tuning.get("ac3"),
-    }
-    for name, choice in chosen.items():
-        if choice is not None:
-            words.append(f"{name}: {name_of(choice) if callable(choice) else choice}")
-    return " · ".join(words)
-
-
-def is_plain_cover(model: Any) -> bool:
-    """Is it an exact cover with nothing added, each of whose items is covered once?"""
-    return (
-        isinstance(model, ExactCover)
-        and is_as_made(model)
-        and all(bounds == (1, 1) for bounds in model.primary.values())
-    )
-
-
-def cover_events(recording: Recording, cover: ExactCover, budget: Budget) -> Iterator[Event]:
-    recording.algorithm = recording.settings = "Algorithm X"
-    recording.matrix = Matrix(cover.options, list(cover.primary), list(cover.secondary))
-    for event in run(recording.matrix.search((), budget.stats)):
-        yield event
-        budget.check()

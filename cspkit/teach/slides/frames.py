@@ -38,7 +38,7 @@ def as_png(recordings: Sequence[Recording]) -> bytes:
 def _frames(recordings: Sequence[Recording], most: int) -> tuple[int, Iterator[Scene]]:
     """A frame for each change or, if runs race or only that fits, for each node; and how many."""
     scripts = [script_of(recording) for recording in recordings]
-    opening = any(script["rounds"][0][1] for script in scripts)
+    opening = any(script["results"][0] for script in scripts)
     stops = [_at_nodes(script, opening) for script in scripts]
     if (
         len(scripts) == 1
@@ -58,8 +58,9 @@ def _at_changes(script: Record) -> list[Stop]:
 
 def _at_nodes(script: Record, opening: bool) -> list[Stop]:
     """Each node's result. Runs keep pace, as all or none of them stop for the `opening` round."""
-    results = [(at, script["records"][id]) for _, at, id in script["rounds"][0 if opening else 1 :]]
-    stops: list[Stop] = [(0, None), *results]
+    summaries = (script["records"][id] for id in script["summaries"])
+    results = list(zip(script["results"], summaries, strict=True))
+    stops: list[Stop] = [(0, None), *results[0 if opening else 1 :]]
     return stops if stops[-1][0] == len(script["steps"]) else [*stops, (len(script["steps"]), None)]
 
 
