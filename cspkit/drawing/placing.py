@@ -90,70 +90,83 @@ def untangle(points: Points, sizes: Points, edges: Edges, gap: float) -> Points:
     points, ends = points.copy(), np.array(sorted(edges))
     low, high, reach = points.min(axis=0), points.max(axis=0), sizes / 2 + CLEARANCE
     random = np.random.default_rng(0)
+
+    def faults(node: int, tries: Points) -> tuple[Points, Points]:
+        """For each place to try, the node's faults there, and its edges' length."""
+        own, others = (ends == node).any(axis=1), np.arange(len(points)) != node
+        neighbours, far = ends[own].sum(axis=1) - node, points[ends[~own]]
+        starts, stops = tries[:, None, None], points[neighbours][:, None]
+        under = _meets(starts, stops, points, reach) & others
+        under[:, np.arange(len(neighbours)), neighbours] = False
+        covered = _meets(far[:, 0], far[:, 1], tries[:, None], reach[node])
+        crossed = _crosses(starts, stops, far[:, 0], far[:, 1])
+        room = (sizes[node] + sizes[others]) / 2 + 0.6 * gap
+        close = np.abs(tries[:, None] - points[others]) < room
+        touching = (close[..., 0] & close[..., 1]).sum(axis=1)
+        count = 3 * (under.sum(axis=(1, 2)) + covered.sum(axis=1)) + crossed.sum(axis=(1, 2))
+        length = np.linalg.norm(starts - stops, axis=3).sum(axis=(1, 2)) / (12 * gap)
+        return np.asarray(count + 100 * touching), length
+
     for stride in (1.0, 0.5, 1.5, 0.3, 1.0, 0.5, 0.25, 0.5):
         for node in range(len(points)):
-            own, others = (ends == node).any(axis=1), np.arange(len(points)) != node
-            neighbours, far = ends[own].sum(axis=1) - node, points[ends[~own]]
             offsets = random.normal(size=(40, 2)) * stride * (sizes[node] + gap)
-            tries = np.vstack([points[node], np.clip(points[node] + offsets, low, high)])
-            starts, stops = tries[:, None, None], points[neighbours][:, None]
-            under = _meets(starts, stops, points, reach) & others
-            under[:, np.arange(len(neighbours)), neighbours] = False
-            covered = _meets(far[:, 0], far[:, 1], tries[:, None], reach[node])
-            crossed = _crosses(starts, stops, far[:, 0], far[:, 1])
-            faults = 3 * (under.sum(axis=(1, 2)) + covered.sum(axis=1)) + crossed.sum(axis=(1, 2))
-            room = (sizes[node] + sizes[others]) / 2 + 0.6 * gap
-            touching = (np.abs(tries[:, None] - points[others]) < room).all(axis=2).sum(axis=1)
-            length = np.linalg.norm(starts - stops, axis=3).sum(axis=(1, 2)) / (12 * gap)
-            if faults[0] or touching[0]:
-                points[node] = tries[(faults + 100 * touching + length).argmin()]
+            if faults(node, points[node, None])[0].any():
+                tries = np.vstack([points[node], np.clip(points[node] + offsets, low, high)])
+                points[node] = tries[np.add(*faults(node, tries)).argmin()]
     return points
 
 
 def detours(points: Points, sizes: Points, edges: Edges) -> Iterator[tuple[int, int, Points]]:
     """For each edge that would run under a box, the bends of the shortest way round."""
-    import networkx as nx
-
     signs = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
     corners = (points[:, None] + signs * (sizes[:, None] / 2 + CLEARANCE)).reshape(-1, 2)
     places, count = np.vstack([points, corners]), len(points)
-    boxes = zip(points, sizes / 2 + CLEARANCE / 3, strict=True)
-    blocked = np.dstack([_meets(places[:, None], places, *box) for box in boxes])
-    blocked[range(count), :, range(count)] = blocked[:, range(count), range(count)] = False
-    sight = nx.from_numpy_array(
-        np.linalg.norm(places[:, None] - places, axis=2) * ~blocked.any(axis=2),
-        create_using=nx.DiGraph,
-    )
-    # A way may end at a box, and start from its own, but not pass through one.
-    exits = {a: list(sight.out_edges(a, data=True)) for a in range(count)}
-    sight.remove_edges_from([edge for out in exits.values() for edge in out])
+    reach, edge_ends = sizes / 2 + CLEARANCE / 3, np.array(sorted(edges))
+    under = _meets(points[edge_ends[:, :1]], points[edge_ends[:, 1:]], points, reach)
+    np.put_along_axis(under, edge_ends, False, axis=1)
+    if not (blocked := edge_ends[under.any(axis=1)].tolist()):
+        return
+    one, other = np.triu_indices(len(places), k=1)
+    for box in range(count):  # keep the pairs that no box comes between
+        meets = _meets(places[one], places[other], points[box], reach[box])
+        clear = ~meets | (one == box) | (other == box)
+        one, other = one[clear], other[clear]
+    length = np.full((len(places), len(places)), np.inf)
+    length[one, other] = length[other, one] = np.linalg.norm(places[one] - places[other], axis=1)
+    # Floyd and Warshall's method, by way of corners only: no way may pass through a box.
+    onward = np.tile(np.arange(len(places)), (len(places), 1))
+    for corner in range(count, len(places)):
+        round_it = length[:, corner, None] + length[corner]
+        np.copyto(onward, onward[:, corner, None], where=round_it < length - 1e-6)
+        np.minimum(length, round_it, out=length)
     uses = np.zeros(len(places))
-    for a in range(count):
-        if ends := [b for start, b in sorted(edges) if start == a and blocked[a, b].any()]:
-            sight.add_edges_from(exits[a])
-            ways = nx.single_source_dijkstra_path(sight, a)
-            sight.remove_edges_from(exits[a])
-            for b in filter(ways.__contains__, ends):
-                bends = np.array(ways[b][1:-1])
-                lane = 4 * (uses[bends, None] % 4)  # edges round one corner keep apart
-                uses[bends] += 1
-                yield a, b, places[bends] + lane * signs[(bends - count) % 4]
+    for a, b in blocked:
+        way = [a]
+        while onward[way[-1], b] != b:
+            way.append(onward[way[-1], b])
+        if (bends := np.array(way[1:])).size:
+            lane = 4 * (uses[bends, None] % 4)  # edges round one corner keep apart
+            uses[bends] += 1
+            yield a, b, places[bends] + lane * signs[(bends - count) % 4]
 
 
-def _turn(a: Points, b: Points) -> Points:
-    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+# These two take x and y apart: NumPy is many times slower along an axis of two.
 
 
 def _meets(start: Points, stop: Points, centre: Points, reach: Points) -> NDArray[np.bool_]:
     """Does a segment meet a box? It does unless an axis, or its own normal, separates them."""
-    half, offset = (stop - start) / 2, (start + stop) / 2 - centre
-    near = (np.abs(offset) < reach + np.abs(half)).all(axis=-1)
-    return np.asarray(
-        near & (np.abs(_turn(half, offset)) < (reach * np.abs(half[..., ::-1])).sum(-1))
-    )
+    half, middle, wide, high = (stop - start) / 2, (start + stop) / 2, reach[..., 0], reach[..., 1]
+    dx, dy = half[..., 0], half[..., 1]
+    x, y = middle[..., 0] - centre[..., 0], middle[..., 1] - centre[..., 1]
+    near = (abs(x) < wide + abs(dx)) & (abs(y) < high + abs(dy))
+    return np.asarray(near & (abs(dx * y - dy * x) < wide * abs(dy) + high * abs(dx)))
 
 
 def _crosses(a: Points, b: Points, c: Points, d: Points) -> NDArray[np.bool_]:
     """Do the segments ab and cd cross, other than at an end?"""
-    astride = _turn(b - a, c - a) * _turn(b - a, d - a) < -1
-    return np.asarray(astride & (_turn(d - c, a - c) * _turn(d - c, b - c) < -1))
+
+    def side(start: Points, stop: Points, point: Points) -> Points:
+        x, y = start[..., 0], start[..., 1]
+        return (stop[..., 0] - x) * (point[..., 1] - y) - (stop[..., 1] - y) * (point[..., 0] - x)
+
+    return np.asarray((side(a, b, c) * side(a, b, d) < -1) & (side(c, d, a) * side(c, d, b) < -1))
