@@ -96,6 +96,14 @@ def test_preparing_stops_at_the_limit(name, negated):
             QUESTIONS[question](model, time_limit=LIMIT)
 
 
+def test_ranking_the_values_of_a_wide_domain_stops_at_the_limit():
+    model = csp.Model()
+    model.add(csp.Ordered(model.array("x", 3, range(10**9))))
+    with clock_of_calls():
+        status = csp.solve(model, order="lcv", inference="fc", time_limit=LIMIT).status
+    assert status == "unknown"
+
+
 @pytest.mark.parametrize(
     "keywords",
     [{"backend": "native"}, {"select": "mrv-degree"}, {"backend": "dlx"}, {"backend": "local"}],

@@ -5,16 +5,17 @@ variable with few values is tabulated.
 """
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from cspkit.backends.flat.shapes import summands
 from cspkit.budget import Budget
 from cspkit.engine.local.conflicts import Total
 from cspkit.engine.local.tables import Terms
 from cspkit.model.constraints.counting import Count
 from cspkit.model.domains import Domain
 from cspkit.model.evaluate import as_function, scope
-from cspkit.model.expressions import UNDEFINED, Constant, Expression, Kind, Product, Sum, Variable
-from cspkit.model.walk import fold
+from cspkit.model.expressions import UNDEFINED, Constant, Expression, Kind, Variable
 
 TABULATED = 1024  # the widest domain that is tabulated
 REACH = 2**44  # sums stay below this, so that adding up many rules' conflicts cannot overflow
@@ -24,27 +25,16 @@ Weighted = dict[Expression | None, Any]  # each term's coefficient; None stands 
 
 def weighted(expression: Expression) -> Weighted:
     """The expression as a weighted sum. A term that cancels stays, as it may be undefined."""
-
-    def combine(node: Expression, parts: list[Weighted]) -> Weighted:
+    total: Weighted = {}
+    for node, weight in summands(expression, ()).items():
+        parts: Sequence[Expression | None] = [node]
         if isinstance(node, Constant) and node.kind < Kind.SYMBOLIC:
-            return {None: node.value + 0}
-        if type(node) is Count and len(node.operands) > 1:
-            return dict.fromkeys(node.decompose().operands, 1)
-        if type(node) is Sum:
-            total: Weighted = {}
-            for part in parts:
-                for term, weight in part.items():
-                    total[term] = total.get(term, 0) + weight
-            return total
-        if type(node) is Product:
-            varying = [part for part in parts if part.keys() - {None}]
-            factor = math.prod(part.get(None, 0) for part in parts if not part.keys() - {None})
-            if len(varying) <= 1:
-                terms = varying[0] if varying else {None: 1}
-                return {term: weight * factor for term, weight in terms.items()}
-        return {node: 1}
-
-    return fold(expression, combine)
+            parts, weight = [None], weight * node.value
+        elif type(node) is Count and len(node.operands) > 1:
+            parts = node.decompose().operands
+        for part in parts:
+            total[part] = total.get(part, 0) + weight
+    return total
 
 
 def code_span(domain: Domain) -> tuple[int, int]:

@@ -2,6 +2,7 @@
 
 import operator
 import random
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -125,24 +126,27 @@ class DeclaredSearch(Backend):
             if isinstance(declared, range) and declared.step > 0:
                 return self.prepared.store.ascending(id)
         codes = self._left(id)
+        self.prepared.clock.spend(100 * min(len(codes), 2**20))
         if self.their_order is not None:
             x, ids = self.problem.variables[id], unassigned()
             values = self.their_order(lambda: self._arcs(ids), x, self._domains(ids))
             chosen: list[Any] = [x.domain.code(value) for value in values]
             return chosen
         if id in self.preferred:
-            first = [code for code in self.preferred[id].tolist() if code in codes]
+            left = codes if isinstance(codes, range) else set(codes)
+            first = [code for code in self.preferred[id].tolist() if code in left]
             if len(first) < len(codes):  # a huge domain, with only its wanted values listed
                 return (
                     c for part in (first, filterfalse(set(first).__contains__, codes)) for c in part
                 )
             codes = first
         if order == "lcv":
-            return sorted(codes, key=lambda code: self.checks.ruled_out(id, code))
+            costs = {code: self.checks.ruled_out(id, code) for code in codes}  # heeds the clock
+            return sorted(costs, key=costs.__getitem__)
         if order == "random" and len(codes) > 2**20:
             turn = chance.randrange(len(codes))
             return (codes[(turn + place) % len(codes)] for place in range(len(codes)))
-        return chance.sample(codes, len(codes)) if order == "random" else codes
+        return array("q", chance.sample(codes, len(codes))) if order == "random" else codes
 
 
 def _checks(problem: Problem, flat: form.Flat, budget: Budget) -> list[Any]:

@@ -153,6 +153,7 @@ class Checks:
     def ruled_out(self, variable: int, value: int) -> int:
         """How many values forward checking would take from an unassigned variable's neighbours."""
         store, found = self.store, set()
+        store.clock.spend(50 + self.involved_start[variable + 1] - self.involved_start[variable])
         self.value[variable] = value
         for place in range(self.involved_start[variable], self.involved_start[variable + 1]):
             check = self.involved[place]

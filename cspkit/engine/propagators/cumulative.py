@@ -110,4 +110,5 @@ class Cumulative(Propagator):
                     latest = begin - duration
             point -= 1
             store.clock.credit -= 1
+        store.clock.spend(0)
         return store.clamp(start, earliest, latest)

@@ -20,4 +20,4 @@ cdef class Disjunctive(Propagator):
     cdef int _sort(self, Store store, int first) except -1
     cdef inline integer _end(self, int task) noexcept
     @cython.locals(place=int, beyond=int, middle=int)
-    cdef integer _wait(self, int task, int first) noexcept
+    cdef integer _wait(self, Store store, int task, int first) noexcept

@@ -41,7 +41,9 @@ class Disjunctive(Propagator):
                 self.latest[task] = -low - duration if backwards else high
             self._sort(store, backwards * self.tasks)
             for task in range(self.tasks):
-                start, variable = self._wait(task, backwards * self.tasks), self.variables[task]
+                start = self._wait(store, task, backwards * self.tasks)
+                variable = self.variables[task]
+                store.clock.spend(0)
                 if backwards and not store.at_most(variable, -start - self.duration[task]):
                     return False
                 if not backwards and not store.at_least(variable, start):
@@ -71,10 +73,11 @@ class Disjunctive(Propagator):
         """Its earliest end; for -1, a time before any."""
         return self.earliest[task] + self.duration[task] if task >= 0 else -(2**63 - 1)
 
-    def _wait(self, task: int, first: int) -> int:
+    def _wait(self, store: Store, task: int, first: int) -> int:
         """The earliest start after all the others that must come first."""
         start, place = self.earliest[task], first
         while start <= self.latest[task]:
+            store.clock.credit -= 16
             beyond = first + self.tasks
             while place < beyond:  # find the first that can start after this task's end
                 middle = (place + beyond) >> 1

@@ -179,7 +179,6 @@ class Inverse(Propagator):
 
     def __init__(self, variables: Sequence[int]) -> None:
         super().__init__(variables, DOMAIN, CHEAP)
-        self.work *= self.count
 
     def propagate(self, store: Store) -> bool:
         length = self.count // 2
@@ -188,6 +187,7 @@ class Inverse(Propagator):
             own, opposite = place % length, length if place < length else 0
             if not store.clamp(variable, 0, length - 1):
                 return False
+            store.clock.spend(2 * store.size[variable])
             value = store.low[variable]
             while value <= store.high[variable]:
                 if not store.contains(self.variables[opposite + value], own):

@@ -93,7 +93,7 @@ class Rows:
     def _by_wildcards(self) -> dict[tuple[int, ...], set[tuple[Any, ...]]]:
         """For each choice of columns that some row fixes, what rows fix them to."""
         groups: dict[tuple[int, ...], set[tuple[Any, ...]]] = {}
-        for number in range(len(self)):
+        for number in paced(range(len(self))):
             row = self[number]
             fixed = tuple(column for column, value in enumerate(row) if value is not ANY)
             groups.setdefault(fixed, set()).add(tuple(row[column] for column in fixed))
