@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cspkit.errors import Unsupported
 from cspkit.model.domains import Codes
 from cspkit.model.expressions import Expression
 
@@ -170,4 +171,6 @@ def variables_of(primitive: Primitive) -> list[int]:
             found = [primitive.position, primitive.result]
         case Select():
             found = [*primitive.variables, primitive.position, primitive.result]
+        case _:
+            raise Unsupported(f"does not know the primitive {type(primitive).__name__}")
     return found if switch is None else [*found, max(switch, ~switch)]
