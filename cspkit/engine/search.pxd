@@ -11,6 +11,7 @@ cdef enum:
     FIRST_RUN = 50
     HARD = 1000
     CROWDED = 1 << 22
+    SPARE = 1 << 15
 
 cdef double GROWTH, ENDLESS
 
@@ -40,6 +41,7 @@ cdef class Search:
     cdef bint _try(self, int variable, int relation, integer value) except -1
     cdef bint _backtrack(self) except -1
     cdef bint _recover(self) except -1
+    @cython.locals(room=integer)
     cdef list _refutations(self)
     cdef bint _restart(self) except -1
     cdef int _allow(self) except -1

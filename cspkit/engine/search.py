@@ -2,9 +2,8 @@
 """The default search: depth first, two branches a node, as a loop that resumes after a solution.
 
 Until the first solution, and throughout optimisation, it restarts at growing intervals. Each
-restart first records what it has refuted as nogoods (Lecoutre, Sais, Tabary and Vidal), so no
-part of the tree is searched twice, and the search stays complete. A model may ask for other
-intervals, or for none.
+restart first records what it has refuted as nogoods (Lecoutre, Sais, Tabary and Vidal), so that
+is not searched again, and the search stays complete. A model may ask for other intervals, or none.
 """
 
 from collections.abc import Callable, Iterable
@@ -26,6 +25,7 @@ if not cython.compiled:
     FIRST_RUN = 50  # failures before the first restart
     HARD = 1000  # failures before the optional propagators join in
     CROWDED = 1 << 22  # cells of nogoods, past which any schedule's runs grow longer
+    SPARE = 1 << 15  # cells that a restart may add even then
 
 GROWTH = 1.2  # of the failures allowed, from one run to the next
 ENDLESS = 2.0**61  # more failures than any run has
@@ -73,7 +73,7 @@ class Search:
         return self._begin_run(nogoods)
 
     def nogoods(self) -> list[Any]:
-        """All that has been refuted since `resume`, wherever the search was stopped."""
+        """What has been refuted since `resume`, wherever the search was stopped."""
         return [*(self.learnt or ()), *self._refutations()]
 
     def advance(self) -> bool:
@@ -183,8 +183,11 @@ class Search:
         return False
 
     def _refutations(self) -> list[Any]:
-        """A clause for each refuted decision: it does not hold together with those above it."""
-        frames = self.frames
+        """A clause for each refuted decision: it does not hold together with those above it.
+
+        Where memory is short, the deepest are left out. That costs only time, as runs then grow.
+        """
+        frames, room = self.frames, max(CROWDED - self.network.nogoods.used, 0) + SPARE
         nogoods: list[Any] = []
         path: list[Any] = []
         for depth in range(self.depth):
@@ -193,6 +196,9 @@ class Search:
             if frames[frame + REFUTED]:
                 self.clock.spend(10 * len(path))
                 nogoods.append([opposite, *path[::-1]])
+                room -= 3 * len(path)
+                if room < 0:
+                    break
             else:
                 path.append(opposite)
         return nogoods

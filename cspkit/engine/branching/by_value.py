@@ -30,11 +30,13 @@ class ByValue:
         """
         self.memory: list[Any] = []
         self.store = store
-        self.origin = longs(self.memory, store.count)
-        self.step = longs(self.memory, np.ones(store.count))
+        self.origin: memoryview = longs(self.memory, store.count)
+        self.step: memoryview = longs(self.memory, np.ones(store.count))
         for variable, (origin, step) in ranges.items():
             self.origin[variable], self.step[variable] = origin, step
-        self.table = longs(self.memory, np.full(store.count, -1))  # where its rows begin
+        self.table: memoryview = longs(
+            self.memory, np.full(store.count, -1)
+        )  # where its rows begin
         self.rows = longs(self.memory, store.count)
         self.shuffled = ints(self.memory, store.count)  # do codes go both up and down with rank?
         all_codes: list[int] = []
@@ -46,7 +48,8 @@ class ByValue:
                 self.shuffled[variable] = shuffled
             all_codes += codes
             all_values += values
-        self.codes, self.values = longs(self.memory, all_codes), longs(self.memory, all_values)
+        self.codes: memoryview = longs(self.memory, all_codes)
+        self.values: memoryview = longs(self.memory, all_values)
 
     def code(self, variable: int, rank: int) -> int:
         if self.shuffled[variable]:

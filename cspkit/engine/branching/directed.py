@@ -30,7 +30,8 @@ class Directed(WeightedDegree):
         """Each variable has its tier's two heuristics, or -1, and its number of constraints."""
         super().__init__(*usual)
         self.select_of, self.order_of = ints(self.memory, selects), ints(self.memory, orders)
-        self.constraints, self.by_value = longs(self.memory, constraints), by_value
+        self.constraints: memoryview = longs(self.memory, constraints)
+        self.by_value = by_value
 
     def pick_variable(self, start: int, end: int) -> int:
         size, chosen = self.store.size, self.order[start]

@@ -10,7 +10,7 @@ from cspkit.formats.xcsp3.functions import compare
 from cspkit.formats.xcsp3.parts import Parts
 from cspkit.formats.xcsp3.sequences import alphabet
 from cspkit.model.bounds import may_be_zero, never_negative
-from cspkit.model.constraints.scheduling import Cumulative, NoOverlap
+from cspkit.model.constraints.scheduling import Cumulative, NoOverlap, NoOverlap2D
 from cspkit.model.expressions import Constant, Expression, Or, Sum
 
 
@@ -27,10 +27,11 @@ def no_overlap(parts: Parts) -> Iterator[Expression]:
 
     empty = [[n == 0 for n in box if zero_ignored and may_be_zero(n)] for box in paced(lengths)]
     boxes = range(len(origins))
-    solid = {b for b in paced(boxes) if len(lengths[b]) == 1 and never_negative(lengths[b][0])}
-    solid -= {box for box in boxes if empty[box]}
+    solid = {b for b in paced(boxes) if not empty[b] and all(map(never_negative, lengths[b]))}
+    solid -= {box for box in boxes if len(lengths[box]) > 2}
     if len(solid) > 1:
-        yield NoOverlap(*([each[box][0] for box in sorted(solid)] for each in (origins, lengths)))
+        columns = list(zip(*(origins[b] + lengths[b] for b in sorted(solid)), strict=True))
+        yield NoOverlap(*columns) if len(columns) == 2 else NoOverlap2D(*columns)
     if len(solid) == len(boxes):
         return
     parts.spend(len(boxes) ** 2)

@@ -64,7 +64,7 @@ class NoOverlap2D(GlobalConstraint):
         if any(size < 0 for size in values[2 * self.length :]):
             return False
         reaching: list[Sequence[Any]] = []  # the boxes further left that have not ended
-        for box in paced(sorted(self.boxes(values))):
+        for box in paced(sorted(self.boxes(values), key=lambda box: box[0])):
             reaching = [other for other in reaching if other[0] + other[2] > box[0]]
             if not all(any(_ways_apart(box, other)) for other in reaching):
                 return False
