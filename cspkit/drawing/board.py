@@ -5,7 +5,8 @@ lie between: (0, 0.5) is the side that the first two cells share, and (0.5, 0.5)
 beyond the board, such as those of row -1, are outside its frame. Lengths are in cells.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby, product
 from typing import Any
 
@@ -13,6 +14,7 @@ from cspkit.drawing import terminal
 from cspkit.drawing.scene import Scene
 from cspkit.drawing.shapes import INK, PAPER, Box, Path, Point, Text
 from cspkit.drawing.text import estimate
+from cspkit.errors import InputError
 
 THIN, THICK = 0.022, 0.075
 INSET = 0.09  # of a cage
@@ -72,20 +74,9 @@ class Board(Scene):
             runs += [((x, start), (x, stop)) for start, stop in ends]
         self.add(Path(tuple(runs), colour, width))
 
-    def cage(self, cells: Collection[Cell], colour: str = "#333333") -> None:
+    def cage(self, cells: Iterable[Cell], colour: str = "#333333") -> None:
         """A dashed line just inside the cells' border."""
-
-        def end(x: int, y: int, out_x: int, out_y: int, on_x: int, on_y: int) -> Point:
-            reach = 0.5 - INSET  # it stops short at an outer corner, and runs on round an inner one
-            if (y + on_y, x + on_x) in cells:
-                reach = 0.5 + INSET * ((y + on_y + out_y, x + on_x + out_x) in cells)
-            out = 0.5 - INSET
-            return x + 0.5 + out_x * out + on_x * reach, y + 0.5 + out_y * out + on_y * reach
-
-        sides = product(sorted(cells), ARROWS.values())
-        open_sides = [(x, y, a, b) for (y, x), (a, b) in sides if (y + b, x + a) not in cells]
-        runs = ((end(x, y, a, b, b, a), end(x, y, a, b, -b, -a)) for x, y, a, b in open_sides)
-        self.add(Path(tuple(runs), colour, THIN, dashed=True))
+        self.add(Path(_inner_outline(frozenset(cells)), colour, THIN, dashed=True))
 
     def line(self, *places: Place, colour: str = INK, width: float = THICK) -> None:
         """Through the centres of cells, or from corner to corner along their sides."""
@@ -109,7 +100,8 @@ class Board(Scene):
         self.write(place, "×", colour, 0.4)
 
     def arrow(self, place: Place, direction: str, colour: str = INK) -> None:
-        """The direction is one of → ← ↓ ↑."""
+        if direction not in ARROWS:
+            raise InputError(f"an arrow's direction is one of {' '.join(ARROWS)}")
         (x, y), (a, b) = self._point(place), ARROWS[direction]
         tail, tip = (x - 0.3 * a, y - 0.3 * b), (x + 0.3 * a, y + 0.3 * b)
         left, right = ((x + 0.14 * (a + side * b), y + 0.14 * (b + side * a)) for side in (1, -1))
@@ -140,6 +132,20 @@ class Board(Scene):
             self.width = max(right, x + room) - self.left
             self.height = max(bottom, y + room) - self.top
         return x, y
+
+
+@lru_cache(maxsize=4096)  # small cages recur from puzzle to puzzle
+def _inner_outline(cells: frozenset[Cell]) -> tuple[tuple[Point, ...], ...]:
+    runs, out = [], 0.5 - INSET
+    for (y, x), (a, b) in product(sorted(cells), ARROWS.values()):  # a and b lead out of a side
+        if (y + b, x + a) not in cells:
+            ends = []
+            for c, d in (b, a), (-b, -a):  # stop short of an outer corner; round an inner one
+                turns = (y + b + d, x + a + c) in cells
+                reach = 0.5 + INSET * turns if (y + d, x + c) in cells else out
+                ends.append((x + 0.5 + a * out + c * reach, y + 0.5 + b * out + d * reach))
+            runs.append(tuple(ends))
+    return tuple(runs)
 
 
 def _stretches(flags: Iterable[bool]) -> Iterator[tuple[int, int]]:

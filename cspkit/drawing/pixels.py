@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from PIL import Image, ImageDraw, ImageFont
+from PIL.ImageFont import Layout
 
 from cspkit.drawing.fonts import font_for
 from cspkit.drawing.shapes import PAPER, Box, Group, Path, Text
@@ -20,12 +21,12 @@ MAX_PIXELS = 40_000_000
 
 
 def as_png(picture: Group) -> bytes:
-    """At twice the picture's size, which is sharp on a slide and on paper."""
-    pixels = 4 * picture.width * picture.height * picture.unit**2
-    if pixels > MAX_PIXELS:
-        raise InputError(f"a PNG has at most {MAX_PIXELS:,} pixels; write .pdf or .svg")
-    fine = FINE if pixels < 1_000_000 else 1  # a large one is shrunk by whatever shows it
-    _image(picture, 2 * fine).reduce(fine).save(file := io.BytesIO(), "PNG")
+    """At twice the picture's size, which is sharp on a slide and on paper, if the limit allows."""
+    area = max(1, picture.width * picture.height * picture.unit**2)
+    if (zoom := min(2, math.sqrt(MAX_PIXELS / area))) < 0.5:
+        raise InputError(f"this needs a PNG of over {MAX_PIXELS:,} pixels; write .pdf or .svg")
+    fine = FINE if area < 250_000 else 1  # a large one is shrunk by whatever shows it
+    _image(picture, zoom * fine).reduce(fine).save(file := io.BytesIO(), "PNG")
     return file.getvalue()
 
 
@@ -38,15 +39,16 @@ def as_gif(pictures: Iterable[Group], seconds: Sequence[float]) -> bytes:
     return file.getvalue()
 
 
-def _image(picture: Group, zoom: int) -> Image.Image:
+def _image(picture: Group, zoom: float) -> Image.Image:
     scale = zoom * picture.unit
     size = max(1, round(scale * picture.width)), max(1, round(scale * picture.height))
     pen = ImageDraw.Draw(image := Image.new("RGB", size, PAPER))
     for shape in picture.flattened(0, 0, scale):
         if isinstance(shape, Text):
             text, anchor = one_line(shape.text), "lmr"[int(2 * shape.align)] + "s"
-            font, weight = _font(font_for(text), _whole(shape.size)), shape.bold * shape.size / 45
-            pen.text(shape[:2], text, shape.colour, font, anchor, stroke_width=round(weight))
+            font = _font(font_for(text), _whole(shape.size), len(text) == 1 and text.isascii())
+            weight = round(shape.bold * shape.size / 45)
+            pen.text(shape[:2], text, shape.colour, font, anchor, stroke_width=weight)
         elif isinstance(shape, Box):
             x, y, wide, high, fill, stroke, width, radius = shape
             out = width / 2 if stroke else 0  # Pillow draws an outline inside its box
@@ -77,5 +79,9 @@ def _whole(width: float) -> int:
 
 
 @lru_cache(maxsize=64)
-def _font(file: FilePath | None, size: int) -> Any:
-    return ImageFont.truetype(file, size) if file else ImageFont.load_default(size)
+def _font(file: FilePath | None, size: int, plain: bool) -> Any:
+    """A `plain` text needs no shaping, and is set faster without."""
+    try:
+        return ImageFont.truetype(file or "", size, layout_engine=Layout.BASIC if plain else None)
+    except OSError:  # there is no font, or one of bitmaps that cannot be scaled
+        return ImageFont.load_default(size)

@@ -155,3 +155,10 @@ def test_solving_loads_no_writer():
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert done.stdout == "cspkit.drawing.saving\n"
+
+
+@pytest.mark.parametrize("text", ["🙂", "\U0010fffd", "שלום 12"])
+def test_a_png_is_drawn_whatever_the_fonts(text, tmp_path):
+    (board := heyawake()).write((1, 0), text)
+    board.save(tmp_path / "a.png")
+    assert Image.open(tmp_path / "a.png").size == (252, 252)

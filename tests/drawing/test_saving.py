@@ -36,3 +36,9 @@ def test_a_crossword_as_png_has_its_letters_only_when_asked(tmp_path):
         )
         ink.append(Image.open(tmp_path / "a.png").convert("L").histogram()[26])
     assert ink[0] == ink[1] < ink[2]
+
+
+def test_the_largest_sudoku_is_read_back_from_its_picture(tmp_path):
+    full = sudoku.parse([(r % 6 * 6 + r // 6 + c) % 36 + 1 for r in range(36) for c in range(36)])
+    full.save(tmp_path / "a.svg")
+    assert list(sudoku.read(tmp_path / "a.svg")) == [full]

@@ -248,8 +248,8 @@ def list_solutions(
 ) -> Iterator[Grids]:
     """One puzzle's solutions, checked, a few at a time. Its entry in `outcomes` is kept true."""
     batch = outcomes.batch
-    if clash(puzzle_at(batch, row)) or search.remaining() == 0:
-        outcomes.complete[row] = clash(puzzle_at(batch, row)) is not None
+    if (clashes := bool(clash(puzzle_at(batch, row)))) or search.remaining() == 0:
+        outcomes.complete[row] = clashes
         return
     solver, givens = (search.solver if limit else search.team)(batch.rules), batch.cells[row]
     assume = assumptions(solver, givens)

@@ -207,7 +207,7 @@ def _large(order: Order, random: Generator, search: Search) -> Grids | None:
     def is_beyond_inference(holes: Codes) -> bool:
         assume = assumptions(solver, _without(full, holes))
         left = solver.propagate(assume=assume, time_limit=search.remaining())
-        return bool(left) and any(len(values) > 1 for row in left["grid"] for values in row)
+        return any(len(codes) > 1 for codes in left._codes or ())
 
     # Digging never makes a puzzle easier, so the first hole too many can be bisected for.
     def most(holes: Codes, too_many: Callable[[Codes], bool]) -> int:

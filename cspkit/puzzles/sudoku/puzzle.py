@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,9 @@ from cspkit.errors import InputError
 from cspkit.puzzles.sudoku.batch import Batch
 from cspkit.puzzles.sudoku.formats.text_templates import as_grids
 from cspkit.puzzles.sudoku.rules import Rules, cell_name
+
+if TYPE_CHECKING:
+    from cspkit.drawing.board import Board
 
 Grid = NDArray[np.int64]  # one grid, square, as users get it
 
@@ -39,7 +42,7 @@ class Puzzle(Drawn):
     def __str__(self) -> str:
         return as_grids(batch_of(self))[0]
 
-    def picture(self) -> Any:
+    def picture(self) -> "Board":
         from cspkit.puzzles.sudoku.formats.pictures import boards
 
         return next(boards(batch_of(self)))

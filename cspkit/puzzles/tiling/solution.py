@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count
 from string import ascii_letters
-from typing import Any
+from typing import TYPE_CHECKING
 
-from cspkit import drawing
 from cspkit.drawing.saving import Drawn
 from cspkit.puzzles.tiling.shapes import Placement, neighbours
+
+if TYPE_CHECKING:
+    from cspkit.drawing.board import Board
 
 
 @dataclass(frozen=True)
@@ -25,23 +27,25 @@ class Tiling(Drawn):
             lines.append(" ".join(mark.ljust(width) for mark in marks).rstrip())
         return "\n".join(lines)
 
-    def __rich__(self) -> Any:
+    def __rich__(self) -> "Board":
         board = self._coloured()[0]
         for row, marks in enumerate(self._rows()):
             for column, mark in enumerate(marks):
                 board.write((row, column), mark if isinstance(mark, str) else self._labels[mark])
         return board
 
-    def picture(self) -> Any:
+    def picture(self) -> "Board":
         board, pieces = self._coloured()
         board.borders(pieces)
         return board
 
     _repr_svg_ = Drawn.svg
 
-    def _coloured(self) -> tuple[Any, list[list[tuple[int, int]]]]:
+    def _coloured(self) -> tuple["Board", list[list[tuple[int, int]]]]:
         """A board on which a solid's layers stand side by side, and each piece's cells on it."""
-        board = drawing.Board(len(rows := self._rows()), len(rows[0]), unit=36)
+        from cspkit.drawing.board import Board
+
+        board = Board(len(rows := self._rows()), len(rows[0]), unit=36)
         board.title, board.paper = "A tiling", None
         pieces: list[list[tuple[int, int]]] = [[] for _ in self.placements]
         for row, column in board.cells:

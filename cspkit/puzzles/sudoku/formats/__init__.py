@@ -1,1 +1,1 @@
-"""Sudoku as text, JSON and pictures. Whatever is written here can be read back."""
+"""Sudoku as text, JSON and pictures. All but PDF and PNG can be read back."""

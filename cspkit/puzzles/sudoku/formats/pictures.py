@@ -63,7 +63,9 @@ def _empty(rules: Rules) -> Board:
     for left, right in [(-0.5, size - 0.5), (size - 0.5, -0.5)] * rules.diagonal:
         board.line((-0.5, left), (size - 0.5, right), colour="#bbbbbb", width=0.04)
     board.grid()
-    boxes = [places(group.cells) for group in rules.groups[2 * size : 3 * size]]
+    boxes: list[list[tuple[int, int]]] = [[] for _ in range(size)]
+    for cell, region in zip(board.cells, rules.region_of, strict=True):
+        boxes[region].append(cell)
     board.borders(boxes if rules.regions or 1 not in rules.box else [board.cells])
     sums: dict[int, list[str]] = {}
     for total, cells in rules.cages:

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from cspkit.drawing import saving
 from cspkit.errors import InputError
 from cspkit.files import JSON_ENDINGS, TEXT_ENDINGS, FilePath, ending_among
 from cspkit.puzzles.sudoku.batch import Batch, Grids
 from cspkit.puzzles.sudoku.formats.text_templates import as_grids, as_json_fields, as_lines
+
+if TYPE_CHECKING:
+    from cspkit.puzzles.sudoku.formats.pictures import Figure
 
 FORMATS = ("grid", "line", "json", "svg", "sheet")
 ENDINGS = dict.fromkeys(saving.ENDINGS, "svg") | dict.fromkeys(JSON_ENDINGS, "json")
@@ -36,8 +39,8 @@ class Printer:
             raise InputError(f"format must be one of {', '.join(FORMATS)}, not {form!r}")
         self.stream, self.form, self.per_page = stream, form, per_page
         self.ending, self.started = ending_among(path, [*ENDINGS, *TEXT_ENDINGS]), False
-        self.figures: list[tuple[str, Any]] = []  # captions and boards
-        self.answers: list[tuple[str, Any]] = []
+        self.figures: list[Figure] = []
+        self.answers: list[Figure] = []
 
     def add(self, batch: Batch, givens: Grids | None = None, answers: Grids | None = None) -> None:
         """A picture shows which values are `givens`; a sheet puts any `answers` at the back."""
