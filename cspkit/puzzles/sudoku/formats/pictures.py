@@ -64,8 +64,8 @@ def _empty(rules: Rules) -> Board:
         board.line((-0.5, left), (size - 0.5, right), colour="#bbbbbb", width=0.04)
     board.grid()
     boxes: list[list[tuple[int, int]]] = [[] for _ in range(size)]
-    for cell, region in zip(board.cells, rules.region_of, strict=True):
-        boxes[region].append(cell)
+    for place, region in zip(board.cells, rules.region_of, strict=True):
+        boxes[region].append(place)
     board.borders(boxes if rules.regions or 1 not in rules.box else [board.cells])
     sums: dict[int, list[str]] = {}
     for total, cells in rules.cages:
