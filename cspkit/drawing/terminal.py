@@ -12,16 +12,18 @@ from typing import Any
 from cspkit.drawing.shapes import INK, PAPER, Box, Group, Path, Text
 from cspkit.drawing.text import one_line
 
-# For thin, dashed and thick lines: the joint with these arms, adding 8 up, 4 down, 2 left, 1 right.
+UP, DOWN, LEFT, RIGHT = 8, 4, 2, 1
+# For thin, dashed and thick lines: the joint for each sum of arms.
 JOINTS = (" ╶╴─╷┌┐┬╵└┘┴│├┤┼", " ═══║╔╗╦║╚╝╩║╠╣╬", " ╺╸━╻┏┓┳╹┗┛┻┃┣┫╋")
 BASIC_COLOURS = [f"color({number})" for number in (*range(9, 16), *range(1, 8))]
 
 Spot = tuple[int, int]
-Piece = tuple[str, str, str | None]  # characters, their colour, and the fill behind them
+Mark = tuple[str, str]  # characters, and their colour
+Piece = tuple[str, str, str | None]  # those, and the fill behind them
 
 
 def as_text(board: Group) -> str:
-    """With no colours, a filled cell that is empty is shaded."""
+    """With no colours, a fill is shown as shading."""
 
     def shaded(text: str, _: str, fill: str | None) -> str:
         return text.replace(" ", "░") if fill not in (None, PAPER) and text.isspace() else text
@@ -55,19 +57,22 @@ def _rows(board: Group) -> list[list[Piece]]:
     rows, columns = (range(min(each), max(each) + 1, step) for each in zip(*spots, strict=True))
     widest = max([1, *(cell_len(text) for text, _ in marks.values())])
 
-    def piece(row: int, column: int) -> Piece:
-        fill = fills.get((row, column), board.paper)
-        text, colour = marks.get((row, column), ("█" if fill == INK else " ", INK))
-        spare = (widest + 3 - step if column % 2 else 1) - cell_len(text)
+    def pieces(spot: Spot) -> Iterator[Piece]:
+        fill = fills.get(spot, board.paper)
+        blank = "█" if fill == INK and spot not in marks else " ", INK
+        text, colour = marks.get(spot, blank)
+        spare = (widest + 3 - step if spot[1] % 2 else 1) - cell_len(text)
         before = spare // 2 if step == 1 else 0
-        sides = "██" if text == "█" else beside.get((row, column), "  ")
-        return sides[0] * before + text + sides[1] * (spare - before), colour, fill
+        left, right = (beside.get((spot, arm), blank) for arm in (LEFT, RIGHT))
+        yield left[0] * before, left[1], fill
+        yield text, colour, fill
+        yield right[0] * (spare - before), right[1], fill
 
-    return [[piece(row, column) for column in columns] for row in rows]
+    return [[piece for column in columns for piece in pieces((row, column))] for row in rows]
 
 
-def _spots(board: Group) -> tuple[dict[Spot, tuple[str, str]], dict[Spot, str], dict[Spot, str]]:
-    """For each spot: its character and colour, the line to its left and right, and its fill."""
+def _spots(board: Group) -> tuple[dict[Spot, Mark], dict[tuple[Spot, int], Mark], dict[Spot, str]]:
+    """For each spot: what is on it, the line to its left and to its right, and its fill."""
     marks, fills = {}, dict[Spot, str]()
     lines: dict[Spot, dict[tuple[int, str], int]] = defaultdict(lambda: defaultdict(int))
     for shape in board.flattened(2 * board.left, 2 * board.top, 2):
@@ -90,8 +95,9 @@ def _spots(board: Group) -> tuple[dict[Spot, tuple[str, str]], dict[Spot, str], 
                 lines[spot][kind] |= arm
     beside = {}
     for spot, kinds in lines.items():
-        weights = (max((w for (w, _), x in kinds.items() if x & arm), default=-1) for arm in (2, 1))
-        beside[spot] = "".join(" " if weight < 0 else JOINTS[weight][3] for weight in weights)
+        for arm in LEFT, RIGHT:
+            for weight, colour in sorted(kind for kind in kinds if kinds[kind] & arm):
+                beside[spot, arm] = JOINTS[weight][LEFT + RIGHT], colour
         if marks.get(spot, "·")[0] == "·":
             weight, colour = boldest = max(kinds)
             marks[spot] = JOINTS[weight][kinds[boldest]], colour
@@ -103,6 +109,6 @@ def _arms(path: Path) -> Iterator[tuple[Spot, int]]:
         for ends in pairwise((round(y), round(x)) for x, y in run):
             (top, left), (bottom, right) = sorted(ends)
             for row in range(top, bottom) if left == right else ():
-                yield from (((row, left), 4), ((row + 1, left), 8))
+                yield from (((row, left), DOWN), ((row + 1, left), UP))
             for column in range(left, right) if top == bottom else ():
-                yield from (((top, column), 1), ((top, column + 1), 2))
+                yield from (((top, column), RIGHT), ((top, column + 1), LEFT))

@@ -131,7 +131,7 @@ def test_svg_and_notebooks_keep_text_as_text(tmp_path):
 def test_a_terminal_has_the_colours():
     console = Console(file=io.StringIO(), force_terminal=True, color_system="truecolor")
     console.print(medley())
-    assert "48;2;255;215;0m    " in console.file.getvalue()
+    assert "48;2;255;215;0m " in console.file.getvalue()
 
 
 def test_the_picture_grows_to_hold_what_is_outside():
