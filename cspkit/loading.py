@@ -21,6 +21,8 @@ READERS = {
     "py": "cspkit.formats.python",
     "dlx": "cspkit.formats.dlx",
     "xml": "cspkit.formats.xcsp3.reader",
+    "fzn": "cspkit.formats.flatzinc.reader",
+    "mzn": "cspkit.formats.minizinc",
     "col": "cspkit.puzzles.colouring.dimacs",
     "non": "cspkit.puzzles.nonogram.reader",
 }
@@ -54,6 +56,8 @@ def read_statement(
         with budget.in_force() if time_limit is not None else nullcontext():
             statement: Statement = reader.read(model_text(path), source, parameters)
             statement.check_question(question)
+            if question is None and statement.located:
+                statement = statement.located()
             if question == "one" and statement.decide:
                 statement = replace(statement, model=statement.decide(), decide=None)
     except LimitReached:

@@ -27,6 +27,7 @@ COMMANDS = {
     "explain": "cspkit.cli.explain",
     "trace": "cspkit.cli.trace",
     "models": "cspkit.cli.models",
+    "minizinc": "cspkit.cli.minizinc",
     "sudoku": "cspkit.cli.sudoku",
     "queens": "cspkit.cli.queens",
     "tile": "cspkit.cli.tile",

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable
+from functools import wraps
 from typing import Any, TypeVar
 
 import click
@@ -142,8 +143,24 @@ all_or_count = together(
     click.option("--all", "list_all", is_flag=True, help="List every solution."), count
 )
 
+
+def _data_as_a_parameter(command: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(command)
+    def run(data: tuple[str, ...], parameters: dict[str, Any], **rest: Any) -> Any:
+        for file in data:
+            if not file.lower().endswith((".dzn", ".json", ".mzn")):
+                raise click.UsageError(
+                    f"give one FILE; only MiniZinc's data can follow, not {file}"
+                )
+        return command(parameters=parameters | ({"data": list(data)} if data else {}), **rest)
+
+    return run
+
+
 model_file = together(
+    _data_as_a_parameter,
     click.argument("file"),
+    click.argument("data", nargs=-1),
     click.option(
         "-p",
         "--parameter",

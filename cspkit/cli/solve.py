@@ -38,10 +38,12 @@ class ModelFile(Subject[Solution]):
         return result or None, result.complete
 
     def every(self, keywords: Any) -> Iterator[Solution]:
-        return self.prepare(keywords).solutions(optimal=self.optimal)
+        return self.prepare(keywords).solutions(self.statement.on, optimal=self.optimal)
 
     def count(self, checkpoint: str | None, keywords: Any) -> int:
-        return self.prepare(keywords).count(optimal=self.optimal, checkpoint=checkpoint)
+        return self.prepare(keywords).count(
+            self.statement.on, optimal=self.optimal, checkpoint=checkpoint
+        )
 
     def stats(self) -> Stats:
         return self.solver.stats
@@ -110,8 +112,9 @@ def solve(
 ) -> Exit:
     """Solve a model file, or a gallery model by name.
 
-    FILE is a .py model, .dlx, .xml (XCSP3), .col (DIMACS) or .non (a nonogram), or a name that
-    `cspkit models` lists. It may be compressed, as in a.xml.lzma. With an objective, the solution
+    FILE is a .py model, .dlx, .xml (XCSP3), .fzn (FlatZinc), .mzn (MiniZinc, with its DATA files),
+    .col (DIMACS) or .non (a nonogram), or a name that `cspkit models` lists.
+    It may be compressed, as in a.xml.lzma. With an objective, the solution
     is the best one.
     """
     question = options.question(list_all, count, checkpoint)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cspkit.errors import InputError
+from cspkit.model.expressions import Variable
 from cspkit.model.model import Model
 from cspkit.model.solution import Solution
 
@@ -20,6 +21,9 @@ class Statement:
     # An easier model for finding one solution: the same names, and solvable just if `model` is.
     decide: Callable[[], Model] | None = None
     uncountable: InputError | None = None  # why not, if `model` leaves out some solutions
+    on: Collection[Variable] | None = None  # solutions that agree on these are one
+    # The same again, with each constraint's line in the user's file, where that takes longer.
+    located: Callable[[], "Statement"] | None = None
     seconds: float = 0.0  # spent in reading it, which count against a time limit
 
     def time_left(self, limit: float | None) -> float | None:
