@@ -1,5 +1,5 @@
 #!/bin/bash
-# Runs the engine's tests and a differential run under AddressSanitizer and UBSan (Linux, GCC).
+# Tests every compiled module, and makes a differential run, under ASan and UBSan (Linux, GCC).
 # It takes about ten minutes.
 #
 #   tools/sanitize.sh [FOLDER [PYTEST ARGUMENTS...]]

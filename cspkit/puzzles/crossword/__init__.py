@@ -1,4 +1,15 @@
-"""Crosswords: fill a grid, lay out a word list, make arrow puzzles and word searches."""
+"""Crosswords: fill a grid, lay out a word list, make arrow puzzles and word searches.
+
+Each line imports only from those above it:
+
+    grid                             cells, entries and clues as plain data
+    words, printing                  word lists; what a puzzle looks like
+    playing                          the page on which it is solved
+    files                            reading and writing each format
+    puzzle                           `Puzzle` and `WordSearch`, which can save themselves
+    filling, layouts, wordsearch     making puzzles
+    arrows, editor                   which build on filling
+"""
 
 from cspkit.puzzles.crossword.arrows.board_design import arrow_board
 from cspkit.puzzles.crossword.arrows.clue_cells import arrow

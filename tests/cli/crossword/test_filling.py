@@ -98,7 +98,7 @@ def test_arrow_on_new_boards(cli):
     assert done.returncode == 0
     assert len({str(record["grid"]) for record in records(done)}) == 3
     for record in records(done):
-        check_arrow(record, [word.text for word in default_words()])
+        check_arrow(record, default_words().texts)
 
 
 def test_a_folder_of_grids_written_to_a_file(cli, tmp_path):

@@ -18,13 +18,15 @@ def english():
 
 
 @pytest.fixture
-def context(browser):
-    """A window, in which no script may fail."""
-    size, errors = {"width": 1400, "height": 860}, []
-    context = browser.new_context(viewport=size, permissions=["clipboard-write"])
-    context.on("weberror", lambda error: errors.append(error.error))
-    yield context
-    context.close()
+def context(window):
+    """The window, in which no script may fail. Each test has its own tabs and its own server."""
+    errors = []
+    window.on("weberror", record := lambda error: errors.append(error.error))
+    yield window
+    for page in window.pages[1:]:
+        page.close()
+    window.set_offline(False)
+    window.remove_listener("weberror", record)
     assert not errors
 
 

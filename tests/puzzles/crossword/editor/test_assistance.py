@@ -166,8 +166,10 @@ def is_valid(rows):
 def test_patterns_are_valid_and_repeatable(seed):
     chance = random.Random(seed)
     draft = blank(chance.randint(3, 13), chance.randint(3, 13))
-    seed = next(each for each in itertools.count(seed) if pattern(draft, each) is not None)
-    assert is_valid(draft.written(dict.fromkeys(pattern(draft, seed), "#")).puzzle.grid)
+    tries = ((each, pattern(draft, each)) for each in itertools.count(seed))
+    seed, blocks = next(found for found in tries if found[1] is not None)
+    assert is_valid(draft.written(dict.fromkeys(blocks, "#")).puzzle.grid)
+    assert pattern(draft, seed) == blocks
 
 
 def test_a_pattern_makes_entries_of_the_theme():

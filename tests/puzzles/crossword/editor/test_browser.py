@@ -177,7 +177,7 @@ def test_work_survives_a_second_tab_a_closed_tab_and_a_killed_server(start, few_
 
 def test_a_teacher_pastes_words_tries_another_layout_and_prints(start, few_words, tmp_path):
     page, _ = start(*few_words)
-    page.context.add_init_script(PRINTER)
+    page.add_init_script(PRINTER)
     page.click("[data-opens=worksheet-dialog]")
     page.click("#lay-out")
     expect(page.locator("#worksheet-notes")).to_have_text("There are no words.")

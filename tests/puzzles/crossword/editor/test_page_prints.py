@@ -76,7 +76,7 @@ def test_a_list_is_read_as_it_was_typed(edit, path, lines, switch, clues, note):
 
 def test_print_has_a_line_for_the_name_in_the_teachers_language(edit, path):
     page = edit()
-    page.context.add_init_script(PRINTER)
+    page.add_init_script(PRINTER)
     page.emulate_media(media="print")
     lay_out(page, [f"{word}\tIndice" for word in WORDS])
     page.click("#worksheet-labels summary")

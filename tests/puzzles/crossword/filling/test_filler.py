@@ -4,6 +4,7 @@ from itertools import product
 import pytest
 
 from cspkit import InputError
+from cspkit.backends.registry import backend_named
 from cspkit.puzzles.crossword import Filler, Puzzle, Word, fill, fills, read_grid, read_words
 from cspkit.puzzles.crossword.filling import grid_solver
 from cspkit.puzzles.crossword.filling.grid_reading import as_grid
@@ -169,6 +170,19 @@ def test_running_out_of_time_proves_nothing(english):
     assert (made.status, made.complete, made.culprits) == ("unknown", False, ())
     assert_sound(made, OPEN, english.words)
     assert english.fill(MINI, time_limit=0).status == "unknown"
+
+
+@pytest.mark.parametrize("shows", [True, False])
+def test_a_partial_fill_asks_a_backend_for_inference_only_if_it_shows_any(monkeypatch, shows):
+    class Mine(backend_named("native")):
+        name, shows_inference = "mine", shows
+
+    asked, propagate = [], grid_solver.GridSolver.propagate
+    monkeypatch.setattr(
+        grid_solver.GridSolver, "propagate", lambda *given: asked.append(1) or propagate(*given)
+    )
+    made = fill("...\n.#.\n...", ["cat", "cob", "bus"], backend=Mine)
+    assert (made.status, len(made.puzzle.unfinished), bool(asked)) == ("unsat", 1, shows)
 
 
 def test_a_huge_grid_is_refused():

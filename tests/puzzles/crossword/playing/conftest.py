@@ -10,7 +10,9 @@ def tabs(browser):
     tabs = {phone: context.new_page() for phone, context in contexts.items()}
     for tab in tabs.values():
         tab.on("dialog", lambda dialog: dialog.accept())
-    return tabs
+    yield tabs
+    for context in contexts.values():
+        context.close()
 
 
 @pytest.fixture
