@@ -2,10 +2,6 @@
 
 const CELL = 60;
 
-function drawBoard(svg, run) {
-  ({ queens: drawQueens, grid: drawGrid, crossword: drawCrossword })[run.board.kind](svg, run);
-}
-
 // Each variable is a row, and its value the column of that row's queen.
 function drawQueens(svg, run) {
   const n = run.variables.length,
@@ -27,17 +23,10 @@ function drawQueens(svg, run) {
   const local = run.history === "conflicts";
   for (const x of range(n)) {
     const role = run.role(x);
-    if (role && (!local || x === event.variable))
-      box(svg, `box ${role} ${role === "support" ? "hollow" : "tint"}`, 0, x * cell, side, cell);
+    if (role && (!local || x === event.variable)) highlight(svg, role, 0, x * cell, side, cell);
     if (!labelled) continue;
-    text(
-      svg,
-      role ? "right strong" : "right soft",
-      -9,
-      middle(x),
-      cell * 0.3 + 2,
-      shortened(run.variables[x].name, 12),
-    );
+    const style = role ? "right strong" : "right soft";
+    text(svg, style, -9, middle(x), cell * 0.3 + 2, run.variables[x].name, 12);
     text(svg, "soft", middle(x), -14, cell * 0.3 + 2, run.values(0)[x]);
   }
   const attackers = event.conflicted ?? [];
@@ -53,32 +42,23 @@ function drawQueens(svg, run) {
     const now = run.assigned(x),
       y = middle(x);
     if (now === was) continue;
-    shape(svg, "circle", "box support hollow", { cx: middle(was), cy: y, r: cell * 0.3 });
+    circle(svg, "box support hollow", middle(was), y, cell * 0.3);
     if (event.scores) continue; // the row's numbers would be struck through
     const short = Math.sign(now - was) * cell * 0.32;
     arrow(svg, "focus", middle(was) + short, y, middle(now) - short, y, 13);
   }
   for (const x of range(n)) {
-    const leaving = run.leaving(x),
-      column = run.assigned(x);
-    if (column !== NONE) {
-      drawQueen(
-        svg,
-        attackers.includes(x) ? "broken" : run.solved ? "solved" : "chosen",
-        middle(column),
-        middle(x),
-        Math.max(cell, 5),
-      );
-    } else if (n <= 40) {
-      for (const value of run.remaining(x))
-        shape(svg, "circle", "solid soft", { cx: middle(value), cy: middle(x), r: cell * 0.1 });
-    }
-    for (const value of leaving) cross(svg, "leaving", middle(value), middle(x), cell * 0.2);
+    const column = run.assigned(x),
+      style = firstOf({ broken: attackers.includes(x), solved: run.solved, chosen: true });
+    if (column !== NONE) drawQueen(svg, style, middle(column), middle(x), Math.max(cell, 5));
+    for (const value of column === NONE && n <= 40 ? run.remaining(x) : [])
+      circle(svg, "solid soft", middle(value), middle(x), cell * 0.1);
+    for (const value of run.leaving(x)) cross(svg, "leaving", middle(value), middle(x), cell * 0.2);
   }
   for (const [value, count] of n <= 40 ? (event.scores ?? []) : []) {
     const corner = value === run.assigned(event.variable) ? 0.32 * cell : 0, // beside the queen
       [cx, cy] = [middle(value) + corner, middle(event.variable) + 0.8 * corner];
-    if (corner) shape(svg, "circle", "box", { cx, cy, r: 0.21 * cell });
+    if (corner) circle(svg, "box", cx, cy, 0.21 * cell);
     text(svg, "score strong", cx, cy, cell * (corner ? 0.32 : 0.46), count);
   }
 }
@@ -89,13 +69,8 @@ function drawQueen(svg, style, x, y, size) {
   shape(group, "path", `solid ${style}`, {
     d: "M-15 12L-21-12-10 1-8-17 0-1 8-17 10 1 21-12 15 12zM-16 15h32v6h-32z",
   });
-  for (const [cx, cy] of [
-    [-21, -13],
-    [-8, -18],
-    [8, -18],
-    [21, -13],
-  ])
-    shape(group, "circle", `solid ${style}`, { cx, cy, r: 3.4 });
+  for (const tip of [-21, -8, 8, 21])
+    circle(group, `solid ${style}`, tip, Math.abs(tip) === 8 ? -18 : -13, 3.4);
 }
 
 function drawAxes(svg, rows, columns) {
@@ -147,35 +122,20 @@ function drawCell(svg, run, x, left, top) {
     else cross(svg, "", ...middle, 9);
   } else if (remaining.length === 1 && (given || !leaving.length)) {
     const label = shortened(values[remaining[0]], 8);
-    const style = given ? "strong" : run.assigned(x) === NONE ? "soft" : "chosen";
+    const style = firstOf({ strong: given, soft: run.assigned(x) === NONE, chosen: true });
     text(svg, style, ...middle, Math.min(36, 84 / label.length), label);
   } else if (values.length > 16 || longest(values) > 2 || run.variables.length > 300) {
     text(svg, leaving.length ? "leaving" : "soft", ...middle, 14, `${remaining.length} left`);
   } else {
     const across = Math.ceil(Math.sqrt(values.length)),
-      pitch = (CELL - 8) / across;
+      pitch = (CELL - 8) / across,
+      size = Math.min(20, pitch * (longest(values) > 1 ? 0.78 : 0.9));
     for (const value of [...remaining, ...leaving]) {
-      const at = [
-        left + 4 + ((value % across) + 0.5) * pitch,
-        top + 4 + (Math.floor(value / across) + 0.5) * pitch,
-      ];
-      const gone = leaving.includes(value);
-      text(
-        svg,
-        gone ? "leaving" : "soft",
-        ...at,
-        Math.min(20, pitch * (longest(values) > 1 ? 0.78 : 0.9)),
-        values[value],
-      );
-      if (gone)
-        line(
-          svg,
-          "leaving",
-          at[0] - pitch * 0.4,
-          at[1] + pitch * 0.3,
-          at[0] + pitch * 0.4,
-          at[1] - pitch * 0.3,
-        );
+      const cx = left + 4 + ((value % across) + 0.5) * pitch,
+        cy = top + 4 + (Math.floor(value / across) + 0.5) * pitch,
+        gone = leaving.includes(value);
+      text(svg, gone ? "leaving" : "soft", cx, cy, size, values[value]);
+      if (gone) strike(svg, "leaving", cx, cy, pitch * 0.4, pitch * 0.3);
     }
   }
 }

@@ -24,7 +24,8 @@ function drawChart(svg, run, width, height, jump) {
   text(svg, "soft", (left + width) / 2, bottom + 33, 14, bars ? "variables assigned" : "moves");
 
   const past = series.filter((at) => at <= run.at),
-    last = past.length - 1;
+    last = past.length - 1,
+    now = level(past[last]);
   const stride = Math.ceil(series.length / 1500); // no more points than can be seen
   const points = (count) =>
     range(count)
@@ -41,11 +42,9 @@ function drawChart(svg, run, width, height, jump) {
       points: points(past.length),
       "stroke-linejoin": "round",
     });
-    if (past.length)
-      shape(svg, "circle", "box focus", { cx: x(last), cy: y(level(past[last])), r: 6 });
+    if (past.length) circle(svg, "box focus", x(last), y(now), 6);
   }
-  if (past.length)
-    text(svg, "chosen", x(last), y(level(past[last])) - 17, 17, number(level(past[last])));
+  if (past.length) text(svg, "chosen", x(last), y(now) - 17, 17, number(now));
 
   const target = box(svg, "jump", left, 0, width - left - 14, height);
   target.setAttribute("fill", "transparent");
@@ -53,7 +52,7 @@ function drawChart(svg, run, width, height, jump) {
     const { x: start, width: span } = target.getBoundingClientRect();
     jump(series[Math.floor(((click.clientX - start) / span) * series.length)] ?? run.length);
   });
-  return { bottom: height, focus: [0, 0] };
+  return { bottom: height };
 }
 
 // Round numbers from 0 up to `highest`.

@@ -30,6 +30,11 @@ function rowState(run, option, chosen) {
   return run.solved || item !== NONE ? "gone" : "live";
 }
 
+// An item's part in the current event, as a style.
+function itemRole({ event }, item) {
+  return firstOf({ broken: event.items?.includes(item), focus: item === event.item });
+}
+
 // In a small matrix everything keeps its place, and what has gone is pale. A large one shows what
 // is left or leaving, with the newest chosen option, or all of them in a cover.
 function visiblePart(run, states, chosen) {
@@ -67,26 +72,13 @@ function drawMatrix(svg, run) {
     width = columns.length * pitch;
   columns.forEach((item, column) => {
     const x = (column + 0.5) * pitch,
-      style =
-        run.covered(item) && !run.solved ? "faint struck" : item < primary ? "strong" : "soft";
-    const role = event.items?.includes(item)
-      ? "broken"
-      : item !== event.item
-        ? ""
-        : event.kind === "cover"
-          ? "leaving"
-          : "focus";
+      gone = run.covered(item) && !run.solved,
+      style = firstOf({ "faint struck": gone, strong: item < primary, soft: true });
+    const role = event.kind === "cover" && item === event.item ? "leaving" : itemRole(run, item);
     if (role) box(svg, `box ${role}`, x - pitch / 2 + 2, -top + 3, pitch - 4, height + top - 3, 6);
-    if (!long) text(svg, style, x, -pitch / 2, 19, items[item]);
-    else
-      text(
-        shape(svg, "g", "", { transform: `translate(${x} -8) rotate(-90)` }),
-        `left ${style}`,
-        0,
-        0,
-        19,
-        shortened(items[item], 12),
-      );
+    if (!long) return text(svg, style, x, -pitch / 2, 19, items[item]);
+    const upright = shape(svg, "g", "", { transform: `translate(${x} -8) rotate(-90)` });
+    text(upright, `left ${style}`, 0, 0, 19, items[item], 12);
   });
   if (width) line(svg, "dark", 0, 0, width, 0);
   rows.forEach((option, row) => {
@@ -97,21 +89,14 @@ function drawMatrix(svg, run) {
       group = shape(svg, "g", `option ${state}`);
     if (outline)
       box(group, outline, -margin + 4, y - pitch / 2 + 3, width + margin - 4, pitch - 6, 6);
-    text(group, `right ${ink}`, -14, y, 19, shortened(name, 12));
+    text(group, `right ${ink}`, -14, y, 19, name, 12);
     if (state === "struck") line(group, "leaving", -6, y, width, y);
     columns.forEach((item, column) => {
       const x = (column + 0.5) * pitch,
         place = uses.indexOf(item);
-      if (place < 0) return shape(group, "circle", "solid faint", { cx: x, cy: y, r: 2 });
+      if (place < 0) return circle(group, "solid faint", x, y, 2);
       box(group, one, x - 13, y - 13, 26, 26, 5);
-      text(
-        group,
-        state === "gone" ? "faint" : "reversed",
-        x,
-        y,
-        16,
-        shortened(colours[place] ?? "1", 2),
-      );
+      text(group, state === "gone" ? "faint" : "reversed", x, y, 16, colours[place] ?? "1", 2);
     });
   });
   const foot = (style, down, words) =>
@@ -154,30 +139,18 @@ function drawLinks(svg, run) {
       style = before <= header && header <= item ? change : "dark";
     link(style, x(before), 0, end(item), 0, 0, item - before > 1 ? -62 : 0);
   });
-  shape(svg, "circle", "solid", { cx: -across, r: 8 });
-  shape(svg, "circle", "solid", { cx: end(primary), r: 4 });
+  circle(svg, "solid", -across, 0, 8);
+  circle(svg, "solid", end(primary), 0, 4);
 
   const chosen = chosenOptions(run);
   options.forEach(({ name, uses }, option) => {
     const tried = chosen.includes(option);
     if (tried && run.solved)
       box(svg, "box found", -across - 36, y(option) - 20, (items.length + 1) * across, 40, 8);
-    line(
-      svg,
-      tried ? "chosen" : "",
-      x(Math.min(...uses)),
-      y(option),
-      x(Math.max(...uses)),
-      y(option),
-    );
-    text(
-      svg,
-      tried ? "chosen" : run.hiddenBy(option) === NONE ? "strong" : "faint",
-      -across,
-      y(option),
-      19,
-      shortened(name, 7),
-    );
+    const [first, last] = [Math.min(...uses), Math.max(...uses)],
+      style = firstOf({ chosen: tried, strong: run.hiddenBy(option) === NONE, faint: true });
+    line(svg, tried ? "chosen" : "", x(first), y(option), x(last), y(option));
+    text(svg, style, -across, y(option), 19, name, 7);
   });
   items.forEach((name, item) => {
     const column = range(options.length).filter((option) => options[option].uses.includes(item));
@@ -197,26 +170,13 @@ function drawLinks(svg, run) {
       link(touched ? change : out ? "" : "dark", x(item), from, x(item), to, skipped ? 50 : 0, 0);
       [from, skipped, touched] = [to, false, moving(option, item)];
     }
-    shape(svg, "circle", out ? "solid faint" : "solid", { cx: x(item), cy: foot, r: 4 });
+    circle(svg, out ? "solid faint" : "solid", x(item), foot, 4);
     for (const option of column) {
-      const style = moving(option, item)
-        ? change
-        : !hooked(option, item)
-          ? "ghost"
-          : out
-            ? "given plain"
-            : "filled";
-      shape(svg, "circle", `box ${style}`, { cx: x(item), cy: y(option), r: 12 });
+      const still = firstOf({ ghost: !hooked(option, item), "given plain": out, filled: true });
+      circle(svg, `box ${moving(option, item) ? change : still}`, x(item), y(option), 12);
       if (moving(option, item) && change === "leaving") cross(svg, change, x(item), y(option), 5);
     }
-    const role = event.items?.includes(item)
-      ? "broken"
-      : item === event.item
-        ? "focus"
-        : out
-          ? "ghost"
-          : "";
-    box(svg, `box ${role}`, x(item) - 25, -17, 50, 34, 7);
-    text(svg, out ? "faint" : "strong", x(item), 0, name.length > 3 ? 13 : 19, shortened(name, 6));
+    box(svg, `box ${itemRole(run, item) || firstOf({ ghost: out })}`, x(item) - 25, -17, 50, 34, 7);
+    text(svg, out ? "faint" : "strong", x(item), 0, name.length > 3 ? 13 : 19, name, 6);
   });
 }

@@ -3,12 +3,8 @@
 const MOST_SLOTS_LISTED = 12; // with more, only those of the current event
 
 function drawCrossword(svg, run) {
-  const {
-    slots,
-    size: [rows, columns],
-    origin,
-    numbers,
-  } = run.board;
+  const { slots, size, origin, numbers } = run.board,
+    [rows, columns] = size;
   const width = columns * CELL,
     height = rows * CELL,
     every = slots.length <= MOST_SLOTS_LISTED;
@@ -23,11 +19,8 @@ function drawCrossword(svg, run) {
 
   box(svg, "solid", 0, 0, width, height);
   for (const [row, column] of slots.flat()) box(svg, "box", column * CELL, row * CELL, CELL, CELL);
-  if (origin)
-    drawAxes(
-      svg,
-      ...[rows, columns].map((count, axis) => range(count).map((k) => origin[axis] + k)),
-    );
+  const counting = (axis) => range(size[axis]).map((place) => origin[axis] + place);
+  if (origin) drawAxes(svg, counting(0), counting(1));
   slots.forEach((slot, x) => outlineSlot(svg, slot, run.role(x)));
   drawLetters(svg, run);
   numbers?.forEach((label, x) => {
@@ -62,8 +55,7 @@ function outlineSlot(svg, slot, role) {
   const [top, left] = slot[0],
     [bottom, right] = slot.at(-1);
   const size = [(right - left + 1) * CELL - 6, (bottom - top + 1) * CELL - 6];
-  const style = `box ${role} ${role === "support" ? "hollow" : "tint"}`;
-  box(svg, style, left * CELL + 3, top * CELL + 3, ...size, 5);
+  highlight(svg, role, left * CELL + 3, top * CELL + 3, ...size, 5);
 }
 
 // A square has the letters that assigned words write in it, two if they clash, or else the one
@@ -104,14 +96,6 @@ function drawWords(svg, run, x, values, left, y, width, em) {
     text(svg, `word left ${style}`, left + column * pitch, y, em, run.values(x)[value]);
   });
   const rest = values.slice(shown),
-    gone = rest.every((value) => leaving.has(value));
-  if (rest.length)
-    text(
-      svg,
-      `right ${gone ? "leaving struck" : "soft"}`,
-      left + width,
-      y,
-      em,
-      `+${number(rest.length)}`,
-    );
+    style = rest.every((value) => leaving.has(value)) ? "leaving struck" : "soft";
+  if (rest.length) text(svg, `right ${style}`, left + width, y, em, `+${number(rest.length)}`);
 }

@@ -14,21 +14,37 @@ function shape(parent, tag, style, attributes = {}) {
   return parent.appendChild(element);
 }
 
-function text(parent, style, x, y, size, words) {
-  shape(parent, "text", style, { x, y, "font-size": size }).textContent = words;
+// Words of more than `most` letters are cut short.
+function text(parent, style, x, y, size, words, most) {
+  const shown = most ? shortened(words, most) : words;
+  shape(parent, "text", style, { x, y, "font-size": size }).textContent = shown;
 }
 
 function box(parent, style, x, y, width, height, rx = 0) {
   return shape(parent, "rect", style, { x, y, width, height, rx });
 }
 
+function circle(parent, style, cx, cy, r) {
+  shape(parent, "circle", style, { cx, cy, r });
+}
+
+// The wash over a row or a slot that has a part in the event.
+function highlight(parent, role, ...place) {
+  box(parent, `box ${role} ${role === "support" ? "hollow" : "tint"}`, ...place);
+}
+
 function line(parent, style, x1, y1, x2, y2) {
   shape(parent, "line", `line ${style}`, { x1, y1, x2, y2 });
 }
 
+// A stroke through a point, which rises to the right.
+function strike(parent, style, x, y, across, up) {
+  line(parent, style, x - across, y + up, x + across, y - up);
+}
+
 function cross(parent, style, x, y, reach) {
-  line(parent, style, x - reach, y - reach, x + reach, y + reach);
-  line(parent, style, x - reach, y + reach, x + reach, y - reach);
+  strike(parent, style, x, y, reach, -reach);
+  strike(parent, style, x, y, reach, reach);
 }
 
 function arrow(parent, style, x1, y1, x2, y2, head = 18) {
@@ -49,6 +65,8 @@ function frame(svg, left, top, width, height) {
   svg.setAttribute("viewBox", [left - (wide - width) / 2, top - (high - height) / 2, wide, high]);
 }
 
+// Of some styles, each with its condition, the first that applies.
+const firstOf = (styles) => Object.keys(styles).find((style) => styles[style]) ?? "";
 const number = (count) => count.toLocaleString("en");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const range = (count) => [...Array(count).keys()];

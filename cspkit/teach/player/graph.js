@@ -10,7 +10,7 @@ function drawGraph(svg, run) {
   frame(svg, 0, 0, ...size);
   for (const [a, b] of edges) {
     const own = [a, b].includes(event.variable),
-      style = own ? "dark" : edges.length > 4 * cards.length ? "thin" : "";
+      style = firstOf({ dark: own, thin: edges.length > 4 * cards.length });
     shape(svg, "polyline", `line edge ${style}`, { points: way(graph, a, b) });
   }
   // The current edges pass over the cards that have no part in them, and under the rest.
@@ -20,7 +20,7 @@ function drawGraph(svg, run) {
     const group = shape(svg, "g", "");
     const style = event.relation === hub.relation ? "box focus" : "box given";
     box(group, style, hub.x - hub.width / 2, hub.y - hub.height / 2, hub.width, hub.height);
-    text(group, "soft", hub.x, hub.y, 14, shortened(run.relations[hub.relation], 16));
+    text(group, "soft", hub.x, hub.y, 14, run.relations[hub.relation], 16);
     tooltip(group, run.relations[hub.relation]);
   }
   cards.forEach((card, x) => run.role(x) && drawCard(svg, run, card, x));
@@ -64,73 +64,39 @@ function rim(card, x, y) {
 
 function drawCard(svg, run, card, x) {
   const group = shape(svg, "g", "card"),
-    values = run.values(x),
-    name = run.variables[x].name;
-  const left = card.x - card.width / 2,
-    top = card.y - card.height / 2;
-  const assigned = run.assigned(x),
-    remaining = run.remaining(x),
-    leaving = run.leaving(x);
-  box(
-    group,
-    `box ${assigned === NONE ? "" : "chosen"} ${run.role(x)}`,
-    left,
-    top,
-    card.width,
-    card.height,
-    9,
-  );
-  text(group, "strong", card.x, top + 17, 19, shortened(name, 18));
-  tooltip(
-    group,
-    `${name}: ${remaining
-      .slice(0, 50)
-      .map((value) => values[value])
-      .join(", ")}`,
-  );
-  if (!card.columns) {
-    // too many values to list
-    const words =
-      remaining.length === 1
-        ? shortened(values[remaining[0]], 16)
-        : `${number(remaining.length)} left`;
-    text(
-      group,
-      leaving.length ? "leaving" : assigned === NONE ? "" : "chosen",
-      card.x,
-      top + 45,
-      17,
-      words,
-    );
-    return;
-  }
-  const { swatches } = run;
-  values.forEach((label, value) => {
-    const chipLeft = card.x + ((value % card.columns) - card.columns / 2) * card.chip;
-    const middle = chipLeft + card.chip / 2,
-      y = top + 46 + Math.floor(value / card.columns) * 28;
-    let style = remaining.includes(value) ? "" : "faint";
-    if (leaving.includes(value)) style = "leaving";
-    else if (value === assigned) style = "reversed";
+    name = run.variables[x].name,
+    left = run.remaining(x).map((value) => run.values(x)[value]);
+  const top = card.y - card.height / 2,
+    chosen = run.assigned(x) !== NONE,
+    style = `box ${firstOf({ chosen })} ${run.role(x)}`;
+  box(group, style, card.x - card.width / 2, top, card.width, card.height, 9);
+  text(group, "strong", card.x, top + 17, 19, name, 18);
+  tooltip(group, `${name}: ${left.slice(0, 50).join(", ")}`);
+  if (card.columns) return drawValues(group, run, card, x, top + 46);
+  const words = left.length === 1 ? left[0] : `${number(left.length)} left`; // too many to list
+  text(group, firstOf({ leaving: run.leaving(x).length, chosen }), card.x, top + 45, 17, words, 16);
+}
+
+function drawValues(group, run, card, x, top) {
+  const remaining = run.remaining(x);
+  run.values(x).forEach((label, value) => {
+    const left = card.x + ((value % card.columns) - card.columns / 2) * card.chip,
+      middle = left + card.chip / 2,
+      y = top + Math.floor(value / card.columns) * 28;
+    const leaving = run.leaving(x).includes(value),
+      reversed = value === run.assigned(x);
+    let style = firstOf({ leaving, reversed, faint: !remaining.includes(value) });
     const chip = { "": "plain", leaving: "leaving", reversed: "filled" }[style];
-    const tile = chip && box(group, `box ${chip}`, chipLeft + 1.5, y - 12.5, card.chip - 3, 25, 5);
-    if (Object.hasOwn(swatches, label) && style !== "faint") {
-      const [colour, ink] = swatches[label];
+    const tile = chip && box(group, `box ${chip}`, left + 1.5, y - 12.5, card.chip - 3, 25, 5);
+    if (Object.hasOwn(run.swatches, label) && style !== "faint") {
+      const [colour, ink] = run.swatches[label];
       if (style === "reversed") {
         Object.assign(tile.style, { fill: colour, stroke: "var(--ink)" });
         if (ink !== "white") style = "strong";
-      } else box(group, "", chipLeft + 5, y + 8.5, card.chip - 10, 4, 2).style.fill = colour;
+      } else box(group, "", left + 5, y + 8.5, card.chip - 10, 4, 2).style.fill = colour;
     }
-    text(group, style, middle, y - 1, 16, card.initials ? label[0] : shortened(label, 12));
-    if (!run.has(x, value)) {
-      line(
-        group,
-        style === "leaving" ? style : "thin",
-        chipLeft + 4,
-        y + 7,
-        chipLeft + card.chip - 4,
-        y - 7,
-      );
-    }
+    text(group, style, middle, y - 1, 16, card.initials ? label[0] : label, 12);
+    if (!run.has(x, value))
+      strike(group, leaving ? "leaving" : "thin", middle, y, card.chip / 2 - 4, 7);
   });
 }

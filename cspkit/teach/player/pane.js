@@ -1,7 +1,8 @@
 // All that is shown of one run: its sentence, counters, picture, tree and queue.
 
+const BOARDS = { queens: drawQueens, grid: drawGrid, crossword: drawCrossword };
 const VIEWS = {
-  Board: drawBoard,
+  Board: (svg, run) => BOARDS[run.board.kind](svg, run),
   "Constraint graph": drawGraph,
   Domains: drawGraph,
   Matrix: drawMatrix,
@@ -20,10 +21,8 @@ class Pane {
     );
     this.find("h1").textContent = run.title;
     this.find(".settings").textContent = run.settings;
-    Object.assign(this.find(".cut"), {
-      hidden: !run.cut,
-      textContent: run.cut && `Cut short: ${run.cut}`,
-    });
+    this.find(".cut").hidden = !run.cut;
+    this.find(".cut").textContent = run.cut && `Cut short: ${run.cut}`;
     this.find(".history h2").textContent = HISTORIES[run.history] ?? "";
     this.find(".history svg").setAttribute("aria-label", HISTORIES[run.history] ?? "");
     this.find(".history").hidden = !run.history;
@@ -68,7 +67,7 @@ class Pane {
     if (run.at === run.length) note = run.ending;
     this.find(".sentence").textContent = sentence;
     this.find(".note").textContent = note;
-    this.find(".caption").className = `caption ${run.solved ? "good" : outcome ? "bad" : ""}`;
+    this.find(".caption").className = `caption ${firstOf({ good: run.solved, bad: outcome })}`;
     this.fitCaption();
   }
 
@@ -141,17 +140,12 @@ class Pane {
     const width = Math.max(200, scroller.offsetWidth / scale - 18),
       height = Math.max(90, scroller.offsetHeight / scale - 2);
     svg.replaceChildren();
-    const draw = this.run.history === "tree" ? drawTree : drawChart;
-    const {
-      bottom,
-      focus: [above, below],
-    } = draw(svg, this.run, width, height, this.jump);
+    const draw = history === "tree" ? drawTree : drawChart;
+    const { bottom, above = 0, below = 0 } = draw(svg, this.run, width, height, this.jump);
     svg.setAttribute("viewBox", [0, 0, width, bottom]);
     svg.setAttribute("width", width * scale);
     svg.setAttribute("height", bottom * scale);
-    scroller.scrollTop = Math.max(
-      Math.min(scroller.scrollTop, above * scale),
-      (below - height) * scale,
-    );
+    const least = (below - height) * scale; // what lies from `above` to `below` stays in view
+    scroller.scrollTop = Math.max(least, Math.min(scroller.scrollTop, above * scale));
   }
 }

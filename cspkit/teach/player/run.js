@@ -30,8 +30,16 @@ class Run {
     this.cells = new Int32Array(size).fill(NONE);
     this.journal = []; // cell, old, new, cell, old, new, ...
     this.moments = [];
-    this.root = { parent: null, children: [], depth: 0, at: 0, until: this.length, index: 0 };
+    this.root = this.nodeBelow(null, 0);
     this.load();
+  }
+
+  // A node of the search tree lasts from event `at` to event `until`.
+  nodeBelow(parent, at, branch, label) {
+    const node = { parent, at, branch, label, until: this.length, children: [] };
+    node.depth = parent ? parent.depth + 1 : 0;
+    node.index = parent ? parent.children.push(node) - 1 : 0;
+    return node;
   }
 
   load() {
@@ -57,18 +65,7 @@ class Run {
         node.until = index;
       }
       if (event.node) {
-        const [branch, label] = event.node,
-          parent = node;
-        node = {
-          parent,
-          branch,
-          label,
-          at,
-          until: this.length,
-          children: [],
-          depth: parent.depth + 1,
-        };
-        node.index = parent.children.push(node) - 1;
+        node = this.nodeBelow(node, at, ...event.node);
         everyNode.push(node);
         writesBelow.push([]);
       }

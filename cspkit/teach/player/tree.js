@@ -57,22 +57,13 @@ function drawTree(svg, run, width, height, jump) {
   const branches = []; // each level is named after the path's variable there, or else the first's
   for (const node of [...path, ...places.keys()])
     if (node.at <= run.at) branches[node.depth] ??= node;
-  for (const node of branches.slice(firstLevel + 1)) {
-    if (node)
-      text(
-        svg,
-        onPath(node) ? "left strong" : "left soft",
-        0,
-        y(node),
-        15,
-        shortened(node.branch, 14),
-      );
-  }
+  for (const node of branches.slice(firstLevel + 1).filter(Boolean))
+    text(svg, onPath(node) ? "left strong" : "left soft", 0, y(node), 15, node.branch, 14);
   for (const [x, sibling] of omitted) text(svg, "soft", x, y(sibling), 12, "…");
   const back = shape(svg, "g", ""),
     front = shape(svg, "g", "");
   for (const [node, x] of places) {
-    const style = onPath(node) ? "chosen" : node.at > run.at ? "ghost" : "";
+    const style = firstOf({ chosen: onPath(node), ghost: node.at > run.at });
     if (!places.has(node.parent)) continue;
     const from = places.get(node.parent),
       top = y(node.parent),
@@ -91,40 +82,28 @@ function drawTree(svg, run, width, height, jump) {
       node.below && !onPath(node) && !(whole && node.at > whole.at && node.at <= whole.until);
     drawNode(group, run, node, nodeWidth, onPath(node), folded);
     if (node.at <= run.at && node.branch !== branches[node.depth].branch) {
-      text(group, "soft", 0, -19, 10.5, shortened(node.branch, Math.floor(nodeWidth / 4)));
+      text(group, "soft", 0, -19, 10.5, node.branch, Math.floor(nodeWidth / 4));
     }
     bottom = Math.max(bottom, y(node) + 32);
   }
-  return { bottom, focus: [y(current) - level, y(current) + 1.6 * level] };
+  return { bottom, above: y(current) - level, below: y(current) + 1.6 * level };
 }
 
 function drawNode(group, run, node, width, onPath, folded) {
-  if (!node.parent) return shape(group, "circle", "box filled", { r: 7 });
+  if (!node.parent) return circle(group, "box filled", 0, 0, 7);
   if (node.at > run.at) return box(group, "box ghost", -width / 2, -12, width, 24, 12);
   const solved = node.solvedAt <= run.at,
     failed = node.failedAt <= run.at,
-    leaf = !node.children.length;
-  tooltip(
-    group,
-    `${node.branch}: ${node.label}${folded ? `, with ${counted(node.below, "node")} below` : ""}`,
-  );
-  if (folded)
-    shape(group, "polygon", solved ? "solid solved" : "solid faint", {
-      points: "0,4 13,28 -13,28",
-    });
-  let style = onPath ? "chosen" : "";
-  if (node === run.moment.node) style = "focus";
-  if (failed) style = node === run.moment.node ? "broken" : "leaving";
-  if (solved && leaf) style = "solved";
+    leaf = !node.children.length,
+    focus = node === run.moment.node;
+  const below = folded ? `, with ${counted(node.below, "node")} below` : "";
+  tooltip(group, `${node.branch}: ${node.label}${below}`);
+  const points = "0,4 13,28 -13,28";
+  if (folded) shape(group, "polygon", solved ? "solid solved" : "solid faint", { points });
+  const ending = { solved: solved && leaf, broken: failed && focus, leaving: failed };
+  const style = firstOf({ ...ending, focus, chosen: onPath });
   box(group, `box ${style}`, -width / 2, -12, width, 24, 12);
-  text(
-    group,
-    style === "solved" ? "reversed" : onPath ? "strong" : "",
-    0,
-    0,
-    15,
-    shortened(node.label, 10),
-  );
+  text(group, firstOf({ reversed: ending.solved, strong: onPath }), 0, 0, 15, node.label, 10);
   if (failed) cross(group, "leaving", 0, 21, 4);
   if (solved && leaf) shape(group, "path", "line dark", { d: "M-6 21l4 5 9-10" });
   if (solved && folded) shape(group, "path", "line reversed", { d: "M-4 21l3 4 5-8" });
