@@ -1,10 +1,9 @@
 """A python-constraint problem as a `Model`.
 
-Built-in constraints on integers become expressions, and so do functions that are plain arithmetic
-on too many values to try. Anything else is called as python-constraint would call it.
+Built-in constraints on integers become expressions, and so do functions that are plain arithmetic.
+Anything else is called as python-constraint would call it.
 """
 
-import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import combinations, product
@@ -24,10 +23,11 @@ from cspkit.python_constraint.tracing import as_condition
 
 library: Any = python_constraint  # it is only partly typed
 
+Test = tuple[Callable[..., Any], Sequence[Hashable]]  # a function, and the names of its arguments
+
 # Variables that nothing constrains are multiplied in afterwards, which is much quicker: as many as
 # give this many choices, so that the clock is still watched.
 MAX_FREE = 1000
-MAX_CALLED = 250  # a function is read only if its variables have more combinations than this
 
 
 class Translation:
@@ -42,8 +42,8 @@ class Translation:
         self.indirect: set[Hashable] = set()  # those whose values go by their positions
         self.whole: set[Hashable] = set()  # those whose values are Python's own integers
         self.free: dict[Hashable, list[Any]] = {}
-        self.functions: list[tuple[Callable[..., Any], Sequence[Hashable]]] = []
-        self.suspects: dict[int, tuple[Callable[..., Any], Sequence[Hashable]]] = {}
+        self.functions: list[Test] = []
+        self.suspects: dict[int, Test] = {}
         constraints = [(each, scope_of(each, names)) for each, names in constraints]
         self._declare({name for _, names in constraints for name in names})
         for constraint, names in constraints:
@@ -96,14 +96,14 @@ class Translation:
 
     def _condition(self, constraint: Any, names: list[Hashable]) -> Expression:
         kind, variables = type(constraint), [self.variables[name] for name in names]
-        is_function = kind is library.FunctionConstraint and constraint._assigned
-        if is_function:
-            self.functions.append((constraint._func, names))
-        if self.indirect.isdisjoint(names):
-            if (known := self._expression(constraint, names)) is not None:
-                return known
-        if is_function:
-            return Called(self._lenient(constraint._func, names), variables)
+        if kind is library.FunctionConstraint and constraint._assigned:
+            self.functions.append((function := constraint._func, names))
+            readable = self.arithmetic and self.whole.issuperset(names)
+            read = as_condition(function, variables) if readable else None
+            return Called(self._lenient(function, names), variables) if read is None else read
+        direct = self.indirect.isdisjoint(names)
+        if direct and (known := self._expression(constraint, names)) is not None:
+            return known
         if kind in (library.AllDifferentConstraint, library.AllEqualConstraint) and len(names) > 2:
             return And(*(self._condition(constraint, [*pair]) for pair in combinations(names, 2)))
 
@@ -111,12 +111,10 @@ class Translation:
             return constraint(names, self.domains, dict(zip(names, values, strict=True)), False)
 
         test = self._lenient(holds, names)
-        if not self.indirect.isdisjoint(names):
-            return Called(test, variables)
-        if kind not in ARITHMETIC:
+        if direct and kind not in ARITHMETIC:
             return Pruning(test, variables, partial(self._check_forward, constraint, names))
         # What these classes say of a partial assignment can lose solutions, so they are not asked.
-        if ARITHMETIC[kind].combine is Sum:
+        if direct and ARITHMETIC[kind].combine is Sum:
             return Pruning(test, variables, partial(check_sum, constraint, names))
         return Called(test, variables)
 
@@ -129,21 +127,11 @@ class Translation:
             return AllEqual(variables)
         if kind in (library.SomeInSetConstraint, library.SomeNotInSetConstraint):
             inside = kind is library.SomeInSetConstraint
-            found = Sum(
-                *(
-                    x.isin(v for v in x.values if (v in constraint._set) == inside)
-                    for x in variables
-                )
-            )
+            wanted = ([v for v in x.values if (v in constraint._set) == inside] for x in variables)
+            found = Sum(*map(Variable.isin, variables, wanted))
             return Comparison(found, "==" if constraint._exact else ">=", constraint._n)
         if self.arithmetic and kind in ARITHMETIC:
             return self._arithmetic(constraint, names)
-        if self.arithmetic and kind is library.FunctionConstraint and constraint._assigned:
-            if (
-                self.whole.issuperset(names)
-                and math.prod(x.domain.size for x in variables) > MAX_CALLED
-            ):
-                return as_condition(constraint._func, variables)
         return None
 
     def _arithmetic(self, constraint: Any, names: list[Hashable]) -> Expression | None:

@@ -123,10 +123,7 @@ def as_set(solutions):
     return set(keys)
 
 
-def test_random_problems_have_the_same_solutions(monkeypatch):
-    monkeypatch.setattr(
-        "cspkit.python_constraint.translate.MAX_CALLED", 64
-    )  # so that some are read
+def test_random_problems_have_the_same_solutions():
     compared = 0
     for seed in range(250):
         rng = random.Random(seed)
