@@ -30,7 +30,7 @@ def takes(function: Callable[..., Any], count: int, *keywords: str) -> bool:
     return True
 
 
-def with_arcs(function: Callable[..., Any], name: str, *parameters: str) -> Callable[..., Any]:
+def _with_arcs(function: Callable[..., Any], name: str, *parameters: str) -> Callable[..., Any]:
     """The function, to be called with a `ListArcs` and then its `parameters`.
 
     It is given the arcs too if it has a parameter named `arcs`, or needs one more argument.
@@ -54,7 +54,7 @@ def _names_arcs(function: Callable[..., Any]) -> bool:
 
 
 def their_select(function: Callable[..., Any]) -> Callable[[ListArcs, Domains], Variable]:
-    call = with_arcs(function, "select", "domains")
+    call = _with_arcs(function, "select", "domains")
 
     def select(arcs: ListArcs, domains: Domains) -> Variable:
         candidates = set(domains)
@@ -70,11 +70,13 @@ def their_select(function: Callable[..., Any]) -> Callable[[ListArcs, Domains], 
 
 
 def their_order(function: Callable[..., Any]) -> Callable[[ListArcs, Variable, Domains], list[Any]]:
-    call = with_arcs(function, "order", "variable", "domains")
+    call = _with_arcs(function, "order", "variable", "domains")
 
     def order(arcs: ListArcs, x: Variable, domains: Domains) -> list[Any]:
         own = {value: value for value in domains[x]}  # 1.0 equals 1, but is not the value
-        values = listed(call(arcs, x, domains), len(own))
+        values = call(arcs, x, domains)
+        if isinstance(values, Iterable):
+            values = list(islice(values, 2 * len(own) + 1))  # it may run on for ever
         if not _is_permutation(values, own):
             raise ModelError(
                 f"order must return each of {reprlib.repr(list(own))} once for {x}, "
@@ -83,11 +85,6 @@ def their_order(function: Callable[..., Any]) -> Callable[[ListArcs, Variable, D
         return [own[value] for value in values]
 
     return order
-
-
-def listed(answer: Any, expected: int) -> Any:
-    """The answer as a list, if it can be one. One that runs on is cut short."""
-    return list(islice(answer, 2 * expected + 1)) if isinstance(answer, Iterable) else answer
 
 
 def _is_permutation(values: Any, own: Iterable[Any]) -> bool:

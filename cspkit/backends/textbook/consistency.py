@@ -95,12 +95,7 @@ def check_backward(state: State, x: Variable) -> Steps[bool]:
     def completed_at(relation: Relation) -> int:
         return max(state.depth[y] for y in relation.scope if y is not x)
 
-    complete = [
-        relation
-        for relation in state.network.relations_on[x]
-        if all(y in state.assignment for y in relation.scope)
-    ]
-    for relation in sorted(complete, key=completed_at):
+    for relation in sorted(state.completed(x), key=completed_at):
         values = tuple(state.assignment[y] for y in relation.scope)
         if not relation.holds(values):
             state.fail(relation)

@@ -51,12 +51,8 @@ def give_best_value(state: State, x: Variable) -> dict[Any, list[Relation]]:
 def broken_by(state: State, x: Variable, value: Any) -> list[Relation]:
     state.network.budget.check()
     state.assignment[x] = value
-    return [
-        relation
-        for relation in state.network.relations_on[x]
-        if all(y in state.assignment for y in relation.scope)
-        and not relation.holds(state.assignment[y] for y in relation.scope)
-    ]
+    value_of = state.assignment.__getitem__
+    return [each for each in state.completed(x) if not each.holds(map(value_of, each.scope))]
 
 
 def conflicted(broken: set[Relation]) -> tuple[Variable, ...]:

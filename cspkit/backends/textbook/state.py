@@ -57,6 +57,11 @@ class State:
     def unassigned(self, variables: Iterable[Variable]) -> list[Variable]:
         return [x for x in variables if x not in self.assignment]
 
+    def completed(self, x: Variable) -> list[Relation]:
+        """The relations on `x` whose variables are all assigned."""
+        relations = self.network.relations_on[x]
+        return [each for each in relations if all(y in self.assignment for y in each.scope)]
+
     def assign(self, x: Variable, value: Any) -> None:
         self.depth[x] = len(self.assignment)
         self.assignment[x] = value

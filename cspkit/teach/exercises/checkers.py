@@ -17,7 +17,7 @@ from typing import Any
 
 from cspkit.backends.textbook.endless import Endless, Watch
 from cspkit.backends.textbook.network import Arc
-from cspkit.backends.user_heuristics import listed, name_of, with_arcs
+from cspkit.backends.user_heuristics import name_of, their_order, their_select
 from cspkit.errors import ModelError
 from cspkit.model.expressions import Variable
 from cspkit.model.model import Model
@@ -123,10 +123,7 @@ def check_select(select: Callable[..., Variable], rule: str = "mrv") -> Verdict:
             x: (len(left) * ("mrv" in rule), -degree[x] * ("degree" in rule))
             for x, left in domains.items()
         }
-        call = watched(with_arcs(select, "select", "domains"), select)
-        chosen = call(lambda: case.arcs, case.domains())
-        if not any(chosen is x for x in domains):
-            return f"It should return one of the variables, not {chosen!r}."
+        chosen = watched(their_select(select), select)(lambda: case.arcs, case.domains())
         best = min(rank, key=rank.__getitem__)
         if rank[chosen] == rank[best]:
             return None
@@ -140,11 +137,8 @@ def check_select(select: Callable[..., Variable], rule: str = "mrv") -> Verdict:
 def check_order(order: Callable[..., Any]) -> Verdict:
     """`order(variable, domains, arcs)` lists the variable's values, least constraining first."""
 
-    def answer(call: Callable[..., Any], case: Case, x: Variable) -> Any:
-        return listed(call(lambda: case.arcs, x, case.domains()), len(x.values))
-
     def judge(case: Case) -> str | None:
-        domains, call = case.domains(), with_arcs(order, "order", "variable", "domains")
+        domains, call = case.domains(), their_order(order)
         for x, left in domains.items():
             lost: dict[Any, set[tuple[int, Any]]] = {value: set() for value in left}
             for arc in case.arcs:
@@ -152,9 +146,7 @@ def check_order(order: Callable[..., Any]) -> Verdict:
                     for value, theirs in product(left, domains[arc.other]):
                         if not arc.allows(value, theirs):
                             lost[value].add((arc.other.id, theirs))
-            values = watched(answer, order)(call, case, x)
-            if not isinstance(values, list) or sorted(values, key=repr) != sorted(left, key=repr):
-                return f"For {x} it should return each of {left} once, not {values!r}."
+            values = watched(call, order)(lambda: case.arcs, x, case.domains())
             for a, b in pairwise(values):
                 if len(lost[a]) > len(lost[b]):
                     return (
@@ -230,10 +222,12 @@ def _verdict(function: Callable[..., Any], judge: Judge, form: str) -> Verdict:
             frames = traceback.extract_tb(error.__traceback__)
             file = getattr(getattr(function, "__code__", None), "co_filename", None)
             lines = [f" at line {frame.lineno}" for frame in frames if frame.filename == file]
+            if isinstance(error, ModelError) and not lines:  # its answer or its form was refused
+                return f"{error}."
             fault = f"It raises {type(error).__name__}{''.join(lines[-1:])}: {error}"
             if isinstance(error, TypeError) and not lines:
                 return f"{fault}\nWrite it as {form}."
-            return f"{fault}\n{VARIABLES}" if isinstance(error, ModelError) and lines else fault
+            return f"{fault}\n{VARIABLES}" if isinstance(error, ModelError) else fault
 
     def shrunk(case: Case) -> Case:
         while smaller := next(filter(fault_on, case.reductions()), None):

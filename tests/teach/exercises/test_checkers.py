@@ -83,9 +83,9 @@ def endless(domains, queue, revise):
         (teach.check_ac3, one_pass, "should"),
         (teach.check_ac3, endless, "does not stop"),
         (teach.check_select, lambda domains: next(iter(domains)), "B has fewer values left"),
-        (teach.check_select, lambda domains: "A", "should return one of the variables"),
+        (teach.check_select, lambda domains: "A", "must return one of the variables"),
         (teach.check_order, lambda x, domains: domains[x], "rules out"),
-        (teach.check_order, lambda x, domains: None, "should return each of"),
+        (teach.check_order, lambda x, domains: None, "must return each of"),
     ],
 )
 def test_slips_are_caught_on_a_tiny_case(check, function, message):
