@@ -19,7 +19,7 @@ from cspkit.model.expressions import And, Comparison, Expression, Sum, Variable
 from cspkit.model.model import Model
 from cspkit.model.solution import Solution, codes_of
 from cspkit.python_constraint.arithmetic import ARITHMETIC, Left, check_sum, scope_of, terms_of
-from cspkit.python_constraint.tracing import as_condition
+from cspkit.python_constraint.function_reading import as_condition
 
 library: Any = python_constraint  # it is only partly typed
 

@@ -12,7 +12,7 @@ import cspkit as csp
 from cspkit.model.evaluate import evaluate
 from cspkit.python_constraint import CspkitSolver
 from cspkit.python_constraint.arithmetic import ARITHMETIC
-from cspkit.python_constraint.tracing import as_condition
+from cspkit.python_constraint.function_reading import as_condition
 
 LIMIT = 4
 calls = 0

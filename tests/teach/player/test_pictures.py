@@ -6,14 +6,8 @@ from random import Random
 import pytest
 
 import cspkit as csp
-from tests.classroom import FIVE_ITEMS, australia
+from tests.classroom import australia
 from tests.teach.player.driving import boxes, counters, press, texts
-
-
-@pytest.fixture
-def five_items(tmp_path):
-    (tmp_path / "five.dlx").write_text(FIVE_ITEMS)
-    return csp.trace(csp.load(tmp_path / "five.dlx"))
 
 
 def rows(page, state):

@@ -5,12 +5,10 @@ from random import Random
 import pytest
 
 import cspkit as csp
-from tests.classroom import FIVE_ITEMS
 
 
-def test_algorithm_x_on_five_items(tmp_path):
-    (tmp_path / "five.dlx").write_text(FIVE_ITEMS)
-    events = csp.trace(csp.load(tmp_path / "five.dlx")).events
+def test_algorithm_x_on_five_items(five_items):
+    events = five_items.events
     assert [str(e) for e in events if e.kind in ("try", "found", "stuck")] == [
         "For item 1, try option A (1 3)",
         "For item 4, try option C (2 4)",

@@ -10,17 +10,11 @@ import cspkit as csp
 from cspkit.teach.playback.step_records import script_of
 from cspkit.teach.slides.pictures import BAD, GOOD
 from cspkit.teach.slides.state_at_step import Moment
-from tests.classroom import FIVE_ITEMS, queens_by_pairs
+from tests.classroom import queens_by_pairs
 
 
 def script(model, **keywords):
     return script_of(csp.trace(model, **keywords)._recordings[0])
-
-
-@pytest.fixture
-def five_items(tmp_path):
-    (tmp_path / "five.dlx").write_text(FIVE_ITEMS)
-    return csp.trace(csp.load(tmp_path / "five.dlx"))
 
 
 @pytest.mark.parametrize("name", ["australia", "queens", "sudoku", "crossword", "cover"])
