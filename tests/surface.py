@@ -24,6 +24,7 @@ HEADING = """\
 FOR_DEVELOPERS = ("architecture.md", "benchmarks.md")
 MODULES = [
     "cspkit",
+    "cspkit.drawing",
     "cspkit.formats.dlx",
     "cspkit.puzzles.colouring",
     "cspkit.puzzles.crossword",
@@ -40,6 +41,11 @@ FOR_BACKENDS = {
     "id",
     "kind",
     "owner",
+}
+NAMESAKES = {  # members that the manual does not show, though it uses these words for other things
+    "Board": {"add", "box", "height", "left", "paper", "path", "place"}
+    | {"text", "title", "top", "unit", "width"},
+    "WordList": {"index", "lengths", "numbers", "scores", "word"},
 }
 
 
@@ -82,7 +88,9 @@ def members(kind, documented):
         [each.name for each in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
     )
     names = {name for name in (*own_names(kind), *fields) if name[0] != "_"}
-    return sorted(names if documented is None else (names & documented) - FOR_BACKENDS)
+    if documented is not None:
+        names &= documented - FOR_BACKENDS - NAMESAKES.get(kind.__name__, set())
+    return sorted(names)
 
 
 def python_lines(documented):

@@ -60,7 +60,7 @@ def _warn_of_foreign_values(model: Model, assume: dict[str, Any], forbid: dict[s
     "-o",
     "--output",
     metavar="FILE",
-    help="A .html player; .txt or .jsonl; or for slides .gif, .pdf or .png.",
+    help="A .html player; .txt or .jsonl; or for slides .gif, .pdf, .png or .svg.",
 )
 @click.option(
     "--all/--first",

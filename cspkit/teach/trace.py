@@ -9,6 +9,7 @@ from typing import Any
 from cspkit.backends.registry import backend_named
 from cspkit.backends.textbook.events import Event
 from cspkit.budget import Budget, Stats
+from cspkit.drawing import saving
 from cspkit.errors import LimitReached, ModelError, Unsupported
 from cspkit.files import FilePath, write_file
 from cspkit.model.display import counted
@@ -24,7 +25,7 @@ MAX_EVENTS = 100_000
 MAX_FRAMES = 200
 
 SEARCH_SETTINGS = {"algorithm", "inference", "select", "order"}  # the textbook's
-FORMATS = (".html", ".txt", ".jsonl", ".gif", ".pdf", ".png")
+ENDINGS = (".html", ".txt", ".jsonl", ".gif", *saving.ENDINGS)
 
 
 def trace(
@@ -107,10 +108,9 @@ class Playable:
             case ".gif":
                 content = self.gif()
             case ending:
-                from cspkit.teach.slides.frames import as_pdf, as_png
+                from cspkit.teach.slides.frames import as_stills
 
-                runs = self._recordings
-                content = as_pdf(runs, MAX_FRAMES) if ending == ".pdf" else as_png(runs)
+                content = as_stills(self._recordings, ending, MAX_FRAMES)
         write_file(path, content)
 
     def gif(self, *, seconds: float = 1.0, max_frames: int = MAX_FRAMES) -> bytes:
@@ -155,6 +155,6 @@ class SideBySide(Playable):
 def format_of(path: FilePath) -> str:
     ending = Path(path).suffix.lower()
     ending = {".htm": ".html", ".ndjson": ".jsonl"}.get(ending, ending)
-    if ending not in FORMATS:
-        raise ModelError(f"cannot tell what to write to {path}; end it in {', '.join(FORMATS)}")
+    if ending not in ENDINGS:
+        raise ModelError(f"cannot tell what to write to {path}; end it in {', '.join(ENDINGS)}")
     return ending

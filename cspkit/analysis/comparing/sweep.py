@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from cspkit.analysis.comparing.measures import MEASURES, Point, measured
 from cspkit.analysis.comparing.report import Comparison
 from cspkit.analysis.comparing.runs import Row
+from cspkit.drawing import saving
 from cspkit.errors import CspError, ModelError
 from cspkit.files import FilePath, ending_among, replacing, write_file
 from cspkit.model import display
@@ -16,7 +17,7 @@ from cspkit.model import display
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-ENDINGS = (".csv", ".png", ".svg", ".pdf")
+ENDINGS = (".csv", *saving.ENDINGS)
 
 
 @dataclass(frozen=True)

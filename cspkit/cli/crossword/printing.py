@@ -68,8 +68,8 @@ _OPTIONS = options.together(
     click.option(
         "--answers/--no-answers",
         default=None,
-        help="The letters in text and SVG, the key in a PDF, Check and Reveal in a page. "
-        "[default: on, but off for SVG]",
+        help="The letters in text and pictures, the key in a PDF, Check and Reveal in a page. "
+        "[default: on, but off for pictures]",
     ),
     click.option(
         "--paper",

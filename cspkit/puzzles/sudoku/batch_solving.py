@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cspkit.backends.base import FREE
+from cspkit.backends.registry import is_complete
 from cspkit.budget import Stats
 from cspkit.errors import LimitReached, Unsupported
 from cspkit.files import FilePath
@@ -202,7 +203,7 @@ def _suits_one_call(batch: Batch, limit: int, search: Search) -> bool:
     return (
         quick
         and search.remaining() != 0
-        and search.backend in ("auto", "native", "dlx")
+        and is_complete(search.backend)
         and search.seed is None
         and search.time_each == math.inf
         and (limit != EVERY or search.deadline == math.inf)

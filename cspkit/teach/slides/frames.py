@@ -24,15 +24,12 @@ def as_gif(recordings: Sequence[Recording], seconds: float, max_frames: int) -> 
     return pixels.as_gif(frames, [seconds] * (count - 1) + [3 * seconds])
 
 
-def as_pdf(recordings: Sequence[Recording], max_frames: int) -> bytes:
-    """The animation's frames, a page each."""
-    return rendered(".pdf", *_frames(recordings, max_frames)[1])
-
-
-def as_png(recordings: Sequence[Recording]) -> bytes:
-    """How each run ended."""
+def as_stills(recordings: Sequence[Recording], ending: str, max_frames: int) -> bytes:
+    """A PDF has the animation's frames, a page each. One picture shows how each run ended."""
+    if ending == ".pdf":
+        return rendered(ending, *_frames(recordings, max_frames)[1])
     ends = [next(_panes(x, [(len(x["steps"]), None)], 1)) for x in map(script_of, recordings)]
-    return rendered(".png", _joined(ends))
+    return rendered(ending, _joined(ends))
 
 
 def _frames(recordings: Sequence[Recording], most: int) -> tuple[int, Iterator[Scene]]:

@@ -50,6 +50,8 @@ def test_the_slides_of_a_race_show_each_nodes_result():
 def test_the_still_of_an_exact_cover_marks_the_cover(five_items, tmp_path):
     five_items.save(tmp_path / "cover.png")
     assert has(Image.open(tmp_path / "cover.png"), GOOD, 10_000)
+    five_items.save(tmp_path / "cover.svg")
+    assert GOOD in (tmp_path / "cover.svg").read_text("utf-8").partition("<svg")[2]
 
 
 def has(picture, colour, pixels):

@@ -25,24 +25,24 @@ CREDITS = ("title", "author", "copyright", "notes")
 MARKS = ("circles", "givens", "outside", "bars")
 
 
-def to_record(puzzle: PuzzleData) -> dict[str, Any]:
+def to_record(sheet: PuzzleData) -> dict[str, Any]:
     """The puzzle as plain lists and dicts, ready for `json.dumps`."""
     record: dict[str, Any] = {
-        "format": CROSSWORD if isinstance(puzzle, CrosswordData) else WORD_SEARCH,
+        "format": CROSSWORD if isinstance(sheet, CrosswordData) else WORD_SEARCH,
         "version": VERSION,
-        "grid": [list(row) for row in puzzle.grid],
+        "grid": [list(row) for row in sheet.grid],
         "entries": [
-            _entry(each) if isinstance(each, Entry) else asdict(each) for each in puzzle.entries
+            _entry(each) if isinstance(each, Entry) else asdict(each) for each in sheet.entries
         ],
-        "unplaced": [each.word for each in puzzle.unplaced],
+        "unplaced": [each.word for each in sheet.unplaced],
     }
-    optional = {name: getattr(puzzle, name) for name in CREDITS}
-    optional["reasons"] = {each.word: each.reason for each in puzzle.unplaced}
-    optional["phrases"] = sorted(puzzle.phrases)
-    optional["labels"] = dict(puzzle.labels)
-    if isinstance(puzzle, CrosswordData):
-        optional |= {name: sorted(map(list, getattr(puzzle, name))) for name in MARKS}
-        if is_freeform(puzzle):
+    optional = {name: getattr(sheet, name) for name in CREDITS}
+    optional["reasons"] = {each.word: each.reason for each in sheet.unplaced}
+    optional["phrases"] = sorted(sheet.phrases)
+    optional["labels"] = dict(sheet.labels)
+    if isinstance(sheet, CrosswordData):
+        optional |= {name: sorted(map(list, getattr(sheet, name))) for name in MARKS}
+        if is_freeform(sheet):
             optional["outside"] = "all"
     return record | {name: value for name, value in optional.items() if value}
 

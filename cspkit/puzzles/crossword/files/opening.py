@@ -10,6 +10,7 @@ from cspkit.errors import InputError
 from cspkit.files import FilePath, read_text, source_name
 from cspkit.puzzles.crossword.files.json_record import data_in
 from cspkit.puzzles.crossword.files.reporting import reporting_on
+from cspkit.puzzles.crossword.files.saving import DRAWN
 from cspkit.puzzles.crossword.grid import PuzzleData
 
 MAX_FILE = 64_000_000
@@ -18,7 +19,7 @@ MAX_FILE = 64_000_000
 def opened(path: FilePath) -> list[PuzzleData]:
     with reporting_on(source_name(path)) as losses:
         ending = Path(path).suffix.lower()
-        if ending in (".pdf", ".html", ".svg"):
+        if ending[1:] in DRAWN:
             raise InputError("cannot be read back; to change a puzzle later, save it as .ipuz too")
         if ending in (".csv", ".tsv"):
             raise InputError("is not a puzzle; `crossword layout` makes one from a word list")

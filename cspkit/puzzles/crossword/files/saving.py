@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from cspkit.drawing.saving import rendered as drawn
+from cspkit.drawing import saving as drawing
 from cspkit.errors import InputError
 from cspkit.files import FilePath, write_file
 from cspkit.puzzles.crossword.files.json_record import as_json
@@ -12,7 +12,9 @@ from cspkit.puzzles.crossword.grid import PuzzleData
 from cspkit.puzzles.crossword.printing.text import as_text
 from cspkit.puzzles.crossword.printing.wording import missing_clues
 
-ENDINGS = ("pdf", "html", "svg", "png", "txt", "json", "puz", "ipuz")
+PICTURES = tuple(ending[1:] for ending in drawing.ENDINGS)
+DRAWN = (*PICTURES, "html")  # which cannot be read back
+ENDINGS = (*DRAWN, "txt", "json", "puz", "ipuz")
 PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}  # in points
 
 _ALIASES = {"htm": "html", "jsonl": "json"}
@@ -68,7 +70,7 @@ def rendered(
     fill_in: bool | None = None,
 ) -> list[str | bytes]:
     """The contents of each file that `save` would write. What is not kept is added to `losses`."""
-    answers = kind not in ("svg", "png") if answers is None else answers
+    answers = (kind == "pdf" or kind not in PICTURES) if answers is None else answers
     contents: list[str | bytes]
     if kind == "pdf":
         from cspkit.puzzles.crossword.printing.booklet import as_pdf
@@ -80,7 +82,7 @@ def rendered(
         contents = ["".join(as_json(puzzle) + "\n" for puzzle in puzzles)]
     else:
         contents = [_one(puzzle, kind, answers, fill_in, losses) for puzzle in puzzles]
-    if kind in ("pdf", "html", "svg", "png") and not fill_in:
+    if kind in DRAWN and not fill_in:
         losses += [loss for puzzle in puzzles for loss in missing_clues(puzzle)]
     return contents
 
@@ -92,10 +94,8 @@ def _one(
     from cspkit.puzzles.crossword.playing import page
     from cspkit.puzzles.crossword.printing.picture import picture_of
 
-    if kind == "svg":
-        return picture_of(puzzle, answers, fill_in).svg()
-    if kind == "png":
-        return drawn(".png", picture_of(puzzle, answers, fill_in))
+    if kind in PICTURES:
+        return drawing.rendered(f".{kind}", picture_of(puzzle, answers, fill_in))
     if kind == "html":
         return page.as_html(puzzle, answers, fill_in)
     return puz.as_puz(puzzle, losses) if kind == "puz" else ipuz_writing.as_ipuz(puzzle, losses)
