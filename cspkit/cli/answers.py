@@ -23,7 +23,7 @@ from cspkit.cli.output import (
     say,
     status_of,
 )
-from cspkit.drawing.saving import rendered
+from cspkit.drawing.saving import ENDINGS, Drawn, rendered
 from cspkit.errors import InputError, LimitReached
 
 Found = TypeVar("Found")
@@ -42,8 +42,7 @@ class Subject(ABC, Generic[Found]):
 
     noun = "solution"
     aside = ""  # more to say after the number of solutions
-    markup: tuple[str, ...] = ()  # the endings in `MARKUP` that its text can be
-    pictures: tuple[str, ...] = ()  # the endings in which a solution's `picture` is written
+    endings: tuple[str, ...] = ()  # of pictures and of `MARKUP`, that one solution may be saved as
 
     def __init__(self) -> None:
         self.fields: dict[str, Any] = {}  # its own, for JSON
@@ -71,8 +70,8 @@ class Subject(ABC, Generic[Found]):
     def as_json(self, solution: Found) -> Any: ...
 
     @abstractmethod
-    def as_text(self, solution: Found) -> Iterator[str]:
-        """In parts of whole lines, since a solution can be vast."""
+    def as_text(self, solution: Found) -> Iterator[str | Drawn]:
+        """In parts of whole lines, since a solution can be vast. A drawing prints as text too."""
 
 
 def answer(
@@ -84,7 +83,7 @@ def answer(
     keywords: dict[str, Any],
 ) -> Exit:
     """`question` is `one`, `all` or `count`."""
-    others = subject.markup + subject.pictures if question == "one" else ()
+    others = subject.endings if question == "one" else ()
     ending, as_json = ending_of(output, as_json, others)
     listed: list[Any] = []
     with destination(output) as stream, progress() as report:
@@ -93,13 +92,12 @@ def answer(
             if as_json:
                 listed.append(subject.as_json(solution))
                 return
-            if ending in subject.pictures:
-                stream.buffer.write(rendered(ending, solution.picture()))
+            if ending in others:
+                stream.buffer.write(_as_document(subject.as_text(solution), ending, output))
                 return
             if number > 1:
                 print(file=stream)
-            parts = subject.as_text(solution)
-            for part in _as_markup(parts, ending, output) if ending in MARKUP else parts:
+            for part in subject.as_text(solution):
                 print(part, file=stream)
 
         found, complete = _ask(subject, question, checkpoint, keywords | {"progress": report}, emit)
@@ -121,16 +119,21 @@ def answer(
     return exit_status(status, complete)
 
 
-def _as_markup(parts: Iterator[str], ending: str, output: str | None) -> list[str]:
+def _as_document(parts: Iterator[str | Drawn], ending: str, output: str | None) -> bytes:
     """The first part is the document. Any others are remarks, such as the objective."""
     document = next(parts)
-    if not re.match(MARKUP[ending], document):
+    if isinstance(document, Drawn) and ending in ENDINGS:
+        content = rendered(ending, document.picture())
+    elif ending in MARKUP and re.match(MARKUP[ending], str(document)):
+        content = f"{document}\n".encode()
+    else:
         print(document, *parts, sep="\n")  # so that the search was not for nothing
-        remedy = "end the name in .txt or .json, or have show() return that format"
+        wanted = "that format" if ending in MARKUP else "a cspkit.drawing.Board"
+        remedy = f"end the name in .txt or .json, or have show() return {wanted}"
         raise InputError(f"cannot write {ending}, as the solution is plain text; {remedy}", output)
     for remark in parts:
-        say(remark)
-    return [document]
+        say(str(remark))
+    return content
 
 
 def _ask(

@@ -4,6 +4,7 @@ import errno
 import os
 import signal
 import sys
+import threading
 import traceback
 import warnings
 from collections.abc import Iterator
@@ -132,14 +133,36 @@ def _show_warning(message: Any, category: Any, filename: str, lineno: int, *rest
     say(f"{place}warning: {message}")
 
 
+class _Terminated(SystemExit):
+    """Raised on SIGTERM, so as to tidy up on the way out.
+
+    A compiled module can swallow any exception while it is imported. Then the signal is sent again.
+    """
+
+    heeded = False
+
+    def __del__(self) -> None:
+        if not self.heeded:
+            again = threading.Timer(0.01, signal.raise_signal, [signal.SIGTERM])
+            again.daemon = True
+            again.start()
+
+
+def _terminate(*_: Any) -> NoReturn:
+    raise _Terminated(Exit.TERMINATED)
+
+
 def main() -> NoReturn:
     sys.set_int_max_str_digits(0)  # a count can have any number of digits
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     warnings.showwarning = _show_warning  # type: ignore[assignment]
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(Exit.TERMINATED))  # to tidy up on the way
+    signal.signal(signal.SIGTERM, _terminate)
     try:
         with _until_the_pipe_closes():
             status = run()
+    except _Terminated as stop:
+        stop.heeded = True
+        raise
     except OSError:  # even the message could not be written
         status = Exit.BAD_INPUT
     except Exception:  # Python's own status would be 1, which here means "no solution"

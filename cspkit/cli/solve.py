@@ -9,6 +9,7 @@ from cspkit.budget import Stats
 from cspkit.cli import options
 from cspkit.cli.answers import MARKUP, Subject, answer
 from cspkit.cli.output import Exit, reading, say
+from cspkit.drawing.saving import ENDINGS, Drawn
 from cspkit.errors import LimitReached
 from cspkit.formats.python import blaming
 from cspkit.formats.statement import Statement
@@ -25,7 +26,7 @@ class ModelFile(Subject[Solution]):
         super().__init__()
         self.statement, self.optimal, self.announce = statement, optimal, announce
         self.fields["objective"] = None
-        self.markup = tuple(MARKUP) if statement.show else ()  # `show` may return any
+        self.endings = (*MARKUP, *ENDINGS) if statement.show else ()  # `show` may return any
 
     def prepare(self, keywords: Any) -> Solver:
         left = self.statement.time_left(keywords["time_limit"])
@@ -51,7 +52,7 @@ class ModelFile(Subject[Solution]):
     def as_json(self, solution: Solution) -> Any:
         return self.statement.values(solution)
 
-    def as_text(self, solution: Solution) -> Iterator[str]:
+    def as_text(self, solution: Solution) -> Iterator[str | Drawn]:
         yield (self.statement.show or _plainly)(solution)
         if self.fields["objective"] is not None:
             yield f"objective = {self.fields['objective']}"

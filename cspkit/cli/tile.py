@@ -19,7 +19,7 @@ from cspkit.puzzles.tiling.sets import SETS
 
 
 class Tilings(Subject[Tiling]):
-    pictures = ENDINGS
+    endings = ENDINGS
 
     def __init__(self, puzzle: Puzzle, distinct: bool, coloured: bool) -> None:
         super().__init__()
@@ -52,8 +52,8 @@ class Tilings(Subject[Tiling]):
     def as_json(self, solution: Tiling) -> Any:
         return [each._asdict() for each in solution.placements]
 
-    def as_text(self, solution: Tiling) -> Iterator[str]:
-        yield (_in_colour(solution) if self.coloured else str(solution)).removesuffix("\n")
+    def as_text(self, solution: Tiling) -> Iterator[str | Tiling]:
+        yield _in_colour(solution).removesuffix("\n") if self.coloured else solution
 
 
 def _in_colour(tiling: Tiling) -> str:

@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from cspkit.budget import keep_time
+from cspkit.drawing.saving import Drawn
 from cspkit.errors import CspError, InputError, LimitReached
 from cspkit.formats.statement import Statement, check_parameters
 from cspkit.model.model import Model
@@ -53,10 +54,10 @@ def _bound_show(show: Any, arguments: Mapping[str, Any], source: str) -> Any:
         message = "show() must take the solution, and then only parameters of build()"
         raise InputError(message, source, _first_line(show)) from None
 
-    def shown(solution: Solution) -> str:
+    def shown(solution: Solution) -> str | Drawn:
         if (text := show(solution, **given)) is None:
             raise InputError("show() must return the text, not print it", source, _first_line(show))
-        return str(text)
+        return text if isinstance(text, Drawn) else str(text)
 
     return shown
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from cspkit.drawing.saving import Drawn
 from cspkit.errors import InputError
 from cspkit.model.expressions import Variable
 from cspkit.model.model import Model
@@ -15,7 +16,7 @@ class Statement:
     """A model, and its own way to print a solution if it has one."""
 
     model: Model
-    show: Callable[[Solution], str] | None = None
+    show: Callable[[Solution], str | Drawn] | None = None
     source: str = ""  # the Python file that its functions come from, if any
     values: Callable[[Solution], dict[str, Any]] = dict  # a solution as JSON gives it
     # An easier model for finding one solution: the same names, and solvable just if `model` is.

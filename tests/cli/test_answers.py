@@ -58,9 +58,27 @@ def test_a_checkpoint_is_kept_for_its_own_problem(cli, command, tmp_path):
 
 @TWO
 def test_text_is_not_written_under_the_name_of_a_picture(cli, command, tmp_path):
-    done = cli(*command, "-o", tmp_path / "a.png")
-    assert done.returncode == 2 and "cannot write .png" in done.stderr
+    done = cli(*command, "-o", tmp_path / "a.jpg")
+    assert done.returncode == 2 and "cannot write .jpg" in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("ending", "start"), [("svg", b"<svg"), ("pdf", b"%PDF"), ("png", b"PNG")])
+def test_a_board_that_show_returns_is_saved_as_a_picture(cli, tmp_path, ending, start):
+    (model := tmp_path / "dot.py").write_text(
+        "import cspkit as csp, cspkit.drawing\n"
+        "def build(): return csp.load('queens')\n"
+        "def show(solution):\n"
+        "    board = cspkit.drawing.Board(8, 8)\n"
+        "    board.circle((0, solution['q'][0]), 'black')\n"
+        "    return board\n"
+    )
+    assert "●" in cli("solve", model).stdout
+    assert cli("solve", model, "-o", picture := tmp_path / f"a.{ending}").returncode == 0
+    assert start in picture.read_bytes()[:50]
+    done = cli("solve", "zebra", "-o", tmp_path / f"b.{ending}")
+    assert done.returncode == 2 and f"cannot write .{ending}" in done.stderr
+    assert sorted(tmp_path.glob(f"*.{ending}")) == [picture]
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")

@@ -156,6 +156,18 @@ def test_a_terminated_command_leaves_no_scratch_file(start, tmp_path):
     assert set(tmp_path.iterdir()) == files
 
 
+def test_a_termination_that_is_swallowed_comes_again(start, tmp_path):
+    (tmp_path / "deaf.py").write_text(
+        "import contextlib, signal, time\n"
+        "with contextlib.suppress(BaseException):\n"
+        "    signal.raise_signal(signal.SIGTERM)\n"
+        "while True:\n"
+        "    time.sleep(0.01)\n"
+    )
+    with start("solve deaf.py") as process:
+        assert process.wait(30) == 143
+
+
 def test_a_crash_does_not_read_as_no_solution():
     program = "from cspkit.cli import main; main.run = lambda: 1 / 0; main.main()"
     done = subprocess.run([sys.executable, "-c", program], capture_output=True)
