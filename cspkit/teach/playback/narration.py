@@ -5,7 +5,8 @@ cells are numbered as the model numbers its rows.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from cspkit.backends.textbook import events as csp
@@ -13,6 +14,16 @@ from cspkit.model.expressions import Variable
 from cspkit.teach.playback.board_detection import Board, find_board
 from cspkit.teach.recorders import algorithm_x as cover
 from cspkit.teach.recorders.recording import Recording
+
+# Most events are of these kinds, and repeat an earlier one: all that they say is in these fields.
+CONTENTS = {
+    csp.Revise: attrgetter("__class__", "arc", "removed"),
+    csp.Prune: attrgetter("__class__", "arc", "removed", "given"),
+    csp.Conflict: attrgetter("__class__", "relation", "values"),
+    csp.WipeOut: attrgetter("__class__", "variable"),
+    **dict.fromkeys([cover.Hide, cover.Unhide], attrgetter("__class__", "item", "option")),
+    **dict.fromkeys([cover.Cover, cover.Uncover], attrgetter("__class__", "item", "options")),
+}
 
 
 class Step(NamedTuple):
@@ -22,6 +33,7 @@ class Step(NamedTuple):
     is_node: bool
     nodes: int  # so far
     checks: int
+    content: Hashable = None  # if it has any, steps with the same content are told alike
 
 
 class Story:
@@ -46,9 +58,15 @@ class Story:
 
     def steps(self) -> Iterator[Step]:
         nodes_above = [0]  # for each depth of the search, which counts givens too
-        givens_set, chosen_item = 0, []
+        givens_set, chosen_item = 0, list[Any]()
+        told: dict[Hashable, str] = {}
         recording = self.recording
         for event, (nodes, checks) in zip(recording.events, recording.tallies, strict=True):
+            if not chosen_item and (content_of := CONTENTS.get(type(event))):
+                if (sentence := told.get(content := content_of(event))) is None:
+                    sentence = told[content] = self.worded(event)
+                yield Step(event, sentence, None, False, nodes - givens_set, checks, content)
+                continue
             sentence, is_node = str(event), isinstance(event, csp.Assign | cover.Try)
             match event:
                 case csp.Select(x) if x in self.givens:

@@ -5,7 +5,7 @@ of what to show; a search repeats itself, so equal records are stored once and `
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cache
 from typing import Any
 
@@ -40,11 +40,15 @@ def script_of(recording: Recording) -> Record:
         return number
 
     steps, counts = [], [(0, 0)]
+    repeats: dict[Hashable, int] = {}
     for step in story.steps():
-        record = {"kind": step.event.kind, "sentence": step.sentence, "detail": CHANGES}
-        if step.depth is not None:
-            record["depth"] = step.depth
-        steps.append(stored(record | writer.record(step)))
+        key = step.content, writer.follow(step.event)
+        if step.content is None or (number := repeats.get(key)) is None:
+            record = {"kind": step.event.kind, "sentence": step.sentence, "detail": CHANGES}
+            if step.depth is not None:
+                record["depth"] = step.depth
+            number = repeats[key] = stored(record | writer.record(step))
+        steps.append(number)
         counts.append((step.nodes, step.checks))
     if (found := _last_solution(recording)) is not None:
         steps.append(stored(writer.recap(found, recording.stats.solutions)))
@@ -103,9 +107,13 @@ class SearchWriter:
         self.head = 0
         self.queues: list[Any] = [0]
 
+    def follow(self, event: csp.Event) -> Hashable:
+        """Keep up with an event, and give what its record depends on besides its content."""
+        self.queues.append(self._queue(event))
+        return None
+
     def record(self, step: Step) -> Record:
         event = step.event
-        self.queues.append(self._queue(event))
         match event:
             case csp.Narrow(x, removed, _, relation):
                 shown = EVERY_EVENT if x.id in self.givens else CHANGES
@@ -227,6 +235,11 @@ class CoverWriter:
         self.number = {item: number for number, item in enumerate(matrix.items)}
         self.branching = False  # is the item being covered the one that was chosen?
 
+    def follow(self, event: csp.Event) -> Hashable:
+        if type(event) in (cover.Choose, cover.Try):
+            self.branching = type(event) is cover.Choose
+        return self.branching
+
     def record(self, step: Step) -> Record:
         """The options that go with an item are struck, unless they are `offered`, to be tried."""
         event = step.event
@@ -237,14 +250,12 @@ class CoverWriter:
             record["option"] = event.option.number
         if hasattr(event, "options"):
             record["options"] = [option.number for option in event.options]
-        self.branching |= isinstance(event, cover.Choose)
-        if self.branching and not isinstance(event, cover.Try):
+        if self.branching:
             record["offered"] = record["item"]
         elif event.kind in ("hide", "cover", "purify"):
             record["striking"] = [record["item"]]
         match event:
             case cover.Try(item, option):
-                self.branching = False
                 record |= {"node": [f"item {item}", str(option)], "detail": NODES}
             case cover.Hide():
                 record["detail"] = EVERY_EVENT
