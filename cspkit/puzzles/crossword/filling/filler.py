@@ -51,6 +51,7 @@ class Filler:
             best = [int(self.words.scores.max(initial=themed.scores.max()))] * len(themed)
             self.words += from_columns(themed.texts, best, themed.clues, phrases=themed.phrases)
         self._models = ModelCache(Lexicon(self.words), "native" if backend == "auto" else backend)
+        self._scoring: dict[int, Filler] = {}  # by least score
 
     def fill(
         self,
@@ -129,6 +130,7 @@ class Filler:
             if (number := self.words.index.get(entry.word)) is not None:
                 self._models.lexicon.uses[number] += 1
         self._models.key = None
+        self._scoring.clear()
 
     def _with_theme(
         self, solver: GridSolver, entries: list[Entry], unlike: list[list[str]]
@@ -187,11 +189,13 @@ def fill(
 
 def scoring(filler: Filler, least: int) -> Filler:
     """The filler without its words that score less. Theme words and recorded uses stay."""
-    words, models, narrower = copy(filler.words), filler._models, copy(filler)
-    words.uses = models.lexicon.uses
-    narrower.words = words.only(min_score=least)
-    narrower._models = ModelCache(Lexicon(narrower.words), models.backend)
-    return narrower
+    if least not in filler._scoring:
+        words, models, narrower = copy(filler.words), filler._models, copy(filler)
+        words.uses = models.lexicon.uses
+        narrower.words, narrower._scoring = words.only(min_score=least), {}
+        narrower._models = ModelCache(Lexicon(narrower.words), models.backend)
+        filler._scoring[least] = narrower
+    return filler._scoring[least]
 
 
 def _is_wanted(entry: Entry, region: Collection[Cell] | None) -> bool:
