@@ -23,9 +23,8 @@ from cspkit.loading import read_statement
 from cspkit.puzzles import crossword, sudoku, tiling
 from cspkit.puzzles.crossword.editor import autosave
 from cspkit.puzzles.crossword.editor.draft import draft_of
-from cspkit.puzzles.crossword.files import ipuz_writing, json_record, puz
+from cspkit.puzzles.crossword.files import ipuz_writing, json_record, puz, saving
 from cspkit.puzzles.crossword.filling.grid_reading import read_grid
-from cspkit.puzzles.crossword.printing import picture as svg
 from cspkit.puzzles.crossword.printing import text
 from cspkit.puzzles.crossword.puzzle import read_puzzles
 from cspkit.puzzles.crossword.words.text_files.reader import read_words
@@ -71,8 +70,8 @@ def _print_sudokus(path):
 
 
 def _print_sheets(path):
-    forms = text.as_text, svg.as_svg, lambda sheet, _: ipuz_writing.as_ipuz(sheet, [])
-    return [form(sheet, True).encode() for sheet in read_puzzles(path) for form in forms]
+    puzzles, kinds = read_puzzles(path), ("txt", "svg", "ipuz")
+    return [each.encode() for kind in kinds for each in saving.rendered(puzzles, kind, [], True)]
 
 
 def _open_draft(path):

@@ -217,11 +217,15 @@ def test_a_dask_cluster_survives_a_kill_and_stops_when_asked(tmp_path, cli):
                 os.kill(victims.pop(), signal.SIGKILL)
 
         model = csp.load(path, pause=0.02)
-        assert csp.count(model, executor=client.get_executor(), progress=kill_one) == 50_000
+        executor = client.get_executor()
+        assert csp.count(model, executor=executor, progress=kill_one, time_limit=150) == 50_000
         assert not victims
 
         address = cluster.scheduler_address
-        assert cli("queens", 11, "--count", "--scheduler", address).stdout == "2680\n"
+        assert (
+            cli("queens", 11, "--count", "--scheduler", address, "--time-limit", 60).stdout
+            == "2680\n"
+        )
 
         pigeons = csp.Model()  # a search for one solution, which would never end by itself
         holes = pigeons.array("hole", 15, range(14))
@@ -231,11 +235,11 @@ def test_a_dask_cluster_survives_a_kill_and_stops_when_asked(tmp_path, cli):
             lambda: not any(client.run(lambda dask_worker: len(dask_worker.active_keys)).values())
         )
 
-        assert csp.solve(csp.load("golomb", n=9), executor=client).objective == 44
+        assert csp.solve(csp.load("golomb", n=9), executor=client, time_limit=60).objective == 44
 
         task = client.submit(lambda: csp.count(queens.model(12), workers=2))
-        assert task.result() == 14_200
+        assert task.result(60) == 14_200
 
         with pytest.raises(csp.LimitReached, match="scheduler"):
-            executor = client.get_executor()
-            csp.count(queens.model(18), executor=executor, progress=lambda _: client.close())
+            closing = {"executor": executor, "progress": lambda _: client.close()}
+            csp.count(queens.model(18), time_limit=60, **closing)
