@@ -95,7 +95,8 @@ def _one(
     from cspkit.puzzles.crossword.printing.picture import picture_of
 
     if kind in PICTURES:
-        return drawing.rendered(f".{kind}", picture_of(puzzle, answers, fill_in))
+        picture = picture_of(puzzle, answers, fill_in)
+        return picture.svg() if kind == "svg" else drawing.rendered(f".{kind}", picture)
     if kind == "html":
         return page.as_html(puzzle, answers, fill_in)
     return puz.as_puz(puzzle, losses) if kind == "puz" else ipuz_writing.as_ipuz(puzzle, losses)
