@@ -46,6 +46,10 @@ class Budget:
     def remaining(self) -> float:
         return self.deadline - time.perf_counter()
 
+    def time_left(self) -> float | None:
+        """What remains, as the `time_limit` of another call."""
+        return None if self.deadline == float("inf") else max(self.remaining(), 0)
+
     @contextmanager
     def in_force(self) -> Iterator[None]:
         """Have `keep_time` and `paced` check this budget in the block, which must not yield."""

@@ -34,7 +34,7 @@ SUMS = {
     ">=": library.MinSumConstraint,
 }
 
-Maker = Callable[[], Any]  # the library's constraints keep state, so each search makes its own
+NewConstraint = Callable[[], Any]  # the library's keep state, so each search makes its own
 
 
 class PythonConstraint(Backend):
@@ -47,7 +47,7 @@ class PythonConstraint(Backend):
                 raise Unsupported(f"cannot take {block.name}: it has over {MAX_DOMAIN:,} values")
         if sum(block.size * block.domain.size for block in problem.blocks) > MAX_VALUES:
             raise Unsupported(f"cannot take over {MAX_VALUES:,} values in all")
-        self.built_in: list[tuple[Maker, list[int]]] = []
+        self.built_in: list[tuple[NewConstraint, list[int]]] = []
         self.tests: list[tuple[Callable[..., Any], list[int]]] = []
         for constraint in problem.constraints:
             for part in conjuncts(constraint.condition, _is_better_in_pairs):
@@ -133,7 +133,7 @@ def _ids(operands: Sequence[Expression]) -> list[int]:
     return ids if len(set(ids)) == len(operands) > 1 else []
 
 
-def _built_in(node: Expression) -> tuple[Maker, list[int]] | None:
+def _built_in(node: Expression) -> tuple[NewConstraint, list[int]] | None:
     relation = node.relation if isinstance(node, nodes.Comparison) else None
     if ids := _ids(node.operands):
         if type(node) is AllDifferent or relation == "!=":

@@ -8,12 +8,11 @@ import click
 
 from cspkit.backends.registry import backend_named
 from cspkit.backends.textbook.backend import ALGORITHMS
-from cspkit.backends.textbook.events import listing
 from cspkit.cli import options
 from cspkit.cli.model_file import read_in_time
 from cspkit.cli.output import Exit, effort, exit_status, json_line, progress, say
 from cspkit.formats.python import blaming
-from cspkit.model.display import counted
+from cspkit.model.display import counted, listing
 from cspkit.model.model import Model, freeze
 from cspkit.teach.recorders.registry import RECORDERS
 from cspkit.teach.recorders.textbook import TRACED

@@ -1,4 +1,4 @@
-"""Small pieces of HTML for showing models and answers in a notebook. Users' text stays text."""
+"""Wording for messages, and pieces of HTML for notebooks, in which users' text stays text."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -24,6 +24,15 @@ class Markup(str):
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listing(items: Iterable[Any], most: int | None = 6, last: str = "and") -> str:
+    """`a, b and c`, cut short if there are more than `most`."""
+    listed = list(items)
+    if most is not None and len(listed) > most:
+        listed[most - 1 :] = [f"{len(listed) - most + 1:,} more"]
+    *others, final = map(str, listed or [""])
+    return f"{', '.join(others)} {last} {final}" if others else final
 
 
 def place(constraint: Constraint) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar, dataclass_transform
 
 from cspkit.backends.textbook.network import Arc, Relation
-from cspkit.model.display import counted
+from cspkit.model.display import counted, listing
 from cspkit.model.expressions import Variable
 
 UPCOMING = 24  # how much of the front of the queue an event keeps
@@ -30,15 +30,6 @@ class Event:
 
 
 Steps = Generator[Event, None, T]  # yields events, and returns a T
-
-
-def listing(items: Iterable[Any], most: int = 6, last: str = "and") -> str:
-    """`a, b and c`, cut short if it is long."""
-    listed = list(items)
-    if len(listed) > most:
-        listed[most - 1 :] = [f"{len(listed) - most + 1:,} more"]
-    *others, final = map(str, listed or [""])
-    return f"{', '.join(others)} {last} {final}" if others else final
 
 
 def _leaving(removed: Sequence[Any], x: Variable, why: str) -> str:

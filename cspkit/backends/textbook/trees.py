@@ -13,11 +13,12 @@ import networkx as nx
 
 from cspkit.backends.textbook.backtracking import Search, Strategy, backtrack
 from cspkit.backends.textbook.consistency import forward_check, revise
-from cspkit.backends.textbook.events import Plan, Revise, WipeOut, listing
+from cspkit.backends.textbook.events import Plan, Revise, WipeOut
 from cspkit.backends.textbook.heuristics import selector
 from cspkit.backends.textbook.network import Arc, Network, Relation
 from cspkit.backends.textbook.state import State
 from cspkit.errors import Unsupported
+from cspkit.model.display import listing
 from cspkit.model.expressions import And
 from cspkit.model.problem import Constraint
 

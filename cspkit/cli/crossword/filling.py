@@ -121,7 +121,7 @@ def make_puzzles(
     if drawn and seed is None:
         seed = secrets.randbelow(10**6)
         say(f"--seed {seed} repeats this run")
-    time_limit = max(0, budget.remaining())
+    time_limit = budget.time_left()
     full: list[Puzzle] = []
     status = Exit.SOLVED
     with progress("filling") as show:

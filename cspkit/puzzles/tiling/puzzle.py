@@ -237,7 +237,7 @@ class Puzzle:
 
     @contextmanager
     def _solver(self, cover: ExactCover, keywords: Keywords, budget: Budget) -> Iterator[Solver]:
-        limited: Keywords = {**keywords, "time_limit": max(budget.remaining(), 0)}
+        limited: Keywords = {**keywords, "time_limit": budget.time_left()}
         solver = Solver(cover, **limited)
         try:
             yield solver

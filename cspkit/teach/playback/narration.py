@@ -5,18 +5,19 @@ cells are numbered as the model numbers its rows.
 """
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from cspkit.backends.textbook import events as csp
+from cspkit.model.display import listing
 from cspkit.model.expressions import Variable
 from cspkit.teach.playback.board_detection import Board, find_board
 from cspkit.teach.recorders import algorithm_x as cover
 from cspkit.teach.recorders.recording import Recording
 
 # Most events are of these kinds, and repeat an earlier one: all that they say is in these fields.
-CONTENTS = {
+CONTENTS: dict[type, Callable[[Any], Hashable]] = {
     csp.Revise: attrgetter("__class__", "arc", "removed"),
     csp.Prune: attrgetter("__class__", "arc", "removed", "given"),
     csp.Conflict: attrgetter("__class__", "relation", "values"),
@@ -79,7 +80,7 @@ class Story:
                 case cover.Choose(item):
                     chosen_item = [item]
                 case cover.Cover(item, options) if item in chosen_item:
-                    sentence = f"Item {item} is covered; set aside to try: {csp.listing(options)}"
+                    sentence = f"Item {item} is covered; set aside to try: {listing(options)}"
                     chosen_item = []
             depth = None
             if (level := getattr(event, "depth", None)) is not None:

@@ -12,8 +12,9 @@ from typing import Any
 
 from cspkit.backends.base import Query, Settings
 from cspkit.backends.textbook.backtracking import Search, run
-from cspkit.backends.textbook.events import Event, Steps, event, listing
+from cspkit.backends.textbook.events import Event, Steps, event
 from cspkit.budget import Budget, Stats
+from cspkit.model.display import listing
 from cspkit.model.exact_cover import ExactCover, is_as_made
 from cspkit.model.model import Model
 from cspkit.teach.recorders.recording import Recording

@@ -46,3 +46,9 @@ def test_a_puzzle_is_a_value():
 def test_contradictions_are_refused(grid, fields, message):
     with pytest.raises(csp.InputError, match=message):
         Puzzle(grid, **fields)
+
+
+def test_a_notebook_is_given_the_svg_that_is_saved(tmp_path):
+    puzzle = Puzzle(["CAT", "A#O", "BOP"])
+    puzzle.save(tmp_path / "a.svg", answers=True)
+    assert puzzle._repr_svg_() == (tmp_path / "a.svg").read_text("utf-8")

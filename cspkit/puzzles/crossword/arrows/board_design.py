@@ -22,7 +22,6 @@ from cspkit.model.constraints.tables import Table
 from cspkit.model.expressions import any_of
 from cspkit.model.model import Model
 from cspkit.puzzles.crossword.filling.filler import Filler
-from cspkit.puzzles.crossword.filling.grid_solver import time_left
 from cspkit.puzzles.crossword.filling.result import Fill
 from cspkit.puzzles.crossword.grid.connections import connected_groups
 from cspkit.puzzles.crossword.grid.crossword import ACROSS, BLOCKS, Cell, Entry
@@ -66,7 +65,7 @@ def fill_new_board(
     lengths = np.unique(filler.words.lengths).tolist()
     for draw in count(1):
         board = arrow_board(*size, seed=source.getrandbits(32), lengths=lengths)
-        left, share = time_left(budget), SECONDS_A_DRAW * draw
+        left, share = budget.time_left(), SECONDS_A_DRAW * draw
         last = draw == DRAWS or (left is not None and left <= share)
         made = filler.fill(
             board, seed=seed, time_limit=left if last else share, salvage=last, **keywords

@@ -14,7 +14,6 @@ from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.model import Model
 from cspkit.puzzles.crossword.filling.filler import Filler, names, scoring
 from cspkit.puzzles.crossword.filling.grid_reading import GridLike, as_grid
-from cspkit.puzzles.crossword.filling.grid_solver import time_left
 from cspkit.puzzles.crossword.filling.result import Fill
 from cspkit.puzzles.crossword.filling.salvage import shrink
 from cspkit.puzzles.crossword.grid.crossword import BLOCKS, STEP, Cell, Entry, Slot, is_block
@@ -73,7 +72,7 @@ def common_words_first(
             tried.add(len(common.words))
             if made := make(common, time_limit=brief, **keywords):
                 return made
-    return make(filler, time_limit=time_left(budget), **keywords)
+    return make(filler, time_limit=budget.time_left(), **keywords)
 
 
 def with_clue_cells(board: Puzzle) -> Puzzle | Fill:

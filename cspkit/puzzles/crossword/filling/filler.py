@@ -180,11 +180,9 @@ def fill(
 ) -> Fill:
     """Fill one grid. The keywords are those of `Filler` and of `Filler.fill`."""
     backend = keywords.pop("backend", "auto")
-    budget = Budget(Options(time_limit=keywords.get("time_limit")).time_limit)
+    budget = Budget(Options(time_limit=keywords.pop("time_limit", None)).time_limit)
     filler = Filler(words, min_score=min_score, clued=clued, theme=theme, backend=backend)
-    if keywords.get("time_limit") is not None:
-        keywords["time_limit"] = max(0, budget.remaining())
-    return filler.fill(grid, **keywords)
+    return filler.fill(grid, time_limit=budget.time_left(), **keywords)
 
 
 def scoring(filler: Filler, least: int) -> Filler:

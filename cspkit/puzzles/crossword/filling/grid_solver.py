@@ -165,15 +165,9 @@ class GridSolver:
         given = {
             "assume": {declared.letter[at]: self.lexicon.code[x] for at, x in typed.items()},
             "forbid": {declared.word[run]: self.taken.get(len(run), ()) for run in runs},
-            "time_limit": time_left(self.budget),
+            "time_limit": self.budget.time_left(),
         }
         return declared, solver, given
-
-
-def time_left(budget: Budget) -> float | None:
-    """What remains of a budget, as a time limit."""
-    remaining = budget.remaining()
-    return None if remaining == float("inf") else max(remaining, 0)
 
 
 def _total(before: Stats, more: Stats) -> Stats:

@@ -10,7 +10,6 @@ from cspkit.budget import Budget
 from cspkit.errors import InputError
 from cspkit.puzzles.crossword.filling.filler import Filler
 from cspkit.puzzles.crossword.filling.grid_reading import GridLike, as_grid
-from cspkit.puzzles.crossword.filling.grid_solver import time_left
 from cspkit.puzzles.crossword.filling.result import Fill
 from cspkit.puzzles.crossword.filling.workers import FillWorkers
 from cspkit.puzzles.crossword.puzzle import Puzzle
@@ -52,7 +51,7 @@ def fill_any(
     """Fill the grid that the seed draws. If that is proved impossible, draw another."""
     budget = Budget(time_limit)
     for grid in random.Random(seed or 0).sample(grids, len(grids)):
-        made = filler.fill(grid, seed=seed, time_limit=time_left(budget), **keywords)
+        made = filler.fill(grid, seed=seed, time_limit=budget.time_left(), **keywords)
         if made.status != "unsat":
             break
     return made

@@ -27,6 +27,7 @@ from cspkit.puzzles.crossword.printing.text import with_lengths
 from cspkit.puzzles.crossword.printing.wording import (
     Section,
     clue_sections,
+    credits_of,
     instructions,
     lists_run_leftward,
     title_of,
@@ -68,7 +69,6 @@ def as_html(puzzle: PuzzleData, answers: bool, fill_in: bool | None = None) -> s
     data = json.dumps(game).replace("<", "\\u003c")  # so that no clue can close the element
     script = "\n".join(map(_asset, SCRIPTS[kind]))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    credits = " · ".join(filter(None, [puzzle.author, puzzle.copyright]))
     return f"""<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -88,7 +88,7 @@ def as_html(puzzle: PuzzleData, answers: bool, fill_in: bool | None = None) -> s
 <header>
 <p id="blanks" dir="auto">{blanks}</p>
 <h1 dir="auto">{_text(title_of(puzzle))}</h1>
-<p class="credits" dir="auto">{_text(credits)}</p>
+<p class="credits" dir="auto">{_text(credits_of(puzzle))}</p>
 <p class="notes" dir="auto">{_text(instructions(puzzle, fill_in))}</p>
 <nav>{buttons}</nav>
 </header>

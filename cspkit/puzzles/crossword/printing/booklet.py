@@ -17,6 +17,7 @@ from cspkit.puzzles.crossword.printing.wording import (
     Section,
     answer_sections,
     clue_sections,
+    credits_of,
     instructions,
     lists_run_leftward,
     title_of,
@@ -104,9 +105,8 @@ class Booklet:
             self.blank(label(puzzle.labels, "name"), 0, 0.6 * self.width, y)
             self.blank(label(puzzle.labels, "date"), 0.66 * self.width, self.width, y)
             y += 12
-        credits = " · ".join(filter(None, [puzzle.author, puzzle.copyright]))
         title += f": {label(puzzle.labels, 'answers')}" * is_key
-        paragraphs = [(title, 20 if len(title) < 45 else 13), (credits, 9)]
+        paragraphs = [(title, 20 if len(title) < 45 else 13), (credits_of(puzzle), 9)]
         paragraphs += [(part, 10) for part in notes.splitlines()]
         for text, size in paragraphs:
             for line in wrap(text, self.width / size / (1.1 if size > 11 else 1), self.measure):

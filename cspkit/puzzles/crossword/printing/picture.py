@@ -6,7 +6,7 @@ from cspkit.drawing.text import estimate, wrap
 from cspkit.puzzles.crossword.grid import PuzzleData
 from cspkit.puzzles.crossword.printing.columns import flow
 from cspkit.puzzles.crossword.printing.grid_drawing import draw
-from cspkit.puzzles.crossword.printing.wording import clue_sections, instructions
+from cspkit.puzzles.crossword.printing.wording import clue_sections, credits_of, instructions
 
 MARGIN = 16
 
@@ -16,8 +16,8 @@ def picture_of(puzzle: PuzzleData, answers: bool, fill_in: bool | None = None) -
     cell, y = board.unit, 0.0
     width = max(puzzle.width * cell, 480)
     scene = Scene(width + 2 * MARGIN, 0, left=-MARGIN, top=-MARGIN)
-    credits = " · ".join(filter(None, [puzzle.author, puzzle.copyright]))
-    for text, size in ((puzzle.title, 24), (credits, 13), (instructions(puzzle, fill_in), 14)):
+    heading = (puzzle.title, 24), (credits_of(puzzle), 13), (instructions(puzzle, fill_in), 14)
+    for text, size in heading:
         for line in wrap(text, width / size, estimate):
             y += 1.35 * size
             scene.add(Text(0, y - 0.35 * size, size, line, align=0, bold=size > 20))

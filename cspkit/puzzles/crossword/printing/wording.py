@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from cspkit.drawing.direction import runs_leftward
+from cspkit.model.display import listing
 from cspkit.puzzles.crossword.grid import PuzzleData, messages
 from cspkit.puzzles.crossword.grid.crossword import (
     CrosswordData,
@@ -31,6 +32,10 @@ def title_of(puzzle: PuzzleData) -> str:
     return puzzle.title or ("Crossword" if isinstance(puzzle, CrosswordData) else "Word search")
 
 
+def credits_of(puzzle: PuzzleData) -> str:
+    return " · ".join(filter(None, [puzzle.author, puzzle.copyright]))
+
+
 def is_fill_in(puzzle: PuzzleData, asked: bool | None) -> bool:
     """Is the solver given the words to fit in, in place of clues?
 
@@ -51,8 +56,7 @@ def instructions(puzzle: PuzzleData, fill_in: bool | None) -> str:
         ways = [reading(point) for point in COMPASS if point in used]
         if right_to_left(puzzle) or len(ways) in (0, len(COMPASS)):
             return "Find each word in the grid."
-        listed = " or ".join(filter(None, [", ".join(ways[:-1]), ways[-1]]))
-        return f"Find each word in the grid. Words run {listed}."
+        return f"Find each word in the grid. Words run {listing(ways, None, 'or')}."
     return "Fit each word into the grid." if is_fill_in(puzzle, fill_in) else ""
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cspkit.model import display
 from cspkit.puzzles.sudoku.killer import ImpliedSum, implied_sums
 from cspkit.puzzles.sudoku.puzzle import Puzzle
 from cspkit.puzzles.sudoku.rules import Rules, cell_name
@@ -45,8 +46,8 @@ def as_bits(numbers: Iterable[int]) -> int:
 
 
 def listing(items: Iterable[object], last: str = "and") -> str:
-    *rest, final = map(str, items)
-    return f"{', '.join(rest)} {last} {final}" if rest else final
+    """A reason names them all."""
+    return display.listing(items, None, last)
 
 
 @lru_cache(maxsize=4)
