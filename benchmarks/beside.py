@@ -4,7 +4,7 @@
 
 OTHER is a checkout whose engine is built (`python setup.py build_ext --inplace`). The work is a
 short sample of the other benchmarks, or the rows with one of the words in their name. Each run is a
-new process, the two checkouts take turns, and the least CPU time counts. Their answers must agree.
+new process, the two checkouts take turns, and the least CPU time counts. Calls' answers must agree.
 The exit status is 1 if this one takes a fifth longer on any row.
 """
 
