@@ -30,6 +30,17 @@ class Stats:
     details: dict[str, Any] = field(default_factory=dict)  # what only this backend can tell
     seconds: float = 0.0  # the whole call
     build_seconds: float = 0.0  # the part of it spent preparing the model
+    conflicts: int = 0  # failures that a learning search has analysed
+    learnt: int = 0  # clauses that it has learnt, those since deleted included
+    objective: Any = None  # of the best solution so far
+    bound: Any = None  # no solution has a better objective than this
+
+    @property
+    def gap(self) -> float | None:
+        """How much better the optimum may be, as a share of the objective (or of 1, if less)."""
+        if self.objective is None or self.bound is None:
+            return None
+        return float(abs(self.objective - self.bound) / max(abs(self.objective), 1))
 
 
 class Budget:
@@ -40,6 +51,7 @@ class Budget:
     ) -> None:
         self.stats, self.progress = Stats(), progress
         self.on_check: Callable[[], None] | None = None  # called at each check; it may raise
+        self.report_bound: Callable[[Any], None] = lambda bound: None  # see `Backend.improvements`
         self.started = self._reported = time.perf_counter()
         self.deadline = float("inf") if time_limit is None else self.started + time_limit
 

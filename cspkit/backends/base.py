@@ -3,6 +3,9 @@
 A backend is built once for a problem and then answers queries, one at a time. It speaks in
 variable ids and value codes (see `model/domains.py`). It must define `solutions`; the other
 questions have answers here in terms of that one, which it replaces where it can do better.
+
+It adds its work to `budget.stats`: `nodes`, `failures`, `checks` and `restarts`, and if it learns,
+`conflicts` and `learnt`.
 """
 
 from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
@@ -50,6 +53,9 @@ class Query:
     seed: int | None = None
     beat: Codes | None = None  # a solution in hand: `improvements` may skip those no better
     threads: int = 1  # for `first` and `improvements`, on a backend that is `threaded`
+    # For `first` and `improvements`: codes to try first. They may cover any of the variables, and
+    # may break the constraints, `assume` or `forbid`. They are no part of the question.
+    hint: Mapping[int, int] = field(default_factory=dict)
 
     @classmethod
     def exactly(cls, codes: Codes, seed: int | None = None) -> "Query":
@@ -86,7 +92,10 @@ class RegionSearch(Protocol):
         """Get ready to look there for solutions that are better than `best`."""
 
     def improvements(self, budget: Budget) -> Answers:
-        """Ever better solutions, until there are none or the budget stops it."""
+        """Ever better solutions, until there are none or the budget stops it.
+
+        It may report bounds as `Backend.improvements` does. They need hold only in the region.
+        """
 
     def least_nodes(self) -> int:
         """How many it should be allowed before it is stopped."""
@@ -142,6 +151,10 @@ class Backend:
         """Should `auto` try this before `native`? A quick look at the problem's structure."""
         return False
 
+    @classmethod
+    def check_tuning(cls, tuning: Mapping[str, Any]) -> None:
+        """Raise `ModelError` for any value of its `keywords` that it can refuse at once."""
+
     def prepare(self, budget: Budget) -> None:
         """Finish any preparation that would otherwise wait for the first search."""
 
@@ -161,7 +174,13 @@ class Backend:
         return budget.stats.solutions
 
     def improvements(self, query: Query, budget: Budget) -> Answers:
-        """Ever better solutions. To end is to have proved the last one optimal."""
+        """Ever better solutions. To end is to have proved the last one optimal.
+
+        At any time it may call `budget.report_bound(value)`, in the objective's own units (see
+        `cost_scale.py`), to say that no solution still to be yielded can be better than that
+        value. So the least cost left at the root will do, even though the search has demanded a
+        cost below the last one yielded, or below `query.beat`. A weaker report does no harm.
+        """
         objective, best = self.problem.objective, None
         assert objective is not None
         for codes in self.solutions(query, budget):

@@ -21,6 +21,7 @@ from cspkit.cli.output import (
     json_line,
     progress,
     say,
+    standing,
     status_of,
 )
 from cspkit.drawing.saving import ENDINGS, Drawn, rendered
@@ -166,4 +167,5 @@ def _verdict(status: str, complete: bool, stats: Stats) -> str:
     if complete:
         return {"sat": "solved", "optimal": "proved optimal", "unsat": "no solution"}[status]
     cause = "local search gave up" if "gave_up" in stats.details else "cut short"
-    return f"{cause}: {'not proved optimal' if status == 'sat' else 'there may be a solution'}"
+    doubt = "not proved optimal" if status == "sat" else "there may be a solution"
+    return "; ".join(filter(None, [f"{cause}: {doubt}", standing(stats)]))

@@ -132,7 +132,8 @@ tuning = click.option(
     multiple=True,
     metavar="NAME=VALUE",
     callback=_tuning,
-    help="A keyword of the named backend's own, such as method=links for dlx.",
+    help="A keyword of the named backend's own, such as method=links for dlx, or log=True "
+    "or linearization_level=2 for cpsat.",
 )
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a problem.")

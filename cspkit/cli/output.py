@@ -60,6 +60,16 @@ def effort(stats: Stats) -> str:
     return ", ".join(filter(None, parts))
 
 
+def standing(stats: Stats) -> str:
+    """How far an optimisation has come, as in "best 52, bound 48, gap 7.7%"."""
+    parts = [f"best {stats.objective}"] if stats.objective is not None else []
+    if stats.bound is not None:
+        parts.append(f"bound {stats.bound}")
+    if stats.gap is not None:
+        parts.append("gap under 0.1%" if 0 < stats.gap < 0.001 else f"gap {stats.gap:.1%}")
+    return ", ".join(parts)
+
+
 def ending_of(output: str | None, as_json: bool, others: Collection[str] = ()) -> tuple[str, bool]:
     """The ending of `-o`: text, JSON or one of the command's `others`. And is JSON asked for?"""
     ending = ending_among(output, (*TEXT_ENDINGS, *JSON_ENDINGS, *(() if as_json else others)))
@@ -115,8 +125,11 @@ def progress(state: Stats | str = "working") -> Iterator[Callable[[Stats | str],
             return f"{now} ({seconds})"
         if not now.nodes and not now.solutions:
             return f"preparing ({seconds})"
-        found = counted(now.solutions, "solution")
-        return f"{found} so far ({now.backend}, {counted(now.nodes, 'node')}, {seconds})"
+        found = f"{counted(now.solutions, 'solution')} so far"
+        if now.bound is not None or now.objective is not None:
+            found += f": {standing(now)}"
+        work = counted(now.conflicts, "conflict") if now.conflicts else counted(now.nodes, "node")
+        return f"{found} ({now.backend}, {work}, {seconds})"
 
     with SPINNER.turning(words) if sys.stderr.isatty() else nullcontext():
         yield show

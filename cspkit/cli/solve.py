@@ -25,8 +25,8 @@ class ModelFile(Subject[Solution]):
     def __init__(self, statement: Statement, optimal: bool, announce: bool) -> None:
         super().__init__()
         self.statement, self.optimal, self.announce = statement, optimal, announce
-        self.fields["objective"] = None
         self.endings = (*MARKUP, *ENDINGS) if statement.show else ()  # `show` may return any
+        self.fields |= {"objective": None, "bound": None, "gap": None}
 
     def prepare(self, keywords: Any) -> Solver:
         left = self.statement.time_left(keywords["time_limit"])
@@ -35,7 +35,7 @@ class ModelFile(Subject[Solution]):
 
     def first(self, keywords: Any) -> tuple[Solution | None, bool]:
         result = self.prepare(keywords).solve(on_improve=_announce if self.announce else None)
-        self.fields["objective"] = result.objective
+        self.fields |= {"objective": result.objective, "bound": result.bound, "gap": result.gap}
         return result or None, result.complete
 
     def every(self, keywords: Any) -> Iterator[Solution]:

@@ -1,6 +1,6 @@
 """The keywords that the questions share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any, TypedDict
@@ -11,6 +11,7 @@ from cspkit.budget import Stats
 from cspkit.errors import ModelError
 
 MOST_PROCESSES = 1024
+LISTED = 12  # the most of a backend's own keywords that a message lists
 
 CHOICES = {
     "inference": ("none", "fc", "ac3"),
@@ -54,11 +55,9 @@ class Options:
         backend = given.get("backend", "auto")
         own = backend_named(backend).keywords if tuning and backend != "auto" else ()
         for name in tuning.keys() - own:
-            if takers := [each for each in BACKENDS if name in backend_named(each).keywords]:
-                instead = f"; {backend}'s own are {', '.join(own)}" if own else ""
-                raise ModelError(f"the keyword {name!r} needs backend={takers[0]!r}{instead}")
-            known = ", ".join([*shared, *own])
-            raise ModelError(f"unknown keyword {name!r}; with backend={backend!r} they are {known}")
+            raise ModelError(_misplaced(name, backend, shared, own))
+        if tuning:
+            backend_named(backend).check_tuning(tuning)
         return cls(**given, tuning=tuning)
 
     def __post_init__(self) -> None:
@@ -90,3 +89,19 @@ class Options:
     @property
     def settings(self) -> Settings:
         return Settings(self.inference, self.select, self.order, self.tuning)
+
+
+def _misplaced(name: str, backend: Any, shared: list[str], own: Collection[str]) -> str:
+    """What to say of a keyword that this backend does not take."""
+    from difflib import get_close_matches
+
+    if takers := [repr(each) for each in BACKENDS if name in backend_named(each).keywords]:
+        instead = f"; {backend}'s own are {', '.join(own)}" if 0 < len(own) <= LISTED else ""
+        return f"the keyword {name!r} needs backend={' or '.join(takers)}{instead}"
+    if len(own) <= LISTED:
+        known = ", ".join([*shared, *own])
+    elif nearest := get_close_matches(name, [*shared, *own], 1, 0.7):
+        return f"unknown keyword {name!r}; did you mean {nearest[0]!r}?"
+    else:
+        known = f"{', '.join(shared)} and the {len(own)} of its own that the manual points to"
+    return f"unknown keyword {name!r}; with backend={backend!r} they are {known}"

@@ -6,7 +6,8 @@ from typing import Any, Unpack
 from cspkit.files import FilePath
 from cspkit.model.model import Model
 from cspkit.model.solution import Solution
-from cspkit.solving.assumptions import Given
+from cspkit.solving.assumptions import Assumed, Given
+from cspkit.solving.hints import Hint
 from cspkit.solving.options import Keywords
 from cspkit.solving.results import Propagation, Result
 from cspkit.solving.solver import Solver
@@ -15,13 +16,15 @@ from cspkit.solving.solver import Solver
 def solve(
     model: Model,
     *,
-    assume: Given = None,
+    assume: Assumed = None,
     forbid: Given = None,
     on_improve: Callable[[Result], None] | None = None,
+    hint: Hint = None,
     **keywords: Unpack[Keywords],
 ) -> Result:
     """One solution, or the best if the model has an objective, checked before it is returned."""
-    return Solver(model, **keywords).solve(assume=assume, forbid=forbid, on_improve=on_improve)
+    solver = Solver(model, **keywords)
+    return solver.solve(assume=assume, forbid=forbid, on_improve=on_improve, hint=hint)
 
 
 def solutions(
@@ -29,12 +32,14 @@ def solutions(
     on: Any = None,
     *,
     optimal: bool = False,
-    assume: Given = None,
+    assume: Assumed = None,
     forbid: Given = None,
+    hint: Hint = None,
     **keywords: Unpack[Keywords],
 ) -> Iterator[Solution]:
     """Each solution once, lazily; `on` projects onto chosen variables. May raise `LimitReached`."""
-    return Solver(model, **keywords).solutions(on, optimal=optimal, assume=assume, forbid=forbid)
+    solver = Solver(model, **keywords)
+    return solver.solutions(on, optimal=optimal, assume=assume, forbid=forbid, hint=hint)
 
 
 def count(
@@ -42,18 +47,21 @@ def count(
     on: Any = None,
     *,
     optimal: bool = False,
-    assume: Given = None,
+    assume: Assumed = None,
     forbid: Given = None,
     checkpoint: FilePath | None = None,
+    hint: Hint = None,
     **keywords: Unpack[Keywords],
 ) -> int:
     """The exact number of solutions. A count cut short raises `LimitReached`."""
     solver = Solver(model, **keywords)
-    return solver.count(on, optimal=optimal, assume=assume, forbid=forbid, checkpoint=checkpoint)
+    return solver.count(
+        on, optimal=optimal, assume=assume, forbid=forbid, checkpoint=checkpoint, hint=hint
+    )
 
 
 def propagate(
-    model: Model, *, assume: Given = None, forbid: Given = None, **keywords: Unpack[Keywords]
+    model: Model, *, assume: Assumed = None, forbid: Given = None, **keywords: Unpack[Keywords]
 ) -> Propagation:
     """The values that inference alone leaves, or the variable that it wipes out."""
     return Solver(model, **keywords).propagate(assume=assume, forbid=forbid)

@@ -39,6 +39,16 @@ class Result(Solution):
         return self[goal.expression] if self and goal else None
 
     @property
+    def bound(self) -> Any:
+        """No solution has a better objective than this. None if nothing of the kind is known."""
+        return self.objective if self.complete else self.stats.bound
+
+    @property
+    def gap(self) -> float | None:
+        """The distance from the objective to the bound, as a share of the objective."""
+        return 0.0 if self.status == "optimal" else self.stats.gap
+
+    @property
     def backend(self) -> str:
         """The backend that ran."""
         return self.stats.backend
@@ -50,6 +60,8 @@ class Result(Solution):
         parts: list[str] = [self.status]
         if self.objective is not None:
             parts.append(f"objective={self.objective}")
+        if not self.complete and self.bound is not None:
+            parts.append(f"bound={self.bound}")
         if self and self._problem.size:
             parts.append(super().__repr__().removeprefix("Solution(")[:-1])
         return f"Result({', '.join(parts)})"
@@ -63,6 +75,8 @@ class Result(Solution):
         }[self.status]
         if self.objective is not None:
             verdict += f", with objective {self.objective}"
+            if not self.complete and self.bound is not None:
+                verdict += f" and bound {self.bound}"
         nodes = display.counted(self.stats.nodes, "node")
         heading = f"{verdict} ({self.backend}, {nodes}, {self.stats.seconds:.3f} s)"
         return display.block(display.paragraph(heading), super()._repr_html_())

@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, Unpack
 
-from cspkit.backends.base import Backend, Inference, Query
+from cspkit.backends.base import Answers, Backend, Inference, Query
 from cspkit.budget import Budget, Stats
 from cspkit.errors import LimitReached
 from cspkit.files import FilePath
@@ -14,11 +15,13 @@ from cspkit.model.domains import Codes
 from cspkit.model.model import Model, freeze
 from cspkit.model.problem import Constraint, Problem
 from cspkit.model.solution import Solution
-from cspkit.solving.assumptions import Given, checked, query_of
+from cspkit.solving.assumptions import Assumed, Given, checked, divided
 from cspkit.solving.attempts import first_solution
 from cspkit.solving.choosing import Chooser
+from cspkit.solving.hints import Hint, hinted_codes, hinted_solution
 from cspkit.solving.options import Keywords, Options
 from cspkit.solving.results import Propagation, Result
+from cspkit.solving.standing import Standing, plain_bound
 
 
 class Prepared:
@@ -28,12 +31,17 @@ class Prepared:
         self.problem, self.satisfy = problem, replace(problem, objective=None)
         self.chooser = Chooser(options, (problem, self.satisfy))
 
+    @cached_property
+    def bound(self) -> Any:
+        return plain_bound(self.problem)
+
 
 class Solver:
     """Each question is about the model as it is then, which is prepared again only if it changed.
 
-    Each method takes `assume={x: value}` and `forbid={x: values}`, which hold for that call
-    alone, and a `time_limit` or `seed` in place of the solver's own. `stats` is the last call's.
+    Each method takes `assume={x: value}` or `assume=[conditions]`, and `forbid={x: values}`, which
+    hold for that call alone, and a `time_limit` or `seed` in place of the solver's own. `stats` is
+    the last call's.
     """
 
     def __init__(self, model: Model | Problem, **keywords: Unpack[Keywords]) -> None:
@@ -44,61 +52,104 @@ class Solver:
     def solve(
         self,
         *,
-        assume: Given = None,
+        assume: Assumed = None,
         forbid: Given = None,
         time_limit: float | None = None,
         seed: int | None = None,
         on_improve: Callable[[Result], None] | None = None,
+        hint: Hint = None,
     ) -> Result:
-        """One solution, or the best. `on_improve` is called with each better one on the way."""
+        """One solution, or the best. `on_improve` is called with each better one on the way.
+
+        The search starts from `hint`: some variables' values, or an earlier result.
+        """
         prepared, query = self._ask(assume, forbid, None, seed)
-        problem, best, complete = prepared.problem, None, True
+        problem = prepared.problem
+        if hint is not None:
+            query = replace(query, hint=hinted_codes(problem, hint))
+        with self._clock(time_limit) as budget:
+            if problem.objective is None:
+                best, complete = self._satisfy(prepared, query, budget)
+                return Result(problem, best, complete, budget.stats)
+            standing = Standing(problem, budget.stats)
+            with (
+                suppress(LimitReached),
+                closing(self._improve(prepared, query, standing, budget)) as found,
+            ):
+                for codes in found:
+                    budget.stats.solutions += 1
+                    if on_improve is not None:
+                        budget.stats.seconds = time.perf_counter() - budget.started
+                        on_improve(Result(problem, codes, False, replace(budget.stats)))
+            return Result(problem, standing.best, standing.settled, budget.stats)
+
+    def _satisfy(
+        self, prepared: Prepared, query: Query, budget: Budget
+    ) -> tuple[Codes | None, bool]:
+        """Any one solution, and whether the question was answered."""
+        problem = prepared.problem
+        best = hinted = hinted_solution(problem, query)
 
         def search() -> Codes | None:
             with self._searcher(prepared, problem, budget) as backend:
-                return backend.first(query, budget)
+                return backend.first(query, budget) if hinted is None else hinted
 
-        with self._clock(time_limit) as budget:
-            try:
-                if problem.objective is None:
-                    codes = first_solution(prepared.chooser, problem, query, budget, search)
-                    best = checked(problem, codes, query, budget.stats.backend)
-                    budget.stats.solutions = int(best is not None)
-                else:
-                    with (
-                        self._searcher(prepared, problem, budget) as backend,
-                        closing(backend.improvements(query, budget)) as improvements,
-                    ):
-                        for codes in improvements:
-                            best = checked(problem, codes, query, budget.stats.backend)
-                            budget.stats.solutions += 1
-                            if on_improve is not None:
-                                budget.stats.seconds = time.perf_counter() - budget.started
-                                on_improve(Result(problem, best, False, replace(budget.stats)))
-            except LimitReached:
-                complete = False
-        return Result(problem, best, complete, budget.stats)
+        try:
+            codes = first_solution(prepared.chooser, problem, query, budget, search)
+            best = checked(problem, codes, query, budget.stats.backend)
+        except LimitReached:
+            if best is None:
+                return None, False
+        budget.stats.solutions = int(best is not None)
+        return best, True
+
+    def _improve(
+        self, prepared: Prepared, query: Query, standing: Standing, budget: Budget
+    ) -> Answers:
+        """Ever better solutions, from the hint on if that is one. `standing` keeps the score."""
+        problem, budget.report_bound = prepared.problem, standing.tighten
+        budget.stats.bound = prepared.bound
+        if (hinted := hinted_solution(problem, query)) is not None and standing.offer(hinted):
+            query = replace(query, beat=hinted)
+            yield hinted
+        with (
+            self._searcher(prepared, problem, budget) as backend,
+            closing(backend.improvements(query, budget)) as improvements,
+        ):
+            for codes in improvements:
+                checked(problem, codes, query, budget.stats.backend)
+                if standing.offer(codes):
+                    yield codes
+        standing.finish()
 
     def solutions(
         self,
         on: Any = None,
         *,
         optimal: bool = False,
-        assume: Given = None,
+        assume: Assumed = None,
         forbid: Given = None,
         time_limit: float | None = None,
         seed: int | None = None,
+        hint: Hint = None,
     ) -> Iterator[Solution]:
         """Each solution once, lazily. With `on`, those that agree on its variables are one."""
-        return self._solutions(*self._ask(assume, forbid, on, seed), optimal, time_limit)
+        prepared, query = self._ask(assume, forbid, on, seed)
+        start = hinted_codes(prepared.problem, hint)
+        return self._solutions(prepared, query, optimal, start, time_limit)
 
     def _solutions(
-        self, prepared: Prepared, query: Query, optimal: bool, limit: float | None
+        self,
+        prepared: Prepared,
+        query: Query,
+        optimal: bool,
+        start: dict[int, int],
+        limit: float | None,
     ) -> Iterator[Solution]:
         shown = None if query.on is None else frozenset(query.on)
         with self._clock(limit) as budget:
             try:
-                problem = self._to_list(prepared, query, optimal, budget)
+                problem = self._to_list(prepared, query, optimal, start, budget)
                 with (
                     self._searcher(prepared, problem, budget) as backend,
                     closing(backend.solutions(query, budget)) as found,
@@ -116,20 +167,22 @@ class Solver:
         on: Any = None,
         *,
         optimal: bool = False,
-        assume: Given = None,
+        assume: Assumed = None,
         forbid: Given = None,
         time_limit: float | None = None,
         seed: int | None = None,
         checkpoint: FilePath | None = None,
+        hint: Hint = None,
     ) -> int:
         """Exactly how many solutions `solutions` would give.
 
         Progress is kept in the file `checkpoint`, and a count that finds it there goes on from it.
         """
         prepared, query = self._ask(assume, forbid, on, seed)
+        start = hinted_codes(prepared.problem, hint)
         with self._clock(time_limit) as budget:
             try:
-                problem = self._to_list(prepared, query, optimal, budget)
+                problem = self._to_list(prepared, query, optimal, start, budget)
                 with self._searcher(prepared, problem, budget, checkpoint=checkpoint) as backend:
                     budget.stats.solutions = backend.count(query, budget)
             except LimitReached as cut:
@@ -138,7 +191,7 @@ class Solver:
         return budget.stats.solutions
 
     def propagate(
-        self, *, assume: Given = None, forbid: Given = None, time_limit: float | None = None
+        self, *, assume: Assumed = None, forbid: Given = None, time_limit: float | None = None
     ) -> Propagation:
         """The values that inference alone leaves, on the constraints as they were declared."""
         prepared, query = self._ask(assume, forbid, None, None)
@@ -152,23 +205,28 @@ class Solver:
             return Propagation(prepared.problem, backend.propagate(query, budget))
 
     def _ask(
-        self, assume: Given, forbid: Given, on: Any, seed: int | None
+        self, assume: Assumed, forbid: Given, on: Any, seed: int | None
     ) -> tuple[Prepared, Query]:
         if (problem := freeze(self._model)) is not self._prepared.problem:
             self._prepared = Prepared(problem, self._options)
         options = self._options if seed is None else replace(self._options, seed=seed)
-        return self._prepared, query_of(problem, assume, forbid, on, options.seed)
+        query, conditions = divided(problem, assume, forbid, on, options.seed)
+        if not conditions:
+            return self._prepared, query
+        narrower = replace(problem, constraints=(*problem.constraints, *conditions))
+        return Prepared(narrower, self._options), query
 
-    def _to_list(self, prepared: Prepared, query: Query, optimal: bool, budget: Budget) -> Problem:
+    def _to_list(
+        self, prepared: Prepared, query: Query, optimal: bool, start: dict[int, int], budget: Budget
+    ) -> Problem:
         """The problem whose solutions are to be listed or counted."""
         problem, satisfy = prepared.problem, prepared.satisfy
         if not optimal or problem.objective is None:
             return satisfy
-        best, cost = None, problem.objective.expression
-        with self._searcher(prepared, problem, budget) as backend:
-            for codes in backend.improvements(replace(query, on=None), budget):
-                best = checked(problem, codes, query, budget.stats.backend)
-        value = 0 if best is None else Solution(problem, best)[cost]
+        standing, cost = Standing(problem, budget.stats), problem.objective.expression
+        for _ in self._improve(prepared, replace(query, on=None, hint=start), standing, budget):
+            pass
+        value = 0 if standing.best is None else budget.stats.objective
         at_optimum = Constraint(cost == value, "the optimum", "", 0)
         return replace(satisfy, constraints=(*satisfy.constraints, at_optimum))
 

@@ -2,7 +2,7 @@
 
 import html
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +13,8 @@ from cspkit.drawing import saving
 from cspkit.errors import LimitReached, ModelError, Unsupported
 from cspkit.files import FilePath, write_file
 from cspkit.model.display import counted
-from cspkit.model.model import Model
-from cspkit.solving.assumptions import Given, query_of
+from cspkit.model.model import Model, freeze
+from cspkit.solving.assumptions import Assumed, Given, conditions_of, query_of
 from cspkit.solving.options import Options
 from cspkit.teach.playback.transcripts import as_json_lines, as_text
 from cspkit.teach.player.page import as_page
@@ -32,7 +32,7 @@ def trace(
     model: Model,
     *,
     all_solutions: bool | None = None,
-    assume: Given = None,
+    assume: Assumed = None,
     forbid: Given = None,
     max_events: int = MAX_EVENTS,
     title: str = "",
@@ -47,6 +47,10 @@ def trace(
     """
     if not isinstance(max_events, int) or max_events < 1:
         raise ModelError(f"max_events must be a whole number above 0, not {max_events!r}")
+    if not (assume is None or isinstance(assume, Mapping)):
+        model = model.copy()
+        model.add(each.condition for each in conditions_of(freeze(model), assume))
+        assume = None
     given: Any = {name: value for name, value in keywords.items() if value is not None}
     recorder = recorder_for(backend, model, [*given, *["assume"] * bool(assume or forbid)])
     backend = given["backend"] = recorder.backend

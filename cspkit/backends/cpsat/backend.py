@@ -1,15 +1,19 @@
 """The `cpsat` backend."""
 
-from collections.abc import Collection, Generator, Sequence
+from collections.abc import Collection, Generator, Mapping, Sequence
 from contextlib import closing
+from functools import partial
+from typing import Any
 
 import numpy as np
 from ortools.sat.python.cp_model import CpModel, Domain
 
 from cspkit.backends.base import Answers, Backend, Query, Settings
 from cspkit.backends.cpsat.lower import Lowered, lower
+from cspkit.backends.cpsat.parameters import FIELDS, Tuning
 from cspkit.backends.cpsat.run import Row, Search
 from cspkit.budget import Budget
+from cspkit.errors import LimitReached
 from cspkit.model.domains import Codes
 from cspkit.model.problem import Problem
 
@@ -17,14 +21,26 @@ from cspkit.model.problem import Problem
 class CpSat(Backend):
     name = "cpsat"
     threaded = races = True
+    keywords = ("log", *FIELDS)
 
     def __init__(self, problem: Problem, settings: Settings, budget: Budget) -> None:
         super().__init__(problem, settings, budget)
         self.lowered, self.ids = lower(problem, budget), range(problem.size)
+        self.tuning = Tuning.of(settings.tuning)
+
+    @classmethod
+    def check_tuning(cls, tuning: Mapping[str, Any]) -> None:
+        Tuning.of(tuning)
 
     def first(self, query: Query, budget: Budget) -> Codes | None:
-        found = list(self.improvements(query, budget))  # with no objective, there is at most one
-        return found[-1] if found else None
+        found = None
+        try:
+            for codes in self.improvements(query, budget):  # to its end, for the stats and the log
+                found = codes
+        except LimitReached:
+            if found is None:
+                raise
+        return found
 
     def improvements(self, query: Query, budget: Budget) -> Answers:
         """A cost that is coded in several parts is minimised one part at a time."""
@@ -33,10 +49,19 @@ class CpSat(Backend):
         costs = [] if lowered.cost is None else lowered.parts([lowered.cost])
         shown = lowered.parts(self.ids)
         best: Row | None = None
+        model = _hinted(lowered, model, query.hint)
         for stage in range(max(len(costs), 1)):
             if (goal := _minimising(model, costs[: stage + 1], best)) is None:
                 continue
-            search = Search(goal, [*shown, *costs], query.seed, threads=query.threads)
+            bounded = partial(_report_bound, lowered, budget, (best or ())[:stage])
+            search = Search(
+                goal,
+                [*shown, *costs],
+                query.seed,
+                self.tuning,
+                threads=query.threads,
+                bounded=bounded,
+            )
             with closing(search.rows(budget)) as rows:
                 for row in rows:
                     if best is None or row[len(shown) :] < best:
@@ -61,6 +86,7 @@ class CpSat(Backend):
         CP-SAT cannot project, and its own helpers can repeat a solution. Repeats are dropped.
         When they far outnumber the new ones, it starts again with those already seen ruled out.
         """
+        self.tuning.check_for_listing()
         if (lowered := self.lowered) is None:
             return
         shown = lowered.parts(self.ids)
@@ -87,7 +113,7 @@ class CpSat(Backend):
             if seen:
                 _rule_out(model := _copy(model), on, seen)
             repeats = 0
-            search = Search(model, shown, query.seed, exhaustive=True, wanted=wanted)
+            search = Search(model, shown, query.seed, self.tuning, exhaustive=True, wanted=wanted)
             with closing(search.rows(budget)) as rows:
                 for row in rows:
                     if too_many_repeats():
@@ -113,6 +139,28 @@ def _narrowed(lowered: Lowered, query: Query) -> CpModel | None:
         elif not _keep(model, parts[0], Domain.from_values([v for (v,) in rows]).complement()):
             return None
     return model
+
+
+def _hinted(lowered: Lowered, model: CpModel, hint: Mapping[int, int]) -> CpModel:
+    if not hint:
+        return model
+    model = _copy(model)
+    for id, code in hint.items():
+        for part, value in zip(lowered.parts([id]), lowered.encode(id, code), strict=True):
+            if Domain.from_flat_intervals([*model.proto.variables[part].domain]).contains(value):
+                model.proto.solution_hint.vars.append(part)
+                model.proto.solution_hint.values.append(value)
+    return model
+
+
+def _report_bound(lowered: Lowered, budget: Budget, settled: Row, least: int) -> None:
+    """The cost's first parts are `settled`, and its next is at least `least`."""
+    assert lowered.cost is not None and lowered.scale is not None
+    parts = lowered.parts([lowered.cost])
+    ends = list(lowered.model.proto.variables[parts[len(settled)]].domain)
+    row = (*settled, min(max(least, ends[0]), ends[-1]), *[0] * len(parts))
+    (cost,) = lowered.decode([lowered.cost], row)
+    budget.report_bound(lowered.scale.objective(cost))
 
 
 def _minimising(model: CpModel, costs: Sequence[int], best: Row | None) -> CpModel | None:

@@ -6,6 +6,7 @@ from itertools import islice
 
 from ortools.sat.python.cp_model import CpModel
 
+from cspkit.backends.cost_scale import CostScale, cost_scale
 from cspkit.backends.cpsat.digits import Coding
 from cspkit.backends.cpsat.rescale import Rescaler, SpreadOut
 from cspkit.backends.cpsat.run import Row
@@ -24,6 +25,7 @@ class Lowered:
     model: CpModel
     codings: Mapping[int, Coding]  # of the large variables; any other stands for itself
     cost: int | None
+    scale: CostScale | None
 
     def parts(self, variables: Iterable[int]) -> list[int]:
         """CP-SAT's variables for these."""
@@ -71,4 +73,4 @@ def _lower(problem: Problem, budget: Budget, whole: Collection[type]) -> Lowered
         add_variable().domain.extend([0, 0] if variable in rescaler.codings else intervals(values))
     if fault := writer.model.validate():
         raise Unsupported(f"cannot take this model: {fault.splitlines()[0]}")
-    return Lowered(writer.model, rescaler.codings, flat.cost)
+    return Lowered(writer.model, rescaler.codings, flat.cost, cost_scale(flattener))

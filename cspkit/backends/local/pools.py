@@ -6,7 +6,7 @@ import numpy as np
 
 from cspkit.backends.base import Query
 from cspkit.backends.local.rules import Lowered
-from cspkit.budget import Budget
+from cspkit.budget import Budget, paced
 from cspkit.engine.local.tables import Integers, Pools
 from cspkit.model.domains import Domain
 from cspkit.model.problem import Problem
@@ -59,6 +59,22 @@ def pools_of(problem: Problem, lowered: Lowered, fixed: Mapping[int, int], budge
     single = {code: pools.add(range(code, code + 1)) for code in sorted(set(fixed.values()))}
     pools.pool[list(fixed)] = [single[code] for code in fixed.values()]
     return pools
+
+
+def follow_hint(values: Integers, pools: Pools, hint: Mapping[int, int]) -> None:
+    """Give variables their hinted values. A permutation's member swaps with the value's holder."""
+    pool_of, now = pools.pool.tolist(), values.tolist()
+    holders = {
+        (pool, now[id]): id for id, pool in enumerate(pool_of) if pools.first_members[pool] >= 0
+    }
+    for id, code in paced(hint.items()):
+        pool = pool_of[id]
+        if (other := holders.get((pool, code))) is not None:
+            holders[pool, now[id]], holders[pool, code] = other, id
+            now[other], now[id] = now[id], code
+        elif pools.first_members[pool] < 0 and pools.sizes[pool] > 1:
+            now[id] = code
+    values[:] = now
 
 
 def _codes(domain: Domain) -> range | Integers:

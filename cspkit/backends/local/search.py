@@ -11,7 +11,7 @@ from typing import Any
 from cspkit.backends.base import Answers, Query
 from cspkit.backends.local.goal import Goal
 from cspkit.backends.local.log import MoveLog
-from cspkit.backends.local.pools import fixed_codes, pools_of
+from cspkit.backends.local.pools import fixed_codes, follow_hint, pools_of
 from cspkit.backends.local.rules import Lowered, Scoped
 from cspkit.backends.metering import metered
 from cspkit.budget import Budget
@@ -78,7 +78,7 @@ class Search:
             with self.budget.in_force():
                 goal = Goal(problem.objective, lowered, self.budget) if problem.objective else None
                 self._prepare(fixed, [goal.scoped] if goal else [])
-                self._start()
+                self._start(self.query.hint)
             while True:
                 with self.budget.in_force():  # a constraint's definition can be slow
                     self._repair()
@@ -99,7 +99,7 @@ class Search:
             self.budget.check()
             rules.append(self.lowered.forbidding(self.problem.variables[id], banned))
         pools = pools_of(self.problem, self.lowered, fixed, self.budget)
-        self.assignments = _assignments(pools)
+        self.pools, self.assignments = pools, _assignments(pools)
         self.budget.check()
         watches = watches_of([each.variables for each in rules], len(pools.pool))
         self.budget.check()
@@ -107,8 +107,10 @@ class Search:
         full, log = self.tuning.neighbourhood == "full", self.log.move if self.log else None
         self.tabu = Tabu(self.state, self.seeds.getrandbits(62), full, self.tuning.tabu, log)
 
-    def _start(self) -> None:
+    def _start(self, hint: Mapping[int, int]) -> None:
         Greedy(self.state, self.seeds.getrandbits(62)).build()
+        if hint:
+            follow_hint(self.state.values, self.pools, hint)
         self.state.recount()
         self.details.setdefault("greedy_conflicts", self.state.conflicts)
         if self.log is not None:
@@ -154,7 +156,7 @@ class Search:
                     raise self._given_up(f"{tabu.iteration:,} iterations were not enough")
                 clock.restarts += 1
                 patience += patience // 4
-                self._start()
+                self._start({})
         finally:
             clock.poll = poll
             self.details["fewest_conflicts"] = min(fewest, tabu.fewest)

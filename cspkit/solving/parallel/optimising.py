@@ -1,7 +1,8 @@
 """Optimising with many workers, who share the best solution so far.
 
 The invariant: any solution that is better than the best is in a region that is waiting or being
-searched. A region is searched for a slice of time, and what is left of it comes back.
+searched. A region is searched for a slice of time, and what is left of it comes back. Each region
+keeps the bound that was proved on it or on its parent, and the weakest of these bounds the whole.
 
 A search that `resumes` loses nothing when it is stopped, but each half of a region may need the
 same refutation. So it gets short slices, and is divided only when the queue runs short. Any other
@@ -34,53 +35,71 @@ SLICE_SHARE = 0.05  # of the time so far: slices grow, so that a long search lea
 SHARING = 0.05  # seconds that a better solution waits to be reported, in case more follow
 
 
+class Region(NamedTuple):
+    content: Any  # the search's own account of it
+    floor: Any = -math.inf  # nothing in it that beats the best costs less than this
+
+
 class Slice(NamedTuple):
     stats: Stats
     best: Codes | None  # a better solution
     left: list[Any]  # these regions hold any solution of the one searched that is better still
+    bound: Any  # the last that the search reported, if any
 
 
 class Optimisation:
     def __init__(
         self, search: RegionSearch, problem: Problem, workers: int, executor: Any, budget: Budget
     ) -> None:
+        assert problem.objective is not None
         self.search, self.problem, self.budget = search, problem, budget
+        self.goal, self.sign = problem.objective.expression, -1 if problem.objective.maximize else 1
         self.workers = Workers(partial(_search_slice, search), workers, executor)
         self.effort = SplitStats(budget.stats, self.workers.size)
-        self.waiting: deque[Any] = deque()
-        self.undivided: list[Any] = []  # too slow for a slice, and neither resumed nor divided
+        self.waiting: deque[Region] = deque()
+        self.running: dict[Future[Slice], Region] = {}
+        self.undivided: list[Region] = []  # too slow for a slice, and neither resumed nor divided
         self.best: Codes | None = None
         self.least_cost: Any = math.inf
         self.started = time.perf_counter()
 
     def solutions(self) -> Answers:
         """Ever better solutions. To end is to have proved the last one optimal."""
-        yield from self._here(self.search.whole, *WARMING)
-        running: dict[Future[Slice], Any] = {}
+        yield from self._here(Region(self.search.whole), *WARMING)
+        running = self.running
         with self.workers:
             while self.waiting or running:
                 while self.waiting and len(running) < self.workers.size:
                     region = self.waiting.popleft()
                     terms = self._terms(len(self.waiting) + len(running))
-                    running[self.workers.submit(region, self.best, *terms)] = region
+                    running[self.workers.submit(region.content, self.best, *terms)] = region
                 region = running.pop(future := self.workers.finished(running, self.budget.check))
                 if future.exception() is not None:
-                    self._reproduce(region)
-                stats, found, left = future.result()
+                    self._reproduce(region.content)
+                stats, found, left, bound = future.result()
                 kept = self.search.resumes or not left
                 self.effort.enter(stats, kept=kept, discarded=not kept)
+                floor = self._raised(region.floor, bound)
                 if found is not None and self._keep_if_better(found):
-                    self._queue(left, first=self.search.resumes)
+                    self._queue(left, floor, first=self.search.resumes)
                     yield found[: self.problem.size]
                 else:
-                    self._queue(left)
-        for region in self.undivided:
-            yield from self._here(region, math.inf, math.inf)
+                    self._queue(left, floor)
+                self._report_bound()
+        while self.undivided:
+            yield from self._here(self.undivided.pop(0), math.inf, math.inf)
 
-    def _here(self, region: Any, least: float, most: float) -> Answers:
+    def _here(self, region: Region, least: float, most: float) -> Answers:
         """Search in this process, for twice as long as it took to find the latest solution."""
         watch, left = Stopwatch.within(self.budget, math.inf), list[Any]()
-        self.search.enter(region, self.best, watch)
+        floor = region.floor
+
+        def hear(bound: Any) -> None:
+            nonlocal floor
+            self._report_bound(floor := self._raised(floor, bound))
+
+        watch.report_bound = hear
+        self.search.enter(region.content, self.best, watch)
         before = watch.searched()
         watch.patience = before + least
         pieces = self.workers.size * (2 if self.search.resumes else PARTS_A_WORKER)
@@ -90,7 +109,16 @@ class Optimisation:
                 watch.patience = before + min(max(least, 2 * (watch.searched() - before)), most)
         kept = self.search.resumes or not left
         self.effort.enter(Stats(seconds=watch.searched() - before), kept=kept, discarded=not kept)
-        self._queue(left)
+        self._queue(left, floor)
+
+    def _raised(self, floor: Any, bound: Any) -> Any:
+        return floor if bound is None else max(floor, self.sign * bound)
+
+    def _report_bound(self, floor_here: Any = math.inf) -> None:
+        regions = *self.waiting, *self.running.values(), *self.undivided
+        least = min([floor_here, *(region.floor for region in regions)])
+        if -math.inf < least < math.inf:
+            self.budget.report_bound(self.sign * least)
 
     def _terms(self, others: int) -> tuple[float, int]:
         """The seconds and the pieces for a region, with so many others waiting or running."""
@@ -105,15 +133,14 @@ class Optimisation:
         return (seconds, pieces) if seconds <= latest else (latest, 1)
 
     def _keep_if_better(self, codes: Codes) -> bool:
-        goal = self.problem.objective
-        assert goal is not None
-        value = Solution(self.problem, codes[: self.problem.size])[goal.expression]
-        if (cost := -value if goal.maximize else value) < self.least_cost:
+        value = Solution(self.problem, codes[: self.problem.size])[self.goal]
+        if (cost := self.sign * value) < self.least_cost:
             self.best, self.least_cost = codes, cost
         return self.best is codes
 
-    def _queue(self, regions: list[Any], first: bool = False) -> None:
+    def _queue(self, left: list[Any], floor: Any, first: bool = False) -> None:
         """`first` is for what lies near a good solution, where a better one is likely."""
+        regions = [Region(content, floor) for content in left]
         if len(regions) == 1 and not self.search.resumes:
             self.undivided += regions
         elif first:
@@ -138,6 +165,8 @@ def _search_slice(
     tick: Callable[[Stats], None] = stop_if_dismissed,
 ) -> Slice:
     watch, found, left = Stopwatch(tick), None, list[Any]()
+    bounds: deque[Any] = deque([None], maxlen=1)
+    watch.report_bound = bounds.append
     search.enter(region, best, watch)
     watch.patience = seconds
     for codes in _improve(search, watch, pieces, left):
@@ -145,7 +174,7 @@ def _search_slice(
         if search.resumes:
             watch.patience = min(watch.patience, watch.searched() + SHARING)
     watch.stats.seconds = time.perf_counter() - watch.started
-    return Slice(watch.stats, found, left)
+    return Slice(watch.stats, found, left, bounds[0])
 
 
 def _improve(search: RegionSearch, watch: Stopwatch, pieces: int, left: list[Any]) -> Answers:

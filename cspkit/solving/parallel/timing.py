@@ -72,4 +72,6 @@ def add_effort(total: Stats, effort: Stats) -> None:
     total.failures += effort.failures
     total.checks += effort.checks
     total.restarts += effort.restarts
+    total.conflicts += effort.conflicts
+    total.learnt += effort.learnt
     total.details |= effort.details
