@@ -72,6 +72,8 @@ def read_statement(
 def _unknown_kind(ending: str) -> str:
     if ending in ("zip", "tar", "tgz", "7z"):
         return "is an archive; take the model file out of it first"
+    if ending == "dzn":
+        return "is data for a MiniZinc model; name the .mzn file first, and then this"
     endings = ", ".join(f".{known}" for known in READERS)
     return f"cannot tell what kind of model this is; end its name in {endings}, or give --format"
 

@@ -152,6 +152,18 @@ def _xcsp3():
     )
 
 
+def _flatzinc():
+    from cspkit.formats.flatzinc.predicates import PREDICATES
+    from tests.formats.flatzinc.test_predicates import Case
+    from tests.formats.flatzinc.test_reader import RICH
+
+    yield from (Case(name, *each[::2], seed=1).text for (name, _), each in PREDICATES.items())
+    yield RICH
+    yield """var int: x; var 0..5: y :: output_var; var set of 1..2: s; constraint int_abs(x, y);
+        solve :: warm_start([y, s], [2, {1}]) :: restart_geometric(1.5, 9)
+        :: set_search([s], input_order, indomain_min, complete) maximize y;"""
+
+
 def _sudokus():
     small = "1.3..4.2..4..3.1"
     yield from (small + " name", "." * 80 + "1\n", "[Puzzle]\n1.3.\n.4.2\n..4.\n.3.1\n[State]\n")
@@ -219,6 +231,7 @@ OPTIONS = (
 PARSERS = {
     "dlx": Parser("dlx", _solve_model, lambda: DLX),
     "xcsp3": Parser("xml", _solve_model, _xcsp3),
+    "flatzinc": Parser("fzn", _solve_model, _flatzinc),
     "dimacs": Parser("col", _solve_model, lambda: [GRAPH]),
     "nonogram": Parser("non", _solve_model, lambda: NONOGRAMS),
     "sudoku": Parser("txt", _print_sudokus, _sudokus),

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from cspkit.backends.registry import BACKENDS
 from cspkit.budget import Budget, Stats
 from cspkit.cli import options
 from cspkit.cli.output import Exit, effort, say
@@ -48,7 +49,13 @@ def register(folder: str | None) -> None:
 @click.option("-s", "statistics", is_flag=True, help="Print statistics.")
 @click.option("-t", "milliseconds", type=options.Whole(min=0), help="The time limit; 0 for none.")
 @click.option("-v", "verbose", is_flag=True, help="Report progress on standard error.")
-@options.backend
+@click.option(
+    "--backend",
+    "-b",  # which is how `minizinc` passes it on
+    type=click.Choice(["auto", *BACKENDS], case_sensitive=False),
+    default="auto",
+    help="What solves the model.",
+)
 def run(
     file: str,
     every: bool,
@@ -98,6 +105,7 @@ class Answers:
     def __init__(self, time_limit: float | None, verbose: bool) -> None:
         self.budget, self.stopped = Budget(time_limit, self.go_on), False
         self.found, self.objective, self.verbose = 0, None, verbose
+        self.bound = None
         self.held: tuple[FlatModel, Solution] | None = None  # the best, if it is not yet printed
 
     def stop(self, *_: Any) -> None:
@@ -132,11 +140,11 @@ class Answers:
                 say(f"% objective {result.objective} ({effort(result.stats)})")
 
         result = solver.solve(on_improve=note)
-        if result and any(2 * abs(result[x]) > bound for x, bound in model.assumed.items()):
-            if abs(result.objective) * 2 > min(model.assumed.values()):
-                say("warning: the best value is at a bound that was assumed, and may be unbounded")
-                return False
-        return result.complete
+        if doubt := result and model.doubt(result):
+            say(doubt)
+        else:
+            self.bound = result.bound
+        return result.complete and not doubt
 
     def _print(self, model: FlatModel, solution: Solution) -> None:
         self.found += 1
@@ -155,6 +163,7 @@ def _print_statistics(model: FlatModel | None, stats: Stats, answers: Answers) -
     searching = max(stats.seconds - stats.build_seconds, 0)
     figures = {
         "objective": answers.objective,
+        "objectiveBound": answers.bound,
         "solutions": stats.solutions,
         "variables": model and freeze(model).size,
         "nodes": stats.nodes,

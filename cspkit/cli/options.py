@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from cspkit.backends.registry import BACKENDS
+from cspkit.formats.unpack import inner_ending
 from cspkit.loading import READERS
 from cspkit.solving.options import CHOICES, MOST_PROCESSES, Keywords
 
@@ -149,9 +150,10 @@ def _data_as_a_parameter(command: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(command)
     def run(data: tuple[str, ...], parameters: dict[str, Any], **rest: Any) -> Any:
         for file in data:
-            if not file.lower().endswith((".dzn", ".json", ".mzn")):
+            takes_data = (rest["kind"] or inner_ending(rest["file"])) in ("mzn", "dzn")
+            if not (takes_data and file.lower().endswith((".dzn", ".json", ".mzn"))):
                 raise click.UsageError(
-                    f"give one FILE; only MiniZinc's data can follow, not {file}"
+                    f"{file} is one file too many; only a .mzn model takes more, as its data"
                 )
         return command(parameters=parameters | ({"data": list(data)} if data else {}), **rest)
 

@@ -36,7 +36,10 @@ class ModelFile(Subject[Solution]):
     def first(self, keywords: Any) -> tuple[Solution | None, bool]:
         result = self.prepare(keywords).solve(on_improve=_announce if self.announce else None)
         self.fields |= {"objective": result.objective, "bound": result.bound, "gap": result.gap}
-        return result or None, result.complete
+        if doubt := result and self.statement.doubt and self.statement.doubt(result):
+            say(doubt)
+            self.fields |= {"bound": None, "gap": None}
+        return result or None, result.complete and not doubt
 
     def every(self, keywords: Any) -> Iterator[Solution]:
         return self.prepare(keywords).solutions(self.statement.on, optimal=self.optimal)

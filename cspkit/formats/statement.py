@@ -25,6 +25,8 @@ class Statement:
     on: Collection[Variable] | None = None  # solutions that agree on these are one
     # The same again, with each constraint's line in the user's file, where that takes longer.
     located: Callable[[], "Statement"] | None = None
+    # Why a solution that is best in `model` may not be the best for the file, if it may not.
+    doubt: Callable[[Solution], str | None] | None = None
     seconds: float = 0.0  # spent in reading it, which count against a time limit
 
     def time_left(self, limit: float | None) -> float | None:

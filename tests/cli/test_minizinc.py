@@ -1,11 +1,12 @@
 """cspkit as a FlatZinc solver, and under the real MiniZinc."""
 
 import json
-import os
+import re
 import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -73,14 +74,22 @@ def test_a_search_cut_short_claims_nothing(run):
     assert "==========" not in run(endless, "-a -t 200")
 
 
-def test_an_objective_with_no_bound_is_not_called_optimal(run):
+@pytest.mark.parametrize("goal", ["x", "tenth"])
+def test_an_objective_with_no_bound_is_not_called_optimal(run, cli, tmp_path, goal):
+    text = f"""var int: x :: output_var; var int: tenth; constraint int_le(0, x);
+        constraint int_div(x, 10, tenth) :: defines_var(tenth);
+        solve :: int_search([x], input_order, indomain_max, complete) maximize {goal};"""
     with pytest.warns(UserWarning, match="no bounds"):
-        assert run("var int: x :: output_var; solve maximize x;") == ["2147483647;"]
+        assert run(text) == ["2147483646;"]
+        done = cli("solve", tmp_path / "a.fzn")
+    assert done.returncode == 3 and "not proved optimal" in done.stderr
 
 
 def test_statistics(run):
     lines = " ".join(run(f"{THREE} solve maximize x;", "-s"))
-    assert "%%%mzn-stat: objective=3 " in lines and lines.endswith("%%%mzn-stat-end")
+    assert "%%%mzn-stat: objective=3 %%%mzn-stat: objectiveBound=3 " in lines and lines.endswith(
+        "%%%mzn-stat-end"
+    )
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
@@ -125,6 +134,7 @@ GLOBALS = {
     "table(x, array2d(1..2, 0..2, [0, 1, 2, 3, 3, 1]))": "cspkit_table",
     "table(b, [| true, false | false, false |]) /\\ lex_less(b, [x[0] > 1])": "table lex_less_bool",
     "regular(x, 2, 2, [| 1, 2 | 0, 1 |], 1, {2}) /\\ lex_lesseq(y, x)": "regular lex_lesseq_int",
+    "regular(y, 2, 0..1, array2d(1..2, 0..1, [1, 2, 0, 1]), 1, {2})": "cspkit_regular",
     "circuit(x) /\\ subcircuit(y)": "cspkit_circuit cspkit_subcircuit",
     "inverse(x, y)": "cspkit_inverse",
     "cumulative(x, array1d(0..2, y), array1d(0..2, [1, 2, 1]), 3)": "fzn_cumulative",
@@ -152,9 +162,14 @@ def test_globals_come_whole_and_mean_what_minizincs_decompositions_do(minizinc, 
     assert sorted(ours) == sorted(theirs) and len(ours) > 2
 
 
-def test_the_library_overrides_only_files_that_minizinc_has(minizinc):
-    folders = json.loads(minizinc("", "--config-dirs"))
-    assert set(os.listdir(LIBRARY)) <= set(os.listdir(f"{folders['mznStdlibDir']}/std"))
+def test_the_library_hides_nothing_that_the_rest_of_minizincs_needs(minizinc):
+    standard = Path(json.loads(minizinc("", "--config-dirs"))["mznStdlibDir"], "std")
+    others = (path for path in standard.glob("*.mzn") if not (LIBRARY / path.name).exists())
+    needed = {name for path in others for name in re.findall(r"\w+", path.read_text("utf-8"))}
+    for ours in LIBRARY.iterdir():
+        texts = (path.read_text("utf-8") for path in (standard / ours.name, ours))
+        hidden, own = (set(re.findall(r"predicate (fzn_\w+)", text)) for text in texts)
+        assert hidden & needed <= own, ours.name
 
 
 COLOURS = """enum Colour = {red, green, blue};
@@ -183,3 +198,39 @@ def test_explaining_a_model_names_its_own_lines(minizinc, tmp_path):
     assert [(each.name, each.file, each.line) for each in found.constraints] == [
         ("neighbours differ", str(model), 4)
     ]
+
+
+def test_slips_in_naming_the_data(minizinc, cli, tmp_path):
+    (model := tmp_path / "colours.mzn").write_text(COLOURS)
+    (data := tmp_path / "three.dzn").write_text("n = 3;")
+    for arguments, message in [
+        ([model, "-p", "m=3"], "no parameter 'm'; it takes n"),
+        ([data, model], "name the .mzn file first"),
+        (["queens", data], "only a .mzn model takes more"),
+    ]:
+        done = cli("solve", *arguments)
+        assert done.returncode == 2 and message in done.stderr
+
+
+def test_minizincs_warnings_and_late_errors_are_passed_on(minizinc, cli, tmp_path):
+    (model := tmp_path / "a.mzn").write_text("var 1..3: x; constraint x > 5;")
+    with pytest.warns(UserWarning, match=r"inconsistency detected\n.*a\.mzn:1"):
+        assert cli("solve", model).returncode == 1
+    model.write_text("""var 1..3: x; solve :: int_search([x], input_order, indomain) satisfy;
+        output [assert(fix(x) < 3, "too big", "é\\n----------")];""")
+    done = cli("solve", model, "--all")
+    assert done.stdout.count("é\n----------") == 2
+    assert done.returncode == 2 and "too big" in done.stderr
+
+
+def test_a_registration_left_by_another_installation_is_not_used(minizinc, cli, tmp_path):
+    stale = tmp_path / "solvers" / "cspkit.msc"
+    stale.write_text(json.dumps(json.loads(stale.read_text()) | {"mznlib": "/gone"}))
+    (model := tmp_path / "colours.mzn").write_text(COLOURS)
+    assert cli("solve", model, "-p", "n=3").stdout == "blue green blue\n"
+
+
+def test_minizinc_passes_on_every_flag(minizinc):
+    flags = ["-Dn=3", "-n", "2", "-f", "-p", "1", "-r", "7", "-s", "-v", "-t", "60000"]
+    printed = minizinc(COLOURS, "--solver", "cspkit", "--backend", "dlx", *flags)
+    assert printed.count("----------") == 2 and "mzn-stat: nodes=" in printed

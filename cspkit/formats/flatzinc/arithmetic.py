@@ -3,11 +3,12 @@
 Division truncates, where ours floors, and arrays count from 1.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from cspkit.formats.flatzinc.syntax import Malformed
 from cspkit.model.bounds import bounds, may_be_zero, never_negative
 from cspkit.model.constraints.tables import Table
+from cspkit.model.domains import LARGEST
 from cspkit.model.element import Element, where
 from cspkit.model.expressions import Constant, Expression, Maximum, Sum, all_of
 
@@ -17,9 +18,13 @@ MOST_POWERS = 100_000  # rows in a table of them
 
 
 def terms(weights: Sequence[int], xs: Sequence[Expression]) -> list[Expression]:
+    return [x if weight == 1 else x * weight for weight, x in _weighted(weights, xs)]
+
+
+def _weighted(weights: Sequence[int], xs: Sequence[Expression]) -> Iterator[tuple[int, Expression]]:
     if len(weights) != len(xs):
         raise Malformed(f"there are {len(weights)} coefficients for {len(xs)} variables")
-    return [x if weight == 1 else x * weight for weight, x in zip(weights, xs, strict=True)]
+    return zip(weights, xs, strict=False)
 
 
 def total(parts: Sequence[Expression], constant: int = 0) -> Expression:
@@ -32,9 +37,12 @@ def sides(
     weights: Sequence[int], xs: Sequence[Expression], constant: int
 ) -> tuple[Expression, Expression]:
     """A linear relation as people write it: x and y + 2, in place of x - y and 2."""
-    parts = list(zip(weights, terms([*map(abs, weights)], xs), strict=True))
-    left = [part for weight, part in parts if weight > 0]
-    right = [part for weight, part in parts if weight < 0]
+    left, right = [], []
+    for weight, x in _weighted(weights, xs):
+        if weight > 0:
+            left.append(x if weight == 1 else x * weight)
+        elif weight:
+            right.append(x if weight == -1 else x * -weight)
     if constant < 0 and right:
         return total(left, -constant), total(right)
     return total(left), total(right, constant)
@@ -79,6 +87,9 @@ def power(x: Expression, y: Expression) -> Partial:
 def is_power(x: Expression, y: Expression, z: Expression) -> Expression:
     """Where it can, a table of the powers that z has room for, as the others may be vast."""
     (x_low, x_high), (y_low, y_high), (z_low, z_high) = map(bounds, (x, y, z))
+    if y_low >= 1 and (room := max(-z_low, z_high)) <= LARGEST:
+        root = int(room ** (1 / y_low) * 1.001) + 1
+        x_low, x_high = max(x_low, -root), min(x_high, root)
     if not (x_high - x_low + 1) * (y_high - y_low + 1) <= MOST_POWERS:
         value, *conditions = power(x, y)
         return all_of(z == value, conditions)

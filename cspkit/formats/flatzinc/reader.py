@@ -14,9 +14,10 @@ from cspkit.formats.flatzinc.syntax import Item, Malformed, Output, Program, Unk
 from cspkit.formats.flatzinc.terms import Translation, unknowns_in
 from cspkit.formats.statement import Statement, check_parameters
 from cspkit.model.expressions import Variable, leaves
-from cspkit.model.model import Model
+from cspkit.model.model import Model, freeze
 from cspkit.model.problem import Constraint
 from cspkit.model.solution import Solution
+from cspkit.model.walk import bottom_up
 
 LABELS = ("mzn_constraint_name", "mzn_expression_name", "constraint_name", "expression_name")
 
@@ -24,7 +25,7 @@ LABELS = ("mzn_constraint_name", "mzn_expression_name", "constraint_name", "expr
 def read(text: str, source: str, parameters: Mapping[str, Any]) -> Statement:
     check_parameters(parameters, ["free"], source)
     model = FlatModel(text, source, free=bool(parameters.get("free")))
-    return Statement(model, model.show, values=model.values, on=model.on)
+    return Statement(model, model.show, values=model.values, on=model.on, doubt=model.doubt)
 
 
 class FlatModel(Model):
@@ -55,11 +56,22 @@ class FlatModel(Model):
         except (Malformed, ModelError) as error:
             raise InputError(str(error), source, goal.line) from None
         shown = {x for output in program.outputs for x in unknowns_in(output.value)}
-        self.assumed = translation.assumed
+        self._assumed = translation.assumed
         # Solutions that show the same are one, which needs no care if what is shown decides all.
         self.on: list[Variable] | None = None
         if not shown.issuperset(translation.free):
             self.on = list(leaves(translation.terms[x] for x in program.unknowns if x in shown))
+
+    def doubt(self, best: Solution) -> str | None:
+        """Why the best solution within the bounds that were assumed may not be the best of all."""
+        objective = freeze(self).objective if self._assumed else None
+        if objective is None:
+            return None
+        value, used = best[objective.expression], set(bottom_up(objective.expression))
+        for x, bound in self._assumed.items():
+            if 2 * abs(best[x]) > bound and (x in used or 2 * abs(value) > bound):
+                return f"{x} is near the bound that was assumed, so there may be no best value"
+        return None
 
     def values(self, solution: Solution) -> dict[str, Any]:
         """By the file's names. An array is nested lists, and a set is a frozenset."""

@@ -36,6 +36,8 @@ _LAST = re.compile(r"solve\b.*\bsatisfy\s*", re.S)  # the specification's exampl
 _INTEGER = re.compile(r"[-+]?(?:[0-9]{1,99}|0x[0-9A-Fa-f]{1,99}|0o[0-7]{1,99})")
 _FLOAT = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?(?:[Ee][-+]?[0-9]+)?")
 _CALL = re.compile(rf"({_NAME})\s*(?:\((.*)\)|\[(.*)\])?", re.S | re.A)
+_PLAIN = r"[-\w]++(?:,[-\w]++)*+"
+_ONE_LIST = re.compile(rf"(?:({_PLAIN}),)?\[({_PLAIN})\](?:,({_PLAIN}))?")
 _DEFINES = re.compile(r"::\s*defines_var\s*\(([^()]*)\)\s*")
 
 
@@ -133,6 +135,10 @@ class _Values(dict[str, Any]):
         raise Malformed(f"expected a number, a name, a set or an array, not {_shown(text)}")
 
     def listed(self, text: str) -> list[Any]:
+        if "[" in text and (around := _ONE_LIST.fullmatch(text)):  # as a linear constraint has
+            before, inside, after = (part.split(",") if part else [] for part in around.groups())
+            value = self.__getitem__
+            return [*map(value, before), [*map(value, inside)], *map(value, after)]
         nested = "[" in text or "{" in text or "(" in text or '"' in text
         pieces = _split(text, ",") if nested else text.split(",")
         if not pieces[-1].strip():
@@ -211,6 +217,8 @@ class _Parser:
             objective = [self.values[found[3]]] if found[2] else []
             annotations = tuple(self.values.annotations(found[1]))
             self.program.goal = Item(found[2] or "satisfy", objective, line, None, annotations)
+        elif text.startswith("var ") and (found := _DECLARATION.fullmatch(text)):
+            self._declare(line, *found.groups())
         elif re.match(r"(constraint|solve|include|output)\b", text):
             raise Malformed(
                 f"{_shown(text)} is not a FlatZinc item, or lacks its `;`. If the file is a "

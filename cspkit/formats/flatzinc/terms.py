@@ -14,27 +14,28 @@ from cspkit.budget import paced
 from cspkit.errors import InputError, ModelError
 from cspkit.formats.flatzinc import arithmetic, sets
 from cspkit.formats.flatzinc.predicates import Predicate, predicate_named
-from cspkit.formats.flatzinc.syntax import FLOATS, Integers, Item, Malformed, Program, Unknown
+from cspkit.formats.flatzinc.syntax import FLOATS, Call, Integers, Item, Malformed, Program, Unknown
 from cspkit.model.bounds import bounds
 from cspkit.model.domains import LARGEST
 from cspkit.model.expressions import Constant, Expression, Variable, condition
 from cspkit.model.model import Model
+from cspkit.model.walk import bottom_up
 
-ASSUMED = 2**31 - 1  # the least bound that is assumed for an integer that has none
+ASSUMED = 2**31 - 2  # for an integer with no bounds, at least this: the range that Gecode gives it
 
+_NESTED = frozenset([list, tuple, Call])
 _WORDS = {"int": "an integer", "bool": "a Boolean", "set": "a set", "anyset": "a set"}
 
 
-def unknowns_in(value: Any) -> Iterator[Unknown]:
+def unknowns_in(value: Any) -> list[Unknown]:
     """Those in a value, however deep in its lists and calls."""
-    if type(value) is Unknown:
-        yield value
-    elif isinstance(value, list | tuple):
-        for part in value:
-            if type(part) is Unknown:
-                yield part
-            elif isinstance(part, list | tuple):
-                yield from unknowns_in(part)
+    found = []
+    for part in value if type(value) in _NESTED else (value,):
+        if type(part) is Unknown:
+            found.append(part)
+        elif type(part) in _NESTED:
+            found += unknowns_in(part)
+    return found
 
 
 class Translation:
@@ -59,10 +60,9 @@ class Translation:
         try:
             self._declare()
             for item in self._in_hand(self.program.constraints):
-                found = (
-                    self._conditions.pop(item) if item in self._conditions else self._state(item)
-                )
-                yield from ((item, each) for each in found)
+                found = self._conditions.pop(item, None)
+                for each in self._state(item) if found is None else found:
+                    yield item, each
         except (Malformed, ModelError) as error:
             assert self._item is not None
             raise InputError(f"{self._item.name}: {error}", self.source, self._item.line) from None
@@ -73,17 +73,23 @@ class Translation:
             yield item
 
     def _declare(self) -> None:
-        uses: Counter[Unknown] = Counter()
+        unbounded = any(unknown.domain is None for unknown in self.program.unknowns)
         for item in self._in_hand(self.program.constraints):
-            uses.update(unknowns_in(item.arguments))
-            if (defined := _defined_by(item)) is not None:
+            if (unbounded or item.defines) and (defined := _defined_by(item)) is not None:
                 self._definitions.setdefault(defined, item)
+        long_sums = {
+            unknown
+            for unknown, item in self._definitions.items()
+            if item.name == "int_lin_eq" and len(item.arguments[0]) > 2
+        }
+        uses: Counter[Unknown] = Counter()
+        if long_sums:
+            uses.update(unknowns_in([item.arguments for item in self.program.constraints]))
         for unknown in self._in_hand(self.program.unknowns):
-            if (item := self._definitions.get(unknown)) is None:
+            if unknown not in self._definitions:
                 self._declare_free(unknown)
             elif unknown.domain is not None:
-                long_sum = item.name == "int_lin_eq" and len(item.arguments[0]) > 2
-                if unknown in self.names or (long_sum and uses[unknown] > 2):
+                if unknown in self.names or (unknown in long_sums and uses[unknown] > 2):
                     self._variable(unknown, unknown.domain)
         for unknown in paced(list(self._definitions)):
             self._define_from_below(unknown)
@@ -97,7 +103,7 @@ class Translation:
         self.free.append(unknown)
         name = self.names.get(unknown, unknown.name)
         if unknown.sort == "set":
-            members = sets.in_order(unknown.domain or range(0))
+            members = paced(sets.in_order(unknown.domain or range(0)))
             self.terms[unknown] = {
                 value: self.model.bool(f"{value} in {name}") for value in members
             }
@@ -157,9 +163,12 @@ class Translation:
     def _define(self, unknown: Unknown, item: Item) -> None:
         self._item = item
         predicate = predicate_named(item.name, len(item.arguments))
-        if predicate.build is arithmetic.power and unknown.domain is not None:
-            if unknown not in self.terms:
+        if predicate.build is arithmetic.power and unknown not in self.terms:
+            if unknown.domain is not None:
                 self._variable(unknown, unknown.domain)
+            elif self._rests_on_assumption(self.term("int", x) for x in item.arguments[:2]):
+                self._assume_bounds(unknown, -float("inf"), float("inf"))
+        if predicate.build is arithmetic.power and unknown in self.terms:
             return
         if predicate.result is None:
             weights, xs, constant = item.arguments
@@ -168,7 +177,9 @@ class Translation:
             value, *required = arithmetic.solved_for(xs.index(unknown), weights, others, constant)
         else:
             value, *required = self._value(item, predicate)
-        if unknown.domain is None and unknown in self.names:
+        if item.name == "int_times" and unknown not in self.terms:
+            self._keep_product_small(unknown, value)
+        if unknown.domain is None and unknown in self.names and unknown not in self.terms:
             self._assume_bounds(unknown, *bounds(value))
         if unknown in self.terms:
             self.values[unknown] = value
@@ -178,6 +189,20 @@ class Translation:
             if unknown.sort == "int" and not _stays_in(value, unknown.domain):
                 required.append(predicate_named("set_in", 2).build(value, unknown.domain))
         self._conditions[item] = required
+
+    def _keep_product_small(self, unknown: Unknown, value: Expression) -> None:
+        """A vast one stays a variable with narrower bounds, or multiplying it would overflow."""
+        if max(map(abs, bounds(value))) <= ASSUMED:
+            return
+        if unknown.domain is not None:
+            if not _stays_in(value, unknown.domain):
+                self._variable(unknown, unknown.domain)
+        elif self._rests_on_assumption([value]):
+            self._assume_bounds(unknown, -float("inf"), float("inf"))
+
+    def _rests_on_assumption(self, values: Iterable[Expression]) -> bool:
+        parts = (part for value in values for part in bottom_up(value))
+        return bool(self.assumed) and any(part in self.assumed for part in parts)
 
     def _state(self, item: Item) -> list[Expression]:
         predicate = predicate_named(item.name, len(item.arguments))
@@ -189,13 +214,17 @@ class Translation:
         return [build(*map(self.term, predicate.sorts, item.arguments))]
 
     def _value(self, item: Item, predicate: Predicate) -> Sequence[Expression]:
-        pairs = enumerate(zip(predicate.sorts, item.arguments, strict=True))
-        value = predicate.build(*(self.term(*pair) for at, pair in pairs if at != predicate.result))
+        sorts, arguments, result = list(predicate.sorts), list(item.arguments), predicate.result
+        assert result is not None
+        del sorts[result], arguments[result]
+        value = predicate.build(*map(self.term, sorts, arguments))
         return value if type(value) is tuple else (value,)
 
     def term(self, sort: str, value: Any) -> Any:
         """An argument in the model's terms, having checked that it is of the sort."""
         kind = type(value)
+        if kind is list and sort[-1] == "s":
+            return self._array(sort[:-1], value)
         if kind is Unknown and (value.sort == sort or (sort, value.sort) == ("anyset", "set")):
             return self.terms[value]
         if kind is int and sort == "int":
@@ -208,8 +237,6 @@ class Translation:
             return value
         if kind in (range, frozenset) and sort in ("set", "SET", "anyset"):
             return sets.fixed(value) if sort == "set" else value
-        if kind is list and sort[-1] == "s":
-            return self._array(sort[:-1], value)
         if kind is float:
             raise Malformed(FLOATS)
         wanted = "an array" if sort[-1] == "s" else _WORDS[sort.lower()]
@@ -218,7 +245,7 @@ class Translation:
 
     def _array(self, sort: str, values: list[Any]) -> list[Any]:
         """A long one is likely to have a name, and to be used again."""
-        if len(values) < 10:
+        if len(values) < 10 and sort != "INT":
             return [self.term(sort, value) for value in values]
         if (key := (id(values), sort)) not in self._arrays:
             self._arrays[key] = [self.term(sort, value) for value in values]
@@ -238,7 +265,7 @@ def _defined_by(item: Item) -> Unknown | None:
     for x in candidates:
         if type(x) is Unknown and x.sort == sort:
             if x is item.defines or (x.domain is None and item.defines is None):
-                return x if list(unknowns_in(arguments)).count(x) == 1 else None
+                return x if unknowns_in(arguments).count(x) == 1 else None
     return None
 
 

@@ -111,6 +111,27 @@ def test_an_integer_with_no_bounds_has_room_for_the_constants():
     assert csp.solve(model).objective == 5_000_000_001
 
 
+@pytest.mark.parametrize(
+    ("steps", "roots"),
+    [
+        ("int_times(x, x, a) :: defines_var(a); constraint int_times(a, x, -27)", [-3]),
+        ("int_pow(x, 3, -27)", [-3]),
+        ("int_pow(x, 4, a) :: defines_var(a); constraint int_le(a, 16)", [-2, -1, 0, 1, 2]),
+    ],
+)
+def test_products_of_integers_with_no_bounds_do_not_overflow(steps, roots):
+    with pytest.warns(UserWarning, match="no bounds"):
+        model = flat(f"var int: x :: output_var; var int: a; constraint {steps}; solve satisfy;")
+    assert sorted(each["x"] for each in csp.solutions(model, model.on)) == roots
+
+
+def test_a_product_keeps_the_bounds_that_it_was_given():
+    model = flat("""var 1..99999999: x :: output_var; var 1..100: square;
+        constraint int_times(x, x, square) :: defines_var(square);
+        constraint int_times(square, square, 81); solve satisfy;""")
+    assert [each["x"] for each in csp.solutions(model, model.on)] == [3]
+
+
 @pytest.mark.parametrize("goal", ["minimize 7", "maximize true", "maximize seven"])
 def test_a_constant_objective(goal):
     result = csp.solve(flat(f"int: seven = 7; var 1..3: x; solve {goal};"))
