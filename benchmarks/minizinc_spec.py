@@ -5,7 +5,8 @@
 Take github.com/MiniZinc/libminizinc at the tag of the installed `minizinc`. Each case states the
 results that it accepts. Cases that only compile, that use floats or that no CP solver runs are left
 out. Where we give a solution that a case does not list, Gecode judges it, and it is counted apart.
-Where a case asks for all solutions, we must also find as many as Gecode does.
+Where a case asks for all solutions, they may come in any order, and we must also find as many as
+Gecode does.
 """
 
 import argparse
@@ -19,7 +20,7 @@ from tempfile import TemporaryDirectory
 
 import yaml
 
-from cspkit.formats.minizinc import register
+from cspkit.formats.minizinc import register_for_now
 
 
 class Tagged(yaml.SafeLoader):
@@ -99,6 +100,12 @@ def same(expected, value):
         case ("Range", text):
             low, high = map(int, text.split(".."))
             return value == set(range(low, high + 1))
+        case ("set", members):
+            return value == set(members)
+        case dict():  # an enum's constructor
+            return plain(expected) == value
+        case str():  # JSON lacks the newline that ends the output
+            return expected.rstrip("\n") == str(value).rstrip("\n")
         case ("Trim", text):
             return str(value).strip() == text.strip()
         case ("Approx", text):
@@ -137,6 +144,9 @@ def accepts(expected, status, solutions, errors):
             )
         case ("Solution", _) as one:
             return bool(solutions) and is_solution(one, solutions[-1])
+        case list(listed) if status == "ALL_SOLUTIONS":  # in any order
+            found = (any(is_solution(each, ours) for ours in solutions) for each in listed)
+            return len(listed) == len(solutions) and all(found)
         case list(listed):
             return len(listed) == len(solutions) and all(map(is_solution, listed, solutions))
     return True
@@ -172,6 +182,8 @@ def verdict(solver, path, case):
         return "FAILED" if peer[0] == status and len(peer[1]) != len(solutions) else "passed"
     if any("has no floats" in error for error in errors):
         return "left out: floats"
+    if any("Usage: cspkit" in error for error in errors) and case.get("solvers") == ["gecode"]:
+        return "needs a flag of Gecode's own"
     if is_another_solution(path, case, expected, status, solutions):
         return "another solution, which Gecode accepts"
     peer = minizinc("gecode", path, case, "-G", "std")
@@ -193,7 +205,7 @@ def main():
     options = parser.parse_args()
     outcomes = defaultdict(list)
     with TemporaryDirectory() as scratch:
-        solver = register(scratch)
+        solver = register_for_now(scratch)
         for path, case in cases(options.suite.resolve(), options.names):
             outcomes[verdict(solver, path, case)].append(path.stem)
     for outcome, names in sorted(outcomes.items()):
