@@ -76,6 +76,16 @@ def roster(nurses, days, seed, matrix, overfull=False):
     return model
 
 
+def thin_roster(nurses, days):
+    """Someone must be on each shift, and the days off that are owed leave too few to do it."""
+    model = csp.Model()
+    shift = model.array("shift", (nurses, days), range(4))  # 0 is a day off
+    model.add(csp.Count(day, kind) >= 1 for day in shift.T for kind in (1, 2, 3))
+    model.add(csp.Count(nurse, 0) >= days - (3 * days - 1) // nurses for nurse in shift)
+    model.add((shift[:, :-1] == 3).implies(shift[:, 1:] != 1), name="no morning after a night")
+    return model
+
+
 def one_at_a_time(model, starts, lengths, by_pairs=False):
     if by_pairs:
         tasks = zip(starts, lengths, strict=True)
@@ -209,6 +219,7 @@ def models(shift=0):
         "tour-35-asymmetric": partial(tour, 35, b, symmetric=False),
         "roster-overfull-matrix": partial(roster, 12, 14, a, matrix=True, overfull=True),
         "roster-overfull-shifts": partial(roster, 12, 14, b, matrix=False, overfull=True),
+        "roster-overfull-thin": partial(thin_roster, 5, 28),
         "roster-best-matrix": partial(roster, 12, 14, b, matrix=True),
         "roster-best-shifts": partial(roster, 12, 14, a, matrix=False),
         "job-shop-10-a": partial(job_shop, 10, a),

@@ -50,17 +50,14 @@ class CpSat(Backend):
         shown = lowered.parts(self.ids)
         best: Row | None = None
         model = _hinted(lowered, model, query.hint)
+        # Several workers each take a setting of their own.
+        tuning = self.tuning.over(lowered.defaults if query.threads == 1 else {})
         for stage in range(max(len(costs), 1)):
             if (goal := _minimising(model, costs[: stage + 1], best)) is None:
                 continue
             bounded = partial(_report_bound, lowered, budget, (best or ())[:stage])
             search = Search(
-                goal,
-                [*shown, *costs],
-                query.seed,
-                self.tuning,
-                threads=query.threads,
-                bounded=bounded,
+                goal, [*shown, *costs], query.seed, tuning, threads=query.threads, bounded=bounded
             )
             with closing(search.rows(budget)) as rows:
                 for row in rows:

@@ -7,6 +7,7 @@ from itertools import islice
 from ortools.sat.python.cp_model import CpModel
 
 from cspkit.backends.cost_scale import CostScale, cost_scale
+from cspkit.backends.cpsat.defaults import defaults_for
 from cspkit.backends.cpsat.digits import Coding
 from cspkit.backends.cpsat.rescale import Rescaler, SpreadOut
 from cspkit.backends.cpsat.run import Row
@@ -26,6 +27,7 @@ class Lowered:
     codings: Mapping[int, Coding]  # of the large variables; any other stands for itself
     cost: int | None
     scale: CostScale | None
+    defaults: Mapping[str, int | bool]  # parameters, for one worker that solves or optimises
 
     def parts(self, variables: Iterable[int]) -> list[int]:
         """CP-SAT's variables for these."""
@@ -57,6 +59,7 @@ def _lower(problem: Problem, budget: Budget, whole: Collection[type]) -> Lowered
     flat, builder = flattener.run(), flattener.builder
     if flat.contradiction:
         return None
+    defaults = defaults_for(flat)
     rescaler, writer = Rescaler(builder), Writer(builder, budget)
     for number, primitive in enumerate(paced(flat.primitives)):  # both add more on the way
         builder.origin = origin = flat.origins[number]
@@ -73,4 +76,4 @@ def _lower(problem: Problem, budget: Budget, whole: Collection[type]) -> Lowered
         add_variable().domain.extend([0, 0] if variable in rescaler.codings else intervals(values))
     if fault := writer.model.validate():
         raise Unsupported(f"cannot take this model: {fault.splitlines()[0]}")
-    return Lowered(writer.model, rescaler.codings, flat.cost, cost_scale(flattener))
+    return Lowered(writer.model, rescaler.codings, flat.cost, cost_scale(flattener), defaults)

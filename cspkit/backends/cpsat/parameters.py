@@ -61,6 +61,11 @@ class Tuning:
         parameters = {name: _as_text(name, value) for name, value in given.items()}
         return cls(parameters, log if callable(log) else _to_standard_error if log else None)
 
+    def over(self, defaults: Mapping[str, int | bool]) -> "Tuning":
+        """With these parameters too, where the user has not set them."""
+        texts = {name: f"{name}: {str(value).lower()}" for name, value in defaults.items()}
+        return Tuning({**texts, **self.parameters}, self.log)
+
     def check_for_listing(self) -> None:
         for name in self.parameters:
             if name not in FOR_LISTING:

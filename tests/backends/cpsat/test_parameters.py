@@ -1,6 +1,7 @@
 """CP-SAT's own parameters reach it, and none of them makes an answer claim too much."""
 
 import json
+import re
 
 import pytest
 from ortools.sat.python import cp_model
@@ -92,3 +93,26 @@ def test_the_commands_log_stays_out_of_its_results(cli):
     command = "solve queens --json --backend cpsat --tune log=true --tune linearization_level=0"
     done = cli(*command.split())
     assert json.loads(done.stdout)["status"] == "sat" and "linearization_level: 0" in done.stderr
+
+
+def overfull_roster():
+    """84 shifts to cover, and five nurses who may work 16 each."""
+    model = csp.Model()
+    shift = model.array("shift", (5, 28), range(4))
+    model.add(csp.Count(day, kind) >= 1 for day in shift.T for kind in (1, 2, 3))
+    model.add(csp.Count(nurse, 0) >= 12 for nurse in shift)
+    model.add((shift[:, :-1] == 3).implies(shift[:, 1:] != 1))
+    return model
+
+
+def level_of(model, **keywords):
+    lines = []
+    solve(model, log=lines.append, stop_after_presolve=True, **keywords)
+    return re.search(r"linearization_level: (\d)", " ".join(lines))[1]
+
+
+def test_the_relaxation_follows_the_models_structure_unless_it_is_set():
+    models = [*map(csp.load, ("job_shop", "queens", "salesman")), overfull_roster()]
+    assert [level_of(model) for model in models] == ["0", "1", "2", "2"]
+    assert level_of(models[0], linearization_level=2) == "2"
+    assert solve(overfull_roster(), max_number_of_conflicts=1000).status == "unsat"
