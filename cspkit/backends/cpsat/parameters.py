@@ -27,6 +27,7 @@ REFUSED = {
         "use_exact_lp_reason use_optional_variables subsolver_params"
     ),
     "it is for debugging CP-SAT, and can end the process": "debug_* *_lrat_* *_drat_*",
+    "it crashes or hangs OR-Tools 9.15": "use_combined_no_overlap use_probing_search",
     "it does not apply to a model of whole numbers": "mip_* only_solve_ip optimize_with_max_hs",
 }
 

@@ -47,6 +47,7 @@ def test_a_parameter_shows_in_the_log(name, value, logged):
         ({"fix_variables_to_their_hinted_value": True}, "write assume="),
         ({"presolve_inclusion_work_limit": 10**8}, "can make answers wrong"),
         ({"debug_crash_on_bad_hint": True}, "can end the process"),
+        ({"use_combined_no_overlap": True}, "crashes"),
         ({"log": "file.txt"}, "log must be True, False or a function"),
     ],
 )
