@@ -55,7 +55,9 @@ def is_library(file: str) -> bool:
 
 def caller(depth: int = 1) -> tuple[str, int]:
     """The file and line of the nearest caller outside the model language."""
-    frame = _outside(sys._getframe(depth))
+    frame = sys._getframe(depth)
+    if frame.f_code.co_filename.startswith(_LANGUAGE):  # seldom, and this runs for each constraint
+        frame = _outside(frame)
     return frame.f_code.co_filename, frame.f_lineno
 
 

@@ -129,7 +129,7 @@ class Filler:
         for entry in (entry for puzzle in puzzles for entry in puzzle.entries):
             if (number := self.words.index.get(entry.word)) is not None:
                 self._models.lexicon.uses[number] += 1
-        self._models.key = None
+        self._models.kept.clear()
         self._scoring.clear()
 
     def _with_theme(

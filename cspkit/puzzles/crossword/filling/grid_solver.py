@@ -10,7 +10,7 @@ import numpy as np
 from cspkit.backends.registry import backend_named
 from cspkit.budget import Budget, Stats
 from cspkit.errors import InputError, LimitReached
-from cspkit.puzzles.crossword.filling.model import FillModel, Lexicon, Square, run_of, spelled
+from cspkit.puzzles.crossword.filling.model import FillModel, Lexicon, Run, Square, run_of, spelled
 from cspkit.puzzles.crossword.grid.crossword import Cell, Entry
 from cspkit.puzzles.crossword.puzzle import Puzzle
 from cspkit.puzzles.crossword.words.lists import Numbers
@@ -33,26 +33,35 @@ class Outcome(NamedTuple):
 
 
 class ModelCache:
-    """The model last asked for. A series of fills, or of edits, mostly asks for the same one."""
+    """The model last asked for. A series of fills, or of edits, mostly asks for the same one.
+
+    One that must differ from earlier fills is needed only now and then, so it has its own place.
+    """
 
     def __init__(self, lexicon: Lexicon, backend: str) -> None:
         self.lexicon, self.backend = lexicon, backend
-        self.key: Any = None
+        self.kept: dict[bool, tuple[Any, FillModel, Solver]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process prepares its own."""
         return ModelCache, (self.lexicon, self.backend)
 
-    def get(self, report: Callable[[Stats], None], *key: Any) -> tuple[FillModel, Solver]:
+    def get(
+        self,
+        report: Callable[[Stats], None],
+        runs: list[Run],
+        theme: list[str],
+        unlike: list[Sequence[str]],
+    ) -> tuple[FillModel, Solver]:
         """The solver outlasts its caller, so it reports to whichever called last."""
-        self.report = report
-        if key != self.key:
-            self.declared = FillModel(self.lexicon, *key)
-            self.solver = Solver(
-                self.declared.model, backend=self.backend, progress=lambda stats: self.report(stats)
+        self.report, key, place = report, (runs, theme, unlike), bool(unlike)
+        if place not in self.kept or self.kept[place][0] != key:
+            declared = FillModel(self.lexicon, *key)
+            solver = Solver(
+                declared.model, backend=self.backend, progress=lambda stats: self.report(stats)
             )
-            self.key = key
-        return self.declared, self.solver
+            self.kept[place] = key, declared, solver
+        return self.kept[place][1:]
 
 
 class GridSolver:
