@@ -43,6 +43,8 @@ def settings_for(case, backends=INSTALLED):
         yield {"backend": backend, "seed": rng.choice([None, rng.randrange(100)])}
         if backend == "native":
             yield {"backend": backend, "tabulate": False}
+            if len(case.solutions) <= 400:
+                yield {"backend": backend, "learning": "check", "tabulate": rng.random() < 0.3}
         if backend in ("native", "textbook") and not case.wide:
             yield {"backend": backend, **rng.choice(TEXTBOOK_SETTINGS)}
         if backend in OWN_SETTINGS and not case.wide and rng.random() < 0.3:

@@ -177,7 +177,7 @@ class Backend:
         """Ever better solutions. To end is to have proved the last one optimal.
 
         At any time it may call `budget.report_bound(value)`, in the objective's own units (see
-        `cost_scale.py`), to say that no solution still to be yielded can be better than that
+        `CostScale`), to say that no solution still to be yielded can be better than that
         value. So the least cost left at the root will do, even though the search has demanded a
         cost below the last one yielded, or below `query.beat`. A weaker report does no harm.
         """

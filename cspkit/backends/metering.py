@@ -1,6 +1,7 @@
 """Connecting an engine's clock to a call's budget."""
 
 import warnings
+from collections.abc import Callable
 
 from cspkit.budget import Budget
 from cspkit.engine import COMPILED
@@ -19,6 +20,7 @@ class metered:
 
     def __init__(self, clock: Clock, budget: Budget) -> None:
         self.clock, self.budget = clock, budget
+        self.on_tally: Callable[[], None] | None = None
 
     def __enter__(self) -> None:
         self.clock.poll = self._poll
@@ -33,7 +35,12 @@ class metered:
         stats.checks += clock.checks
         stats.restarts += clock.restarts
         stats.solutions += clock.solutions
+        stats.conflicts += clock.conflicts
+        stats.learnt += clock.learnt
+        clock.conflicts = clock.learnt = 0
         clock.nodes = clock.failures = clock.checks = clock.restarts = clock.solutions = 0
+        if self.on_tally is not None:
+            self.on_tally()
 
     def _poll(self) -> None:
         self._tally()

@@ -1,5 +1,6 @@
 cimport cython
 
+from cspkit.engine.explanation cimport Explanation
 from cspkit.engine.machine cimport *
 from cspkit.engine.store cimport *
 
@@ -18,7 +19,9 @@ cdef class Links:
     cdef int *target
     cdef int *hit_target
     cdef int *wide_target
+    cdef int *implying
     cdef int *implied
+    cdef int *arc_source
     cdef int *arc_target
     cdef int *arc_limit
     cdef word *pattern
@@ -31,3 +34,5 @@ cdef class Links:
     @cython.locals(hits=int, hit=int)
     cdef bint exclude(self, Store store, int source) except -1
     cdef bint revise(self, Store store, int source) except -1
+    @cython.locals(supporters=word, row=integer)
+    cdef int explain(self, Explanation why, int reason) except -1

@@ -14,10 +14,12 @@ from typing import Any
 import cython
 import numpy as np
 
+from cspkit.engine.explanation import Explanation
 from cspkit.engine.store import Store
 
 if not cython.compiled:
-    from cspkit.engine.machine import ints, longs, lowest, shifted, words
+    from cspkit.engine.log import ARC, EXCLUSION, IMPLICATION
+    from cspkit.engine.machine import as_word, bit, ints, longs, lowest, shifted, words
 
 
 def starts(sources: Any, count: int) -> Any:
@@ -47,10 +49,11 @@ class Links:
             words(self.memory, rows[:, 1]),
             words(self.memory, rows[:, 3]),
         )
-        self.implied = ints(self.memory, rows[:, 2])
+        self.implying, self.implied = ints(self.memory, rows[:, 0]), ints(self.memory, rows[:, 2])
 
         arcs = sorted(arcs, key=_source)
         self.arc_start = longs(self.memory, starts([arc[0] for arc in arcs], count))
+        self.arc_source = ints(self.memory, [arc[0] for arc in arcs])
         self.arc_target = ints(self.memory, [arc[1] for arc in arcs])
         self.arc_masks = longs(self.memory, np.cumsum([0] + [len(arc[2]) for arc in arcs]))
         self.arc_limit = ints(self.memory, [arc[3] for arc in arcs])
@@ -74,6 +77,7 @@ class Links:
     def exclude(self, store: Store, source: int) -> bool:
         """Follow the exclusions of a variable that has been fixed."""
         value, bits, hits = store.low[source], store.bits, 0
+        store.reason, store.detail = EXCLUSION, source
         # Gather first, without a branch: whether a neighbour still has the value is a toss-up.
         for row in range(self.exclusion_start[source], self.exclusion_start[source + 1]):
             target = self.target[row]
@@ -95,6 +99,7 @@ class Links:
         for row in range(self.implication_start[source], self.implication_start[source + 1]):
             target, mask = self.implied[row], self.conclusion[row]
             if ((values & self.premise[row]) == 0) & ((store.bits[target] & ~mask) != 0):
+                store.reason, store.detail = IMPLICATION, row
                 if not store.keep(target, mask):
                     return False
         size = store.size[source]
@@ -105,9 +110,24 @@ class Links:
                 while rest and unsupported:
                     unsupported &= ~self.supports[masks + lowest(rest)]
                     rest &= rest - 1
-                if unsupported and not store.keep(target, ~unsupported):
-                    return False
+                if unsupported:
+                    store.reason, store.detail = ARC, row
+                    if not store.keep(target, ~unsupported):
+                        return False
         return True
+
+    def explain(self, why: Explanation, reason: int) -> int:
+        if reason == EXCLUSION:
+            return why.bounds(why.detail)
+        row = why.detail
+        if reason == IMPLICATION:
+            why.values = as_word(~self.conclusion[row])
+            return why.lacks_bits(self.implying[row], self.premise[row])
+        supporters = 0
+        for place in range(self.arc_masks[row], self.arc_masks[row + 1]):
+            if self.supports[place] & why.values:
+                supporters |= bit(place - self.arc_masks[row])
+        return why.lacks_bits(self.arc_source[row], supporters)
 
 
 def _source(arc: Any) -> Any:

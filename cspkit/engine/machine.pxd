@@ -54,6 +54,12 @@ cdef inline double* doubles(list memory, object values) except? NULL:
 cdef inline word bit(integer position) noexcept:
     return (<word> 1) << position
 
+cdef inline integer as_integer(word mask) noexcept:
+    return <integer> mask
+
+cdef inline word as_word(integer mask) noexcept:
+    return <word> mask
+
 cdef inline word below(integer position) noexcept:
     if position >= 64:
         return ~(<word> 0)

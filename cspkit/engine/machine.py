@@ -51,6 +51,16 @@ def bit(position: int) -> int:
     return 1 << position
 
 
+def as_integer(mask: int) -> int:
+    """The signed integer with the same 64 bits, so that a mask can be kept among numbers."""
+    return ((mask + 2**63) & ALL) - 2**63
+
+
+def as_word(mask: int) -> int:
+    """The opposite of `as_integer`."""
+    return mask & ALL
+
+
 def below(position: int) -> int:
     """A word with every bit under the position set; any position will do."""
     return (1 << max(0, min(position, 64))) - 1

@@ -12,17 +12,27 @@ import cython
 import numpy as np
 
 from cspkit.engine.clauses import Clauses
+from cspkit.engine.explanation import Explanation
 from cspkit.engine.links import Links, starts
 from cspkit.engine.precedences import Precedences
 from cspkit.engine.propagator import Propagator
 from cspkit.engine.store import Store
 
 if not cython.compiled:
-    from cspkit.engine.machine import ints, longs
+    from cspkit.engine.log import (
+        CLAUSE,
+        DECISION,
+        EXCLUSION,
+        LEARNT,
+        LOWERED,
+        NOGOOD,
+        PRECEDENCE,
+        RAISED,
+        SKIPPED,
+    )
+    from cspkit.engine.machine import as_integer, as_word, ints, longs
     from cspkit.engine.propagator import OPTIONAL
     from cspkit.engine.store import BOUNDS, FIXED
-
-    LINK, CLAUSE, NOGOOD, PRECEDENCE = -1, -2, -3, -4  # culprits other than a propagator
 
 
 class Network:
@@ -36,7 +46,10 @@ class Network:
     ) -> None:
         self.memory: list[Any] = []
         self.store, self.links, self.clauses, self.clock = store, links, clauses, store.clock
-        self.precedences, self.nogoods = precedences, Clauses(store)
+        self.precedences, self.why = precedences, Explanation(store)
+        self.nogoods, self.learnt = Clauses(store, NOGOOD), Clauses(store, LEARNT)
+        self.heeds_nogoods, self.heeds_learnt = True, False
+        self.checker: Any = None  # in checking mode, it is shown every explanation
         self.propagators = list(propagators)
         self.count = len(propagators)
         # A variable's watchers are listed from those that any change wakes to those that only
@@ -52,10 +65,9 @@ class Network:
         self.queues = ints(self.memory, 3 * self.ring)
         self.head, self.tail = longs(self.memory, 3), longs(self.memory, 3)
         self.thorough = False  # whether optional propagators run at all
-        self.vigilant = False  # whether every change wakes nogoods, and not only a fixing
         self.misses = ints(self.memory, self.count)  # an optional propagator's recent idle runs
         self.rest = ints(self.memory, self.count)  # how many more of its turns to skip
-        self.culprit = self.source = LINK  # what last failed, and for a link, from where
+        self.culprit, self.source = EXCLUSION, -1  # what last failed, and for a link, from where
 
     def settle(self) -> bool:
         """Reach the first fixpoint, as if everything had just changed."""
@@ -68,18 +80,27 @@ class Network:
                 self.source = variable
                 return self._abandon()
         for variable in range(store.count):
-            if not self._follow(variable, BOUNDS | FIXED * (store.size[variable] == 1)):
+            if not self._follow(variable, BOUNDS | FIXED * (store.size[variable] == 1), 0):
                 return self._abandon()
         return self.propagate()
 
     def reset(self) -> int:
-        """Forget what earlier searches learnt, and whatever an interrupted one left queued."""
-        self._abandon()
+        """Forget the last query's nogoods, and whatever an interrupted search left queued."""
+        self.rest_at_root()
         self.nogoods.clear()
         if self.thorough:
             self.thorough = False
             for number in range(self.count):
                 self.misses[number] = self.rest[number] = 0
+        return 0
+
+    def rest_at_root(self) -> int:
+        """Leave off whatever a search was doing. The store must be undone to its root too."""
+        self._abandon()
+        self.store.log.truncate(1, 0)
+        self.store.log.level = 0
+        self.store.logging = self.heeds_learnt = False
+        self.heeds_nogoods = True
         return 0
 
     def propagate(self) -> bool:
@@ -89,8 +110,9 @@ class Network:
                 variable = store.queue[store.head & store.queue_mask]
                 store.head += 1
                 events, author = store.events[variable], store.authors[variable]
-                store.events[variable] = 0
-                if not self._follow(variable, events):
+                lost = store.lost[variable]
+                store.events[variable] = store.lost[variable] = 0
+                if not self._follow(variable, events, lost):
                     return self._abandon()
                 end = self.watch_start[3 * variable + 1 + (events > 1) + (events >= FIXED)]
                 for place in range(self.watch_start[3 * variable], end):
@@ -105,7 +127,6 @@ class Network:
             self.head[rank] += 1
             self.waiting[number] = 0
             if not (self._run_if_useful(number) if rank == OPTIONAL else self._run(number)):
-                self.culprit = number
                 return self._abandon()
 
     def suspects(self) -> list[int]:
@@ -113,8 +134,8 @@ class Network:
         others = self.propagators[self.culprit].scope if self.culprit >= 0 else [self.source]
         return [variable for variable in [self.store.victim, *others] if variable >= 0]
 
-    def _follow(self, variable: int, events: int) -> bool:
-        self.culprit, self.source = LINK, variable
+    def _follow(self, variable: int, events: int, lost: int) -> bool:
+        self.source = variable
         self._spend(20)
         if events & FIXED and not self.links.exclude(self.store, variable):
             return False
@@ -124,17 +145,72 @@ class Network:
         if rows and events & BOUNDS:
             self._spend(rows)
             if not self.precedences.revise(self.store, variable):
-                self.culprit = PRECEDENCE
                 return False
-        if not (events & FIXED or self.vigilant):  # few literals are refuted before that
-            return True
-        if self.clauses.first_watch[variable] and not self.clauses.revise(self.store, variable):
-            self.culprit = CLAUSE
+        if self.clauses.watched[variable] & lost and not self.clauses.revise(variable, lost):
             return False
-        if self.nogoods.first_watch[variable] and not self.nogoods.revise(self.store, variable):
-            self.culprit = NOGOOD
-            return False
+        if self.heeds_nogoods and self.nogoods.watched[variable] & lost:
+            if not self.nogoods.revise(variable, lost):
+                return False
+        if self.heeds_learnt and self.learnt.watched[variable] & lost:
+            return self.learnt.revise(variable, lost)
         return True
+
+    def explain(self, entry: int, amount: int) -> int:
+        """Add to `why` some earlier facts that imply this one."""
+        why, start = self.why, self.why.count
+        why.ask(entry, amount)
+        self._answer(self.store.log.reason[entry])
+        if self.store.width[why.variable] == 1:  # other values of the mask went earlier
+            why.lacks_bits(why.variable, as_word(amount) & ~why.values)
+        if self.checker is not None:
+            reason = self.store.log.reason[entry]
+            self.checker.explained(reason, why.stated(start), why.literal(entry, amount))
+        return 0
+
+    def explain_failure(self) -> int:
+        """After `propagate` has failed, add to `why` some facts that cannot all hold."""
+        why, log, start = self.why, self.store.log, self.why.count
+        if not log.refused:
+            why.ask_failure()
+            self._answer(self.culprit)
+            if self.checker is not None:
+                self.checker.explained(self.culprit, why.stated(start), None)
+            return 0
+        entry = log.size - 1
+        variable = log.variable[entry]
+        if self.store.width[variable] == 1:
+            return self.explain(entry, -1)
+        self.explain(entry, log.value[entry])
+        if log.kind[entry] != LOWERED:
+            why.at_most(variable, log.high[entry])
+        if log.kind[entry] != RAISED:
+            why.at_least(variable, log.low[entry])
+        return 0
+
+    def explain_all(self, since: int) -> int:
+        """Show the checker the reasons for these entries, though no conflict has asked for them."""
+        log = self.store.log
+        for entry in range(since, log.size):
+            if log.reason[entry] != DECISION:
+                narrow = self.store.width[log.variable[entry]] == 1
+                self.explain(entry, as_integer(log.gone[entry]) if narrow else log.value[entry])
+                self.why.count = 0
+        return 0
+
+    def _answer(self, reason: int) -> int:
+        if reason >= 0:
+            propagator = cython.cast(Propagator, self.propagators[reason])
+            self.clock.credit -= 2 * propagator.work
+            return propagator.explain(self.why)
+        if reason == LEARNT:
+            return self.learnt.explain(self.why)
+        if reason == CLAUSE:
+            return self.clauses.explain(self.why)
+        if reason == NOGOOD:
+            return self.nogoods.explain(self.why)
+        if reason == PRECEDENCE:
+            return self.precedences.explain(self.why)
+        return self.why.skipped() if reason == SKIPPED else self.links.explain(self.why, reason)
 
     def _wake(self, number: int) -> None:
         rank = self.rank[number]
@@ -147,7 +223,7 @@ class Network:
         self.clock.checks += 1
         self._spend(propagator.work)
         self.store.author = number if propagator.idempotent else -1
-        self.store.victim = -1
+        self.store.victim, self.store.reason, self.store.detail = -1, number, 0
         consistent = propagator.propagate(self.store)
         self.store.author = -1
         return consistent
@@ -171,7 +247,7 @@ class Network:
         return self.clock.spend(0) if self.clock.credit < 0 else 0
 
     def _abandon(self) -> bool:
-        self.store.author = -1
+        self.store.author, self.culprit = -1, self.store.reason
         for rank in range(3):
             while self.head[rank] < self.tail[rank]:
                 self.waiting[

@@ -1,3 +1,4 @@
+from cspkit.engine.explanation cimport Explanation
 from cspkit.engine.machine cimport *
 from cspkit.engine.store cimport *
 
@@ -12,6 +13,7 @@ cdef class Propagator:
     cdef int count
     cdef public int event, rank
     cdef bint idempotent
-    cdef integer work
+    cdef public integer work
 
     cdef bint propagate(self, Store store) except -1
+    cdef int explain(self, Explanation why) except -1

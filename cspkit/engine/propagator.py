@@ -6,6 +6,7 @@ from typing import Any
 
 import cython
 
+from cspkit.engine.explanation import Explanation
 from cspkit.engine.store import Store
 
 if not cython.compiled:
@@ -32,3 +33,11 @@ class Propagator:
     def propagate(self, store: Store) -> bool:
         """Shrink domains; False means that no solution is left."""
         raise NotImplementedError
+
+    def explain(self, why: Explanation) -> int:
+        """State the facts behind one of its changes, or its failure. `why.detail` is what
+        `store.detail` was then. Its variables' whole domains always do, but teach little.
+        """
+        for place in range(self.count):
+            why.domain(self.variables[place])
+        return 0

@@ -12,6 +12,7 @@ cdef enum:
     HARD = 1000
     CROWDED = 1 << 22
     SPARE = 1 << 15
+    DEEPEST_PAUSE = 1000
 
 cdef double GROWTH, ENDLESS
 
@@ -26,9 +27,12 @@ cdef class Search:
     cdef integer *frames
     cdef int cost
     cdef integer room, nodes, failures, ambitions, restart_at, leap, bound
+    cdef public integer pause_at, patience
+    cdef readonly bint paused
     cdef readonly integer depth, runs
     cdef double allowance, stretch
-    cdef bint found, exhausted, counting, plain, single_run, bounded
+    cdef readonly bint found
+    cdef bint exhausted, counting, plain, single_run, bounded
     cdef list memory, learnt
     cdef int *exact
 
@@ -42,10 +46,11 @@ cdef class Search:
     cdef bint _backtrack(self) except -1
     cdef bint _recover(self) except -1
     @cython.locals(room=integer)
-    cdef list _refutations(self)
+    cdef list _refutations(self, bint whole)
     cdef bint _restart(self) except -1
     cdef int _allow(self) except -1
     cdef bint _begin_run(self, object nogoods) except -1
+    cpdef bint set_aside(self) except -1
     cdef bint _leave_solution(self) except -1
     cdef bint _demand_better(self) except -1
     @cython.locals(rows=integer, width=integer)

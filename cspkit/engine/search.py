@@ -26,6 +26,7 @@ if not cython.compiled:
     HARD = 1000  # failures before the optional propagators join in
     CROWDED = 1 << 22  # cells of nogoods, past which any schedule's runs grow longer
     SPARE = 1 << 15  # cells that a restart may add even then
+    DEEPEST_PAUSE = 1000  # decisions; to say all that they have covered takes the square of it
 
 GROWTH = 1.2  # of the failures allowed, from one run to the next
 ENDLESS = 2.0**61  # more failures than any run has
@@ -49,8 +50,6 @@ class Search:
         run branches in the same way, and asks for no more than a better solution.
         """
         self.schedule, self.plain, self.single_run = schedule, plain, schedule(0) >= ENDLESS
-        # Runs that do not grow make progress only if no nogood is ever overlooked.
-        self.network.vigilant = True
 
     def start(self, seeded: bool, seed: int) -> int:
         """Search from the store as it is, which must be at a fixpoint."""
@@ -60,6 +59,8 @@ class Search:
         self.found = self.exhausted = self.counting = self.bounded = False
         self.allowance: float = FIRST_RUN
         self.stretch, self.leap = 1.0, 0
+        self.pause_at, self.patience = 2**62, 0
+        self.paused = False
         self._allow()
         self.learnt: list[Any] | None = None
         return 0
@@ -74,10 +75,13 @@ class Search:
 
     def nogoods(self) -> list[Any]:
         """What has been refuted since `resume`, wherever the search was stopped."""
-        return [*(self.learnt or ()), *self._refutations()]
+        return [*(self.learnt or ()), *self._refutations(False)]
 
     def advance(self) -> bool:
-        """Leave the next solution in the store; False if there is no other."""
+        """Leave the next solution in the store. False if there is no other, or if it is `paused`:
+        that is at a failure, once the clock's work reaches `pause_at`, which each solution puts
+        off by `patience`.
+        """
         if self.exhausted or (self.found and not self._leave_solution()):
             self.exhausted = True
             return False
@@ -86,23 +90,42 @@ class Search:
             start = self.brancher.choose(start)
             if start < 0 or (self.counting and self._count_last(start)):
                 self.found = True
+                self.pause_at = max(self.pause_at, self.clock.work() + self.patience)
                 return True
             brancher = self.brancher
             if not self._decide(brancher.variable, brancher.relation, brancher.value, start):
                 if not self._recover():
                     self.exhausted = True
                     return False
+                if self.clock.work() >= self.pause_at:
+                    self.paused = self.depth <= DEEPEST_PAUSE or not self.found or self.cost >= 0
+                    if self.paused:
+                        return False
+
+    def set_aside(self) -> bool:
+        """Once paused, put all that it has covered into the nogoods, so that the store is free.
+        False if nothing is left.
+        """
+        nogoods = self._refutations(self.found and self.cost < 0)
+        if self.learnt is not None:
+            self.learnt += nogoods
+        if self.depth:
+            self.store.undo(self.frames[MARK])
+        self.depth, self.paused, self.found, self.bounded = 0, False, False, False
+        return self._begin_run(nogoods)
 
     def trust(self, variables: Iterable[int]) -> None:
-        """These have no failing value left once all the others are fixed."""
+        """These, and no others, have no failing value left once all the rest are fixed."""
+        self.memory[0].fill(0)
         for variable in variables:
             self.exact[variable] = True
 
     def count(self) -> int:
-        """Run to the end, adding each solution to the clock's tally."""
+        """Run to the end or to a pause, adding each solution to the clock's tally."""
         self.counting = True
         while self.advance():
             self.clock.solutions += 1
+        self.counting = False
         return 0
 
     def _count_last(self, start: int) -> bool:
@@ -182,10 +205,11 @@ class Search:
                 return True
         return False
 
-    def _refutations(self) -> list[Any]:
+    def _refutations(self, whole: bool) -> list[Any]:
         """A clause for each refuted decision: it does not hold together with those above it.
 
-        Where memory is short, the deepest are left out. That costs only time, as runs then grow.
+        Where memory is short, the deepest are left out, unless the `whole` is asked for. That
+        costs only time, as runs then grow.
         """
         frames, room = self.frames, max(CROWDED - self.network.nogoods.used, 0) + SPARE
         nogoods: list[Any] = []
@@ -197,14 +221,14 @@ class Search:
                 self.clock.spend(10 * len(path))
                 nogoods.append([opposite, *path[::-1]])
                 room -= 3 * len(path)
-                if room < 0:
+                if room < 0 and not whole:
                     break
             else:
                 path.append(opposite)
         return nogoods
 
     def _restart(self) -> bool:
-        nogoods = self._refutations()
+        nogoods = self._refutations(False)
         if self.learnt is not None:
             self.learnt += nogoods
         if self.depth:
@@ -225,7 +249,7 @@ class Search:
         if not self.plain:
             self.brancher.restart(self.runs)
         for nogood in nogoods:
-            if not self.network.nogoods.add(self.store, nogood):
+            if not self.network.nogoods.add(nogood):
                 return False
         return self.network.propagate()
 

@@ -9,7 +9,9 @@
 - an interval, with a chain of the holes made in it.
 
 A method that shrinks a domain returns False if that would empty it, and leaves it as it was.
-Each change puts the variable in a queue, which `Network` drains.
+Each change puts the variable in a queue, which `Network` drains, and marks in `lost` where values
+went: a bit for each value of a narrow variable, and for each 64th part of a wider one. While
+`logging`, it also enters the `log`, with the `reason` and `detail` that were set before it.
 
 An entry of the trail is a variable as it was. An entry whose variable is negative is a withdrawal:
 it says, in a bit each, which of 64 members of a group lost one value.
@@ -22,9 +24,12 @@ import cython
 import numpy as np
 
 from cspkit.engine.clock import Clock
+from cspkit.engine.log import Log
 
 if not cython.compiled:
+    from cspkit.engine.log import DECISION, LOWERED, RAISED, REMOVED, SKIPPED
     from cspkit.engine.machine import (
+        as_word,
         below,
         bit,
         highest,
@@ -38,6 +43,7 @@ if not cython.compiled:
 
     DOMAIN, BOUNDS, FIXED = 1, 2, 4  # what happened to a variable
     EQUAL, UNEQUAL, AT_MOST, ABOVE = range(4)  # variable to value; `relation ^ 1` is the opposite
+    WITHIN = 4  # a narrow variable to a mask of its bits
 
 
 class Store:
@@ -86,6 +92,12 @@ class Store:
         self.events = ints(self.memory, count)  # since the variable entered the queue
         self.authors = ints(self.memory, count)  # the one propagator behind them all, or -1
         self.author = self.victim = -1
+        self.lost = words(self.memory, count)
+        spans = np.array(highs, np.int64) - np.array(lows, np.int64)
+        self.scale = ints(self.memory, np.frexp(spans >> 6)[1])  # a part has 2**scale values
+        self.parts = ints(self.memory, (spans >> self.memory[-1]) + 1)
+        self.log, self.logging = Log(count), False
+        self.reason, self.detail = DECISION, 0
 
     def _fill(self, variable: int, values: Sequence[int]) -> int:
         start, span = self.first[variable], self.high[variable] - self.low[variable] + 1
@@ -103,6 +115,15 @@ class Store:
     def contains(self, variable: int, value: int) -> bool:
         if value < self.low[variable] or value > self.high[variable]:
             return False
+        if self.width[variable]:
+            offset = value - self.base[variable]
+            return self.bits[self.first[variable] + (offset >> 6)] & bit(offset & 63) != 0
+        return self._holes(variable, value, value) == 0
+
+    def spared(self, variable: int, value: int) -> bool:
+        """For a value within a wide variable's first bounds: has it only a bound to blame, if it
+        is gone?
+        """
         if self.width[variable]:
             offset = value - self.base[variable]
             return self.bits[self.first[variable] + (offset >> 6)] & bit(offset & 63) != 0
@@ -242,9 +263,15 @@ class Store:
         new = old & mask
         if new == old:
             return True
+        if self.logging:
+            self._record(variable, REMOVED, 0, old ^ new)
+        return self._narrow(variable, old, new)
+
+    def _narrow(self, variable: int, old: int, new: int) -> bool:
         if not new:
-            return self.fail(variable)
+            return self._refuse(variable)
         self._save(variable)
+        self.lost[variable] |= old ^ new
         self.bits[variable] = new
         base = self.base[variable]
         self._update(variable, base + lowest(new), base + highest(new), popcount(new))
@@ -255,6 +282,8 @@ class Store:
         old_low, old_high = self.low[variable], self.high[variable]
         if low <= old_low and high >= old_high:
             return True
+        if self.logging:
+            return self._raise(variable, low) and self._lower(variable, high)
         low, high = max(low, old_low), min(high, old_high)
         if low > high:
             return self.fail(variable)
@@ -267,8 +296,7 @@ class Store:
             if low > high:
                 return self.fail(variable)
             size = self._between(variable, low, high)
-        self._save_once(variable)
-        self._update(variable, low, high, size)
+        self._update_wide(variable, low, high, size)
         return True
 
     def at_least(self, variable: int, value: int) -> bool:
@@ -286,6 +314,10 @@ class Store:
         offset = value - self.base[variable]
         if self.width[variable] == 1:
             return self.keep(variable, ~bit(offset))
+        if self.logging:
+            self._record(variable, REMOVED, value, 0)
+            if value == self.low[variable] or value == self.high[variable]:
+                return self._remove_bound(variable, value)
         if value == self.low[variable]:
             return self.at_least(variable, value + 1)
         if value == self.high[variable]:
@@ -299,6 +331,7 @@ class Store:
             self.low[self.count], self.bits[self.count] = value, self.bits[variable]
             self._save(self.count)
             self.bits[variable] = self.top
+        self.lost[variable] |= self._stretches(variable, value, value)
         self._update(variable, self.low[variable], self.high[variable], self.size[variable] - 1)
         return True
 
@@ -310,7 +343,7 @@ class Store:
         low, high, width = self.low[variable], self.high[variable], self.width[variable]
         if not self.contains(variable, value):
             return True
-        saved = self.stamp[variable] == self.epoch
+        saved = self.stamp[variable] == self.epoch or self.logging
         if saved or low == high or width == 1 or (width == 0 and low < value < high):
             return self.remove(variable, value)
         self.old_bits[entry] |= bit(member - ~self.trail[4 * entry])
@@ -321,6 +354,7 @@ class Store:
         if width:
             offset = value - self.base[variable]
             self.bits[self.first[variable] + (offset >> 6)] ^= bit(offset & 63)
+        self.lost[variable] = below(64)
         self._update(variable, low, high, self.size[variable] - 1)
         return True
 
@@ -332,7 +366,7 @@ class Store:
         offset = start - self.base[variable]
         if self.width[variable] == 1:
             return self.keep(variable, ~shifted(doomed, offset))
-        if self.width[variable] == 0 or offset & 63:
+        if self.width[variable] == 0 or offset & 63 or self.logging:
             while doomed:
                 if not self.remove(variable, start + lowest(doomed)):
                     return False
@@ -349,6 +383,7 @@ class Store:
             low = self.next_value(variable, low)
         if start + highest(doomed) == high:
             high = self.previous_value(variable, high)
+        self.lost[variable] = below(64)
         self._update(variable, low, high, size)
         return True
 
@@ -359,17 +394,104 @@ class Store:
             return self.remove(variable, value)
         if relation == AT_MOST:
             return self.at_most(variable, value)
+        if relation == WITHIN:
+            return self.keep(variable, as_word(value))
         return self.at_least(variable, value + 1)
 
     def announce(self, variable: int, low: int, high: int, size: int) -> int:
-        """For a wide variable whose words were changed with `write`: say what is left."""
+        """For a wide variable whose words were changed with `write`: say what is left.
+        The log cannot follow this.
+        """
         self._save_once(variable)
+        self.lost[variable] = below(64)
         self._update(variable, low, high, size)
         return 0
 
     def fail(self, variable: int) -> bool:
         self.victim = variable
         return False
+
+    def _refuse(self, variable: int) -> bool:
+        self.log.refused = self.logging
+        return self.fail(variable)
+
+    def _record(self, variable: int, kind: int, value: int, gone: int) -> int:
+        log = self.log
+        entry = log.begin(variable, self.low[variable], self.high[variable], self.bits[variable])
+        log.kind[entry], log.value[entry], log.gone[entry] = kind, value, gone
+        log.reason[entry], log.detail[entry] = self.reason, self.detail
+        return entry
+
+    def _raise(self, variable: int, low: int) -> bool:
+        """`at_least`, while logging."""
+        old_low, high = self.low[variable], self.high[variable]
+        if low <= old_low:
+            return True
+        low = min(low, high + 1)
+        if self.width[variable] == 1:
+            gone = self.bits[variable] & below(low - self.base[variable])
+            self._record(variable, RAISED, low, gone)
+            return self._narrow(variable, self.bits[variable], self.bits[variable] ^ gone)
+        self._record(variable, RAISED, low, 0)
+        if low > high:
+            return self._refuse(variable)
+        size = high - low + 1
+        if self.size[variable] != high - old_low + 1:
+            landed = self.next_value(variable, low)
+            if landed > low:
+                entry = self._record(variable, RAISED, landed, 0)
+                self.log.reason[entry], self.log.low[entry] = SKIPPED, low
+            low, size = landed, self._between(variable, landed, high)
+        self._update_wide(variable, low, high, size)
+        return True
+
+    def _lower(self, variable: int, high: int) -> bool:
+        low, old_high = self.low[variable], self.high[variable]
+        if high >= old_high:
+            return True
+        high = max(high, low - 1)
+        if self.width[variable] == 1:
+            gone = self.bits[variable] & ~below(high + 1 - self.base[variable])
+            self._record(variable, LOWERED, high, gone)
+            return self._narrow(variable, self.bits[variable], self.bits[variable] ^ gone)
+        self._record(variable, LOWERED, high, 0)
+        if low > high:
+            return self._refuse(variable)
+        size = high - low + 1
+        if self.size[variable] != old_high - low + 1:
+            landed = self.previous_value(variable, high)
+            if landed < high:
+                entry = self._record(variable, LOWERED, landed, 0)
+                self.log.reason[entry], self.log.high[entry] = SKIPPED, high
+            high, size = landed, self._between(variable, low, landed)
+        self._update_wide(variable, low, high, size)
+        return True
+
+    def _remove_bound(self, variable: int, value: int) -> bool:
+        """The removal is in the log; the bound then moves past it, as an entry of its own."""
+        if self.size[variable] == 1:
+            return self._refuse(variable)
+        reason, self.reason = self.reason, SKIPPED
+        if value == self.low[variable]:
+            moved = self._raise(variable, value + 1)
+        else:
+            moved = self._lower(variable, value - 1)
+        self.reason = reason
+        return moved
+
+    def _stretches(self, variable: int, start: int, end: int) -> int:
+        base, scale = self.base[variable], self.scale[variable]
+        return below(((end - base) >> scale) + 1) & ~below((start - base) >> scale)
+
+    def _update_wide(self, variable: int, low: int, high: int, size: int) -> int:
+        """A new bound's own part is marked too: `!=` is refuted there."""
+        if low > self.low[variable]:
+            self.lost[variable] |= self._stretches(variable, self.low[variable], low)
+        if high < self.high[variable]:
+            self.lost[variable] |= self._stretches(variable, high, self.high[variable])
+        self._save_once(variable)
+        self._update(variable, low, high, size)
+        return 0
 
     def _update(self, variable: int, low: int, high: int, size: int) -> None:
         # No branches: which way they would go is a toss-up, and this runs for every change.
@@ -476,7 +598,8 @@ class Store:
             self.bits[variable] = self.old_bits[top]
         self.top = top
         while self.head < self.tail:
-            self.events[self.queue[self.head & self.queue_mask]] = 0
+            variable = self.queue[self.head & self.queue_mask]
+            self.events[variable] = self.lost[variable] = 0
             self.head += 1
         return 0
 

@@ -152,7 +152,7 @@ def _hinted(lowered: Lowered, model: CpModel, hint: Mapping[int, int]) -> CpMode
 
 def _report_bound(lowered: Lowered, budget: Budget, settled: Row, least: int) -> None:
     """The cost's first parts are `settled`, and its next is at least `least`."""
-    assert lowered.cost is not None and lowered.scale is not None
+    assert lowered.cost is not None
     parts = lowered.parts([lowered.cost])
     ends = list(lowered.model.proto.variables[parts[len(settled)]].domain)
     row = (*settled, min(max(least, ends[0]), ends[-1]), *[0] * len(parts))

@@ -6,13 +6,13 @@ from itertools import islice
 
 from ortools.sat.python.cp_model import CpModel
 
-from cspkit.backends.cost_scale import CostScale, cost_scale
 from cspkit.backends.cpsat.defaults import defaults_for
 from cspkit.backends.cpsat.digits import Coding
 from cspkit.backends.cpsat.rescale import Rescaler, SpreadOut
 from cspkit.backends.cpsat.run import Row
 from cspkit.backends.cpsat.write import GLOBALS, Writer, intervals
 from cspkit.backends.flat.flatten import Flattener, Style
+from cspkit.backends.flat.form import CostScale
 from cspkit.budget import Budget, paced
 from cspkit.errors import Unsupported
 from cspkit.model.constraints.scheduling import Cumulative, NoOverlap, NoOverlap2D
@@ -26,7 +26,7 @@ class Lowered:
     model: CpModel
     codings: Mapping[int, Coding]  # of the large variables; any other stands for itself
     cost: int | None
-    scale: CostScale | None
+    scale: CostScale
     defaults: Mapping[str, int | bool]  # parameters, for one worker that solves or optimises
 
     def parts(self, variables: Iterable[int]) -> list[int]:
@@ -76,4 +76,4 @@ def _lower(problem: Problem, budget: Budget, whole: Collection[type]) -> Lowered
         add_variable().domain.extend([0, 0] if variable in rescaler.codings else intervals(values))
     if fault := writer.model.validate():
         raise Unsupported(f"cannot take this model: {fault.splitlines()[0]}")
-    return Lowered(writer.model, rescaler.codings, flat.cost, cost_scale(flattener), defaults)
+    return Lowered(writer.model, rescaler.codings, flat.cost, flat.scale, defaults)

@@ -11,7 +11,7 @@ from typing import Any
 from cspkit.backends.flat import boxes, shapes, symbols
 from cspkit.backends.flat.builder import Builder, overflow
 from cspkit.backends.flat.differences import bound_differences
-from cspkit.backends.flat.form import Distinct, Flat, Global, Linear, Tuples, Values
+from cspkit.backends.flat.form import CostScale, Distinct, Flat, Global, Linear, Tuples, Values
 from cspkit.backends.flat.opaque import post_test
 from cspkit.backends.flat.tabulate import Tabulator, combinations
 from cspkit.backends.flat.terms import Affine, Symbol, Term
@@ -115,8 +115,9 @@ class Flattener:
         try:
             (term,) = self.translator.required([expression])
             assert isinstance(term, Affine)
-            cost = Affine(term.terms).whole().times(-1 if maximize else 1)
-            self.builder.flat.cost = self.builder.variable(cost)
+            factor = Affine(term.terms).denominator() * (-1 if maximize else 1)
+            self.builder.flat.cost = self.builder.variable(Affine(term.terms).whole(factor))
+            self.builder.flat.scale = CostScale(factor, term.constant)
         except Unsupported as reason:
             raise Unsupported(f"cannot take the objective: {reason}") from None
 

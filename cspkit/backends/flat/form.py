@@ -8,6 +8,7 @@ a `literal` holds exactly when the literal does; with None, it simply holds.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -137,6 +138,17 @@ Primitive = (
 )
 
 
+class CostScale(NamedTuple):
+    """objective = cost / factor + constant. The factor is negative when maximising."""
+
+    factor: int = 1
+    constant: Any = 0
+
+    def objective(self, cost: int) -> Any:
+        value = Fraction(cost, self.factor) + self.constant
+        return int(value) if value.denominator == 1 else value
+
+
 @dataclass
 class Flat:
     """No domain is empty, and no value or sum of a `Linear` passes `LARGEST`."""
@@ -145,6 +157,7 @@ class Flat:
     primitives: list[Primitive] = field(default_factory=list)
     origins: list[int] = field(default_factory=list)  # each primitive's constraint, or -1
     cost: int | None = None  # the variable to minimise
+    scale: CostScale = field(default_factory=CostScale)
     contradiction: bool = False  # flattening alone proved that there is no solution
     wiped_out: int | None = None  # the model's variable that it left without a value, if any
 

@@ -1,8 +1,12 @@
 """`native`: one engine, driven freely by default and as the textbook does on request."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from cspkit.backends.base import Answers, Backend, Inference, Query, Settings, Splitter
 from cspkit.backends.native.free_search import FreeSearch
 from cspkit.budget import Budget
+from cspkit.errors import ModelError
 from cspkit.model.domains import Codes
 from cspkit.model.problem import Problem
 
@@ -10,6 +14,13 @@ from cspkit.model.problem import Problem
 class Native(Backend):
     name = "native"
     textbook_settings = shows_inference = races = True
+    keywords = ("learning",)
+
+    @classmethod
+    def check_tuning(cls, tuning: Mapping[str, Any]) -> None:
+        learning = tuning["learning"]
+        if not (learning is None or isinstance(learning, bool) or learning == "check"):
+            raise ModelError(f"learning must be True, False or 'check', not {learning!r}")
 
     def __init__(self, problem: Problem, settings: Settings, budget: Budget) -> None:
         super().__init__(problem, settings, budget)
@@ -39,6 +50,9 @@ class Native(Backend):
 
     def solutions(self, query: Query, budget: Budget) -> Answers:
         return self._search(budget).solutions(query, budget)
+
+    def first(self, query: Query, budget: Budget) -> Codes | None:
+        return self._search(budget).first(query, budget)
 
     def count(self, query: Query, budget: Budget) -> int:
         return self._search(budget).count(query, budget)

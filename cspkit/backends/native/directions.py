@@ -1,7 +1,7 @@
 """The heuristics that a model names with `branch_on`, in the engine's terms."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from numbers import Real
 from typing import Any
 
@@ -11,7 +11,6 @@ from cspkit.budget import paced
 from cspkit.engine.branching.by_value import ByValue
 from cspkit.engine.branching.directed import Directed
 from cspkit.engine.network import Network
-from cspkit.engine.search import Search
 from cspkit.model.advice import ORDERS, SELECTS, Restarts
 from cspkit.model.domains import LARGEST, Domain
 from cspkit.model.evaluate import scope
@@ -37,13 +36,16 @@ def directed(
     return Directed(selects, orders, constraints, by_value, network, degrees, preferred, *usual)
 
 
-def set_restarts(problem: Problem, search: Search) -> None:
-    """A search that a phase spells out in full is run as written, with nothing added."""
-    spelt_out = any(phase.select and phase.order for phase in problem.phases)
+def spelt_out(problem: Problem) -> bool:
+    """Does a phase name both its heuristics? Then the search branches as written, and only so."""
+    return any(phase.select and phase.order for phase in problem.phases)
+
+
+def restart_schedule(problem: Problem) -> Callable[[int], float] | None:
+    """The failures that each run is allowed, if the model has a say in it."""
     if problem.restarts is not None:
-        search.follow(problem.restarts.allowance, spelt_out)
-    elif spelt_out:
-        search.follow(Restarts("never", 1, 1).allowance, spelt_out)
+        return problem.restarts.allowance
+    return Restarts("never", 1, 1).allowance if spelt_out(problem) else None
 
 
 def _favoured(domain: Domain, weights: Any) -> int:

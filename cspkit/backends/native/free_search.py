@@ -1,7 +1,9 @@
-"""`native` left to itself: any rewriting, any branching, and restarts."""
+"""`native` left to itself: any rewriting, any branching, restarts and learning."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 
@@ -11,11 +13,14 @@ from cspkit.backends.flat.flatten import flatten
 from cspkit.backends.metering import metered
 from cspkit.backends.native import branching
 from cspkit.backends.native.components import components
-from cspkit.backends.native.directions import set_restarts
+from cspkit.backends.native.directions import restart_schedule, spelt_out
+from cspkit.backends.native.learner import Learner
 from cspkit.backends.native.lowering import style_for
 from cspkit.backends.native.prepared import Prepared
+from cspkit.backends.native.turns import FIRST_TURN, Turns
 from cspkit.backends.native.wiring import Manner
 from cspkit.budget import Budget
+from cspkit.engine.branching.brancher import Brancher
 from cspkit.engine.search import Search
 from cspkit.errors import LimitReached
 from cspkit.model.domains import Codes
@@ -33,9 +38,13 @@ class FreeSearch(Backend):
         self.scopes = [form.variables_of(each) for each in flat.primitives]
         self.brancher = branching.brancher_for(problem, flat, self.scopes, self.prepared.network)
         self.search = Search(self.prepared.network, self.brancher, self.prepared.cost)
-        set_restarts(problem, self.search)
+        if (schedule := restart_schedule(problem)) is not None:
+            self.search.follow(schedule, spelt_out(problem))
         self.decisive = branching.decisive_helpers(flat)
         self.planned_for_all = False
+        self.learner = Learner(self.prepared, self.brancher, settings.tuning.get("learning"))
+        self.learner.decisive, self.learner.schedule = self.decisive, schedule
+        self.shown: list[int] = []  # under the plan, the variables that tell solutions apart
 
     def plan(self, on: frozenset[int] | None, variables: Iterable[int] | None = None) -> None:
         whole = on is None and variables is None
@@ -48,32 +57,107 @@ class FreeSearch(Backend):
             tiers, projected = branching.tiers(self.problem, decisions, on)
             tiers = [branching.as_listed(self.problem, tier) for tier in tiers]
             self.brancher.plan([*tiers, helpers], projected)
+            self.shown = [x for tier in tiers[:projected] for x in tier if x < self.problem.size]
+            advised = takewhile(lambda tier: tier[0] in self.problem.places, tiers)
+            self.learner.directed = sum(map(len, advised))
         self.planned_for_all = whole
 
-    def start(self, query: Query) -> None:
+    def _restrict(self, query: Query) -> bool:
+        """A seed promises the same answer every time, so a query with one inherits nothing."""
+        if query.seed is not None:
+            self.learner.forget()
+        return self.prepared.restrict(query)
+
+    def start(self, query: Query) -> Turns:
+        """The store must be restricted to the query."""
+        if self.settings.tuning.get("learning") == "check":
+            self._prepare_to_check(query)
         self.search.start(query.seed is not None, (query.seed or 0) % 2**64)
+        turns = Turns(self.prepared, self.search, self.learner, query)
+        turns.shown = self.shown
+        return turns
+
+    def _prepare_to_check(self, query: Query) -> None:
+        """Have the plain search find some solutions, which whatever is learnt must allow."""
+        from cspkit.backends.native.checking import KNOWN, STEPS, Checker
+
+        prepared, network = self.prepared, self.prepared.network
+        if network.checker is None:
+            network.checker = Checker(self.flat, network, prepared.declared)
+            brancher = Brancher(network)
+            brancher.plan([range(prepared.store.count)], 1)
+            search = Search(network, brancher, -1)
+            prepared.restrict(Query())
+            search.start(False, 0)
+            search.pause_at = prepared.clock.work() + STEPS
+            self.known: list[list[int]] = []
+            while len(self.known) < KNOWN and search.advance():
+                self.known.append(prepared.store.snapshot(prepared.store.count).tolist())
+            prepared.restrict(query)
+        network.checker.solutions = self.known
+        network.checker.passed.clear()
 
     def solutions(self, query: Query, budget: Budget) -> Answers:
         prepared, meter = self.prepared, metered(self.prepared.clock, budget)
         with meter:
-            if not prepared.restrict(query):
+            if not self._restrict(query):
                 return
-        self.plan(None if query.on is None else frozenset(query.on))
-        self.start(query)
+            self.plan(None if query.on is None else frozenset(query.on))
+            turns = self.start(query)
         while True:
             with meter:
-                if not self.search.advance():
+                if not turns.advance():
                     return
             yield prepared.store.snapshot(self.problem.size)
 
-    improvements = solutions  # with a cost, each solution that the search finds is a better one
+    def first(self, query: Query, budget: Budget) -> Codes | None:
+        if (hinted := self._completed(query, query.hint, budget)) is not None:
+            return hinted[: self.problem.size]
+        return super().first(query, budget)
+
+    def improvements(self, query: Query, budget: Budget) -> Answers:
+        start = query.hint if query.beat is None else Query.exactly(query.beat).assume
+        if (hinted := self._completed(query, start, budget)) is not None:
+            yield hinted[: self.problem.size]
+        with metered(self.prepared.clock, budget):
+            if not self._restrict(query):
+                return
+            self.plan(None)
+            turns = self.start(query)
+            if hinted is not None and not turns.beat(hinted.tolist()):
+                return
+        for codes in self.improve(turns, budget):
+            yield codes[: self.problem.size]
+
+    def improve(self, turns: Turns, budget: Budget) -> Answers:
+        """Ever better solutions, with their helpers."""
+        meter, store = metered(self.prepared.clock, budget), self.prepared.store
+        meter.on_tally = lambda: budget.report_bound(self.flat.scale.objective(turns.least_cost()))
+        while True:
+            with meter:
+                if not turns.advance():
+                    return
+            yield store.snapshot(store.count)
+
+    def _completed(self, query: Query, hint: Mapping[int, int], budget: Budget) -> Codes | None:
+        """A solution with the hint's values, and its helpers, if a short search finds one."""
+        prepared = self.prepared
+        with metered(prepared.clock, budget):
+            if hint and prepared.restrict(replace(query, assume={**hint, **query.assume})):
+                self.plan(None)
+                self.search.start(query.seed is not None, (query.seed or 0) % 2**64)
+                self.search.pause_at = prepared.clock.work() + 10 * FIRST_TURN
+                if self.search.advance():
+                    solution: Codes = prepared.store.snapshot(prepared.store.count)
+                    return solution
+        return None
 
     def count(self, query: Query, budget: Budget) -> int:
         """The product of the counts of the independent parts."""
         prepared, store, stats = self.prepared, self.prepared.store, budget.stats
         on = None if query.on is None else frozenset(query.on)
         with metered(prepared.clock, budget):
-            if not prepared.restrict(query):
+            if not self._restrict(query):
                 return 0
         sizes = {x: size for x in range(store.count) if (size := store.bounds(x)[2]) > 1}
         parts, mark = components(sizes, self.scopes), store.mark()
@@ -89,23 +173,31 @@ class FreeSearch(Backend):
         for part in searched if len(searched) > 1 else ():
             budget.check()
             self.plan(on, part)
-            self.start(query)
             with metered(prepared.clock, budget):
-                if not self.search.advance():
+                turns = self.start(query)
+                if not turns.advance():
                     return 0
-            store.undo(mark)
+                mark = self._back_to(mark, turns)
         for part in searched:
             budget.check()
             self.plan(on, part)
-            self.start(query)
             stats.solutions = 0
             try:
                 with metered(prepared.clock, budget):
-                    self.search.count()
+                    turns = self.start(query)
+                    turns.count()
+                    mark = self._back_to(mark, turns)
             finally:
                 stats.solutions = total = total * max(stats.solutions, len(searched) > 1)
-            store.undo(mark)
         return total
+
+    def _back_to(self, mark: int, turns: Turns) -> int:
+        """Undo one part's search. Learning goes below the mark, so then it is made again."""
+        if not turns.started:
+            self.prepared.store.undo(mark)
+            return mark
+        self.prepared.restrict(turns.query)
+        return self.prepared.store.mark()
 
     @cached_property
     def _loosely_pruned(self) -> set[int]:

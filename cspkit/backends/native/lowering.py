@@ -38,8 +38,10 @@ def style_for(manner: Manner) -> Style:
 
 def lower(
     flat: form.Flat, true: int, manner: Manner, clock: Clock, budget: Budget
-) -> tuple[Network, bool]:
-    """The network at its first fixpoint, and whether it is consistent there."""
+) -> tuple[Network, bool, int]:
+    """The network at its first fixpoint, whether it is consistent there, and how many of its
+    propagators stand for single constraints. Those come first.
+    """
     store = Store(flat.domains, _as_bits(flat, clock), clock)
     wiring = Wiring(store, flat.domains, true, manner, budget)
     for primitive in flat.primitives:
@@ -47,10 +49,11 @@ def lower(
         if (post := POST.get(type(primitive))) is None:
             raise Unsupported(f"cannot lower a {type(primitive).__name__}")
         post(wiring, primitive)
+    declared = len(wiring.propagators)
     if not manner.as_declared:
         distinct.infer_across(wiring, flat.primitives)
     network, consistent = wiring.join()
-    return network, consistent and network.settle()
+    return network, consistent and network.settle(), declared
 
 
 def _as_bits(flat: form.Flat, clock: Clock) -> list[bool]:

@@ -17,19 +17,27 @@ class Prepared:
         # After a contradiction, some domains may not have been narrowed enough to load.
         loaded = Flat([range(1, 2)] * len(flat.domains)) if flat.contradiction else flat
         with metered(self.clock, budget):
-            self.network, consistent = lower(loaded, size, manner, self.clock, budget)
+            self.network, consistent, self.declared = lower(
+                loaded, size, manner, self.clock, budget
+            )
         self.store = self.network.store
         self.hopeless = flat.contradiction or not consistent
         self.wiped_out = flat.wiped_out if flat.contradiction else self._blamed()
         self.root = self.store.mark()
 
-    def restrict(self, query: Query) -> bool:
+    def rewind(self) -> None:
+        """Go back to the start, keeping the query's nogoods."""
+        self.store.undo(self.root)
+        self.network.rest_at_root()
+
+    def restrict(self, query: Query, keep_nogoods: bool = False) -> bool:
         """Go back to the start, apply the query, and propagate. False if nothing is left."""
         if self.hopeless:
             return False
         store = self.store
-        store.undo(self.root)
-        self.network.reset()
+        self.rewind()
+        if not keep_nogoods:
+            self.network.reset()
         return (
             all(store.assign(id, code) for id, code in query.assume.items())
             and all(

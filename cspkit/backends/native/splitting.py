@@ -123,16 +123,9 @@ class ResumingSearch:
             self.alive = self._set_up(region, budget)
 
     def improvements(self, budget: Budget) -> Answers:
-        prepared = self.native.prepared
-        while self.alive:
-            with metered(prepared.clock, budget):
-                self.alive = self.native.search.advance()
-            if self.alive:
-                self.best, self.improved = (
-                    prepared.store.snapshot(len(self.native.flat.domains)),
-                    True,
-                )
-                yield self.best
+        for codes in self.native.improve(self.turns, budget) if self.alive else ():
+            self.best, self.improved = codes, True
+            yield codes
 
     def least_nodes(self) -> int:
         return 0 if self.improved else DIVES * self.native.search.depth
@@ -159,18 +152,20 @@ class ResumingSearch:
 
     def _set_up(self, region: Region, budget: Budget) -> bool:
         """Start the search in the region; False if nothing there can beat the best."""
-        native, bound, cost = self.native, [], self.native.prepared.cost
+        native = self.native
         with metered(native.prepared.clock, budget):
             if not native.prepared.restrict(self.query):
                 return False
             native.plan(None)
-            native.start(self.query)
+            self.turns = native.start(self.query)
+            # Learning assumes the halvings, so that what it learns serves the next region too.
+            units = (clause[0] for clause in region.clauses if len(clause) == 1)
+            self.turns.given = [unit for unit in units if unit[1] in (AT_MOST, ABOVE)]
             if region.weights is not None:
                 native.brancher.weights[:] = region.weights
-            if self.best is not None:
-                native.brancher.recall(self.best.tolist())
-                bound = [[(cost, AT_MOST, int(self.best[cost]) - 1)]]
-            return native.search.resume([*bound, *region.clauses], region.runs)
+            if self.best is not None and not self.turns.beat(self.best.tolist()):
+                return False
+            return native.search.resume(region.clauses, region.runs)
 
 
 def _shortest(clauses: list[Clause]) -> list[Clause]:

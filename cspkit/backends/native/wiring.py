@@ -11,6 +11,7 @@ from cspkit.backends.flat.form import WILD, Values
 from cspkit.budget import Budget, paced
 from cspkit.engine.clauses import Clauses
 from cspkit.engine.links import Links
+from cspkit.engine.log import CLAUSE
 from cspkit.engine.network import Network
 from cspkit.engine.precedences import Precedences
 from cspkit.engine.propagator import Propagator
@@ -115,8 +116,8 @@ class Wiring:
             self.store.clock.spend(5000)
             arcs += [self._arc(one, other, matrix), self._arc(other, one, matrix.T)]
         links = Links(self.store, exclusions, self.implications, arcs)
-        clauses = Clauses(self.store)
-        consistent = all(clauses.add(self.store, literals) for literals in paced(self.clauses))
+        clauses = Clauses(self.store, CLAUSE)
+        consistent = all(clauses.add(literals) for literals in paced(self.clauses))
         precedences = Precedences(self.store, self.precedences)
         return Network(self.store, links, precedences, clauses, self.propagators), consistent
 

@@ -76,7 +76,7 @@ class Directed(WeightedDegree):
         if order < 0 and self.select_of[variable] < 0:
             return WeightedDegree.pick_value(self)  # which may turn to another variable
         if order < 0:
-            self._choose_value(variable)
+            self.choose_value(variable)
             return 0
         for place in range(self.preferred_start[variable], self.preferred_start[variable + 1]):
             if self.store.contains(variable, self.preferred[place]):

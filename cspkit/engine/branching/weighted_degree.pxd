@@ -1,8 +1,8 @@
 cimport cython
 
 from cspkit.engine.branching.brancher cimport Brancher
+from cspkit.engine.clauses cimport END, LITERALS
 from cspkit.engine.machine cimport *
-from cspkit.engine.network cimport CLAUSE, LINK, PRECEDENCE
 from cspkit.engine.precedences cimport AFTER, BEFORE, SWITCH
 from cspkit.engine.propagator cimport Propagator
 from cspkit.engine.propagators.different cimport Permutation
@@ -43,4 +43,4 @@ cdef class WeightedDegree(Brancher):
     cdef int most_urgent(self, int start, int end) noexcept
     cdef int pick_value(self) except -1
     cdef bint _choose_place(self, int tier) except -1
-    cdef void _choose_value(self, int variable) noexcept
+    cdef void choose_value(self, int variable) noexcept

@@ -17,8 +17,9 @@ from cspkit.engine.propagator import Propagator
 from cspkit.engine.propagators.different import Permutation
 
 if not cython.compiled:
+    from cspkit.engine.clauses import END, LITERALS
+    from cspkit.engine.log import ARC, CLAUSE, EXCLUSION, PRECEDENCE
     from cspkit.engine.machine import doubles, ints, longs, scramble
-    from cspkit.engine.network import CLAUSE, LINK, PRECEDENCE
     from cspkit.engine.precedences import AFTER, BEFORE, SWITCH
     from cspkit.engine.store import ABOVE, AT_MOST
 
@@ -107,18 +108,18 @@ class WeightedDegree(Brancher):
             share = 2.0 / max(propagator.count, 2)
             for place in range(propagator.count):
                 self.weight[propagator.variables[place]] += share
-        elif network.culprit == LINK:
+        elif ARC <= network.culprit <= EXCLUSION:
             self.weight[network.source] += 1
         elif network.culprit == PRECEDENCE:
-            row = network.precedences.failed
+            row = self.store.detail
             self.weight[network.precedences.cells[row + BEFORE]] += 2.0 / 3
             self.weight[network.precedences.cells[row + AFTER]] += 2.0 / 3
             self.weight[network.precedences.cells[row + SWITCH]] += 2.0 / 3
         elif network.culprit == CLAUSE:
-            cells, place = network.clauses.cells, network.clauses.failed + 3
-            while place < cells[network.clauses.failed + 2]:
-                self.weight[cells[place]] += 1
-                place += 3
+            cells, place = network.clauses.cells, self.store.detail + LITERALS
+            while place < cells[self.store.detail + END]:
+                self.weight[cells[place] >> 3] += 1
+                place += 2
         self.weight[decided] += 1
         return 0
 
@@ -144,7 +145,7 @@ class WeightedDegree(Brancher):
     def pick_value(self) -> int:
         chosen = self.variable
         if self.store.size[chosen] == 2 or not self._choose_place(self.tier_of[chosen]):
-            self._choose_value(chosen)
+            self.choose_value(chosen)
         return 0
 
     def _choose_place(self, tier: int) -> bool:
@@ -165,7 +166,7 @@ class WeightedDegree(Brancher):
                     self.variable, self.value = permutation.pair_variable, permutation.pair_value
         return best > 0
 
-    def _choose_value(self, variable: int) -> None:
+    def choose_value(self, variable: int) -> None:
         store = self.store
         low, high = store.low[variable], store.high[variable]
         if self.guided and store.contains(variable, self.best[variable]):

@@ -12,10 +12,12 @@ cdef class Times(Propagator):
     cdef bint propagate(self, Store store) except -1
     cdef bint _divide(self, Store store, int factor, int other, int result) except -1
     cdef bint _root(self, Store store, int factor, int square) except -1
+    cdef int explain(self, Explanation why) except -1
 
 
 cdef class Magnitude(Propagator):
     cdef bint propagate(self, Store store) except -1
+    cdef int explain(self, Explanation why) except -1
 
 
 cdef class Greatest(Propagator):
@@ -24,3 +26,7 @@ cdef class Greatest(Propagator):
     @cython.locals(near=cython.p_longlong, far=cython.p_longlong)
     cdef bint propagate(self, Store store) except -1
     cdef bint _clamp(self, Store store, int variable, integer least, integer most) except -1
+    @cython.locals(upwards=bint)
+    cdef int explain(self, Explanation why) except -1
+    cdef int _reaches(self, Explanation why, int variable, integer bound) except -1
+    cdef int _stays_under(self, Explanation why, int variable, integer bound) except -1

@@ -6,10 +6,12 @@ from math import isqrt
 
 import cython
 
+from cspkit.engine.explanation import Explanation
 from cspkit.engine.propagator import Propagator
 from cspkit.engine.store import Store
 
 if not cython.compiled:
+    from cspkit.engine.log import FAILED, LOWERED, RAISED, REMOVED
     from cspkit.engine.machine import ceiling_divide, floor_divide
     from cspkit.engine.propagator import CHEAP
     from cspkit.engine.store import BOUNDS
@@ -53,6 +55,29 @@ class Times(Propagator):
         least = isqrt(store.low[square] - 1) + 1 if store.low[square] > 0 else 0
         return bound_magnitude(store, factor, least, most)
 
+    def explain(self, why: Explanation) -> int:
+        """Where nothing is negative, a bound of the product needs one bound of each factor."""
+        left, right, result = self.variables[0], self.variables[1], self.variables[2]
+        signs = min(why.root_low(left), why.root_low(right))
+        if signs < 0 or left == right or why.kind == FAILED or why.kind == REMOVED:
+            return Propagator.explain(self, why)
+        other = right if why.variable == left else left
+        if why.variable == result and why.kind == RAISED:
+            why.at_least(left, why.low(left))
+            return why.at_least(right, why.low(right))
+        if why.variable == result:
+            if why.high(left) and why.high(right):
+                why.at_most(left, why.high(left))
+                return why.at_most(right, why.high(right))
+            return why.at_most(right if why.high(left) else left, 0)
+        if why.kind == RAISED and (why.bound - 1) * why.high(other) < why.low(result):
+            why.at_most(other, why.high(other))
+            return why.at_least(result, (why.bound - 1) * why.high(other) + 1)
+        if why.kind == LOWERED and (why.bound + 1) * why.low(other) > why.high(result):
+            why.at_least(other, why.low(other))
+            return why.at_most(result, (why.bound + 1) * why.low(other) - 1)
+        return Propagator.explain(self, why)
+
 
 def bound_magnitude(store: Store, variable: int, least: int, most: int) -> bool:
     if not store.clamp(variable, -most, most):
@@ -74,6 +99,14 @@ class Magnitude(Propagator):
         if not store.clamp(result, max(0, low, -high), max(-low, high)):
             return False
         return bound_magnitude(store, operand, store.low[result], store.high[result])
+
+    def explain(self, why: Explanation) -> int:
+        operand, result = self.variables[0], self.variables[1]
+        if why.variable == result and why.kind == LOWERED:
+            why.at_least(operand, -why.bound)
+            return why.at_most(operand, why.bound)
+        why.bounds(operand)
+        return 0 if why.variable == result else why.bounds(result)
 
 
 class Greatest(Propagator):
@@ -100,9 +133,35 @@ class Greatest(Propagator):
                 return False
             if sign * far[operand] >= least:
                 able, candidates = operand, candidates + 1
-        return candidates != 1 or self._clamp(store, able, least, most)
+        return candidates != 1 or self._clamp(store, able, least, sign * far[able])
 
     def _clamp(self, store: Store, variable: int, least: int, most: int) -> bool:
         if self.sign > 0:
             return store.clamp(variable, least, most)
         return store.clamp(variable, -most, -least)
+
+    def explain(self, why: Explanation) -> int:
+        sign, result = self.sign, self.variables[self.count - 1]
+        bound, upwards = sign * why.bound, (why.kind == RAISED) == (sign > 0)
+        if why.variable == result and upwards:  # some operand is that great
+            for place in range(self.count - 1):
+                operand = self.variables[place]
+                if (why.low(operand) if sign > 0 else -why.high(operand)) >= bound:
+                    return self._reaches(why, operand, bound)
+        if why.variable != result and not upwards:
+            return self._stays_under(why, result, bound + 1)
+        if upwards:  # the result is that great, and no other operand can be
+            bound = why.low(result) if sign > 0 else -why.high(result)
+            self._reaches(why, result, bound)
+        for place in range(self.count - 1):
+            if self.variables[place] != why.variable:
+                self._stays_under(why, self.variables[place], bound + (not upwards))
+        return 0
+
+    def _reaches(self, why: Explanation, variable: int, bound: int) -> int:
+        return why.at_least(variable, bound) if self.sign > 0 else why.at_most(variable, -bound)
+
+    def _stays_under(self, why: Explanation, variable: int, bound: int) -> int:
+        if self.sign > 0:
+            return why.at_most(variable, bound - 1)
+        return why.at_least(variable, 1 - bound)

@@ -12,6 +12,7 @@ cdef class Different(Propagator):
 
     @cython.locals(end=integer)
     cdef bint propagate(self, Store store) except -1
+    cdef int explain(self, Explanation why) except -1
 
 
 cdef class Permutation(Propagator):
@@ -24,6 +25,8 @@ cdef class Permutation(Propagator):
     cdef bint propagate(self, Store store) except -1
     @cython.locals(once=word, twice=word, thrice=word)
     cdef bint find_pair(self, Store store, double *weight) noexcept
+    @cython.locals(used=word, lacked=word)
+    cdef int explain(self, Explanation why) except -1
 
 
 cdef class WidePermutation(Propagator):
@@ -32,16 +35,21 @@ cdef class WidePermutation(Propagator):
     cdef word *placed
     cdef word *used
     cdef int width
+    cdef bint spare
 
     @cython.locals(once=word, twice=word)
     cdef bint propagate(self, Store store) except -1
+    @cython.locals(unused=word, single=word)
+    cdef int explain(self, Explanation why) except -1
 
 
 cdef class Leftovers(Propagator):
     cdef int *members
     cdef int *lengths
+    cdef int *starts
     cdef int *shift
     cdef int pairs
 
     @cython.locals(one=word, other=word)
     cdef bint propagate(self, Store store) except -1
+    cdef int explain(self, Explanation why) except -1

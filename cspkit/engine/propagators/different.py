@@ -6,15 +6,27 @@ too many pairs to list. The rest count values, and only add to that.
 """
 
 from collections.abc import Container, Sequence
+from itertools import accumulate
 from typing import Any
 
 import cython
 
+from cspkit.engine.explanation import Explanation
 from cspkit.engine.propagator import Propagator
 from cspkit.engine.store import Store
 
 if not cython.compiled:
-    from cspkit.engine.machine import bit, ints, longs, lowest, popcount, words
+    from cspkit.engine.log import FAILED
+    from cspkit.engine.machine import (
+        as_integer,
+        as_word,
+        bit,
+        ints,
+        longs,
+        lowest,
+        popcount,
+        words,
+    )
     from cspkit.engine.propagator import CHEAP, COSTLY
     from cspkit.engine.store import DOMAIN, FIXED
 
@@ -48,12 +60,16 @@ class Different(Propagator):
             if value in self.exempt:
                 continue
             store.clock.spend(2 * end)
+            store.detail = self.variables[member]
             entry = store.begin_withdrawal(self.first, self.count, value)
             for other in range(end):
                 member = members[other]
                 if not store.withdraw(self.first + member, value, entry + (member >> 6)):
                     return False
         return True
+
+    def explain(self, why: Explanation) -> int:
+        return why.bounds(why.detail)
 
 
 class Permutation(Propagator):
@@ -82,12 +98,27 @@ class Permutation(Propagator):
             variable = self.variables[place]
             found = (store.bits[variable] << self.shift[place]) & singles
             if found:
+                store.detail = as_integer(found)
                 if found & (found - 1):
                     return store.fail(variable)
                 store.keep(variable, found >> self.shift[place])
                 singles ^= found
             place += 1
         return True
+
+    def explain(self, why: Explanation) -> int:
+        """Nobody had any other values, and nobody else had those of `detail`."""
+        used, singles = 0, as_word(why.detail)
+        for place in range(self.count):
+            used |= why.bits(self.variables[place]) << self.shift[place]
+        for place in range(self.count):
+            variable, shift = self.variables[place], self.shift[place]
+            lacked = (as_word(~used) | singles) >> shift
+            if why.bits(variable) & lacked:  # this is their one place
+                lacked = as_word(~used) >> shift
+                why.values = as_word(~(singles >> shift))
+            why.lacks_bits(variable, lacked)
+        return 0
 
     def find_pair(self, store: Store, weight: Any) -> bool:
         """Is there a value that must be used and has two places? Note the weightiest place."""
@@ -119,6 +150,7 @@ class WidePermutation(Propagator):
         super().__init__(variables, DOMAIN, COSTLY)
         self.start = longs(self.memory, [origin - offset for offset in offsets])
         self.width, self.used = len(used), words(self.memory, used)
+        self.spare = sum(column.bit_count() for column in used) > self.count
         self.singles, self.placed = words(self.memory, len(used)), words(self.memory, len(used))
 
     def propagate(self, store: Store) -> bool:
@@ -146,9 +178,27 @@ class WidePermutation(Propagator):
             for place in range(self.count if self.singles[column] else 0):
                 variable, start = self.variables[place], self.start[place] + 64 * column
                 found = store.window(variable, start) & self.singles[column]
-                if found and not store.assign(variable, start + lowest(found)):
-                    return False
+                if found:
+                    store.detail = 64 * column + lowest(found)
+                    if not store.assign(variable, start + lowest(found)):
+                        return False
         return True
+
+    def explain(self, why: Explanation) -> int:
+        """Nobody had any other values, and nobody else had the one numbered `detail`."""
+        for column in range(self.width):
+            unused = self.used[column]
+            for place in range(self.count if self.spare or why.kind == FAILED else 0):
+                if unused:
+                    unused &= ~why.window(self.variables[place], self.start[place] + 64 * column)
+            if not self.spare and why.kind != FAILED:
+                unused = 0
+            single = bit(why.detail & 63) if why.kind != FAILED and why.detail >> 6 == column else 0
+            for place in range(self.count if unused | single else 0):
+                variable, start = self.variables[place], self.start[place] + 64 * column
+                lacked = (unused | single) & ~why.window(variable, start)
+                why.lacks_window(variable, start, lacked)
+        return 0
 
 
 class Leftovers(Propagator):
@@ -164,6 +214,7 @@ class Leftovers(Propagator):
         self.members = ints(self.memory, listed)
         self.shift = ints(self.memory, [shift for pair in pairs for shift in pair[2]])
         self.lengths = ints(self.memory, [len(pair[0]) for pair in pairs])
+        self.starts = ints(self.memory, [0, *accumulate(2 * len(pair[0]) for pair in pairs)])
         self.pairs, self.work = len(pairs), len(listed)
 
     def propagate(self, store: Store) -> bool:
@@ -177,7 +228,16 @@ class Leftovers(Propagator):
             if one != other:
                 for place in range(start, start + 2 * length):
                     if (bits[members[place]] << shift[place]) & (one ^ other):
+                        store.detail = 2 * pair + (place < start + length)
                         if not store.keep(members[place], (one & other) >> shift[place]):
                             return False
             start += 2 * length
         return True
+
+    def explain(self, why: Explanation) -> int:
+        """The other side lacked those values."""
+        length = self.lengths[why.detail >> 1]
+        first = self.starts[why.detail >> 1] + length * (why.detail & 1)
+        for place in range(first, first + length):
+            why.lacks_window(self.members[place], why.start, why.values)
+        return 0

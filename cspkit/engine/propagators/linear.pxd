@@ -8,10 +8,12 @@ from cspkit.engine.store cimport *
 cdef enum:
     EXACT_TERMS = 3
     EXACT_WIDTH = 12
+    BY_VALUE = 1
 
 
 cdef class Linear(Propagator):
     cdef integer *coefficient
+    cdef integer *rise
     cdef int *open
     cdef word *reachable
     cdef int terms, positives, switch, holds_at, open_terms, last, plus, minus
@@ -36,3 +38,10 @@ cdef class Linear(Propagator):
     cdef inline word _near_values(self, Store store, int term, integer slack) noexcept
     cdef inline integer _excess(self, int term, int position) noexcept
     cdef bint _keep_near(self, Store store, int term, word kept) except -1
+    cdef bint _equate_by_bounds_first(self, Store store) except -1
+    @cython.locals(least=integer, holds=bint, too_small=bint)
+    cdef int explain(self, Explanation why) except -1
+    @cython.locals(spare=integer, rise=integer, size=integer)
+    cdef int _explain_excess(self, Explanation why, int sign, integer limit) except -1
+    @cython.locals(own=integer, values=word, partner=int, others=int)
+    cdef int _explain_values(self, Explanation why) except -1

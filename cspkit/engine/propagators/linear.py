@@ -10,10 +10,12 @@ from collections.abc import Sequence
 
 import cython
 
+from cspkit.engine.explanation import Explanation
 from cspkit.engine.propagator import Propagator
 from cspkit.engine.store import Store
 
 if not cython.compiled:
+    from cspkit.engine.log import RAISED, REMOVED
     from cspkit.engine.machine import (
         below,
         bit,
@@ -28,6 +30,7 @@ if not cython.compiled:
     from cspkit.engine.store import BOUNDS, DOMAIN
 
     EXACT_TERMS, EXACT_WIDTH = 3, 12  # the most open terms, and widest, for finding sums
+    BY_VALUE = 1  # the detail of an inference that bounds do not account for
 
 
 class Linear(Propagator):
@@ -53,6 +56,7 @@ class Linear(Propagator):
         self.constant, self.equation = constant, equation
         self.switch, self.holds_at = switch, holds_at
         self.idempotent = switch not in variables
+        self.rise = longs(self.memory, len(terms))  # of each term from its root bound, to explain
         self.open = ints(self.memory, EXACT_TERMS)
         self.reachable = words(self.memory, EXACT_TERMS + 1)
 
@@ -66,6 +70,8 @@ class Linear(Propagator):
             return self._tighten(store, self.constant + 1, self.most)
         if not self.equation:
             return self._tighten(store, self.least, self.constant)
+        if store.logging:
+            return self._equate_by_bounds_first(store)
         while True:
             if self.open_terms == 2 and self._find_difference(store):
                 return self._match_difference(store)
@@ -78,6 +84,22 @@ class Linear(Propagator):
                 return True
             store.clock.spend(self.work)
             self._measure(store)
+
+    def _equate_by_bounds_first(self, store: Store) -> bool:
+        """Bounds have the shortest explanations, so learning has them do all that they can."""
+        while self._tighten(store, self.constant, self.constant):
+            if not self.moved:
+                if self.event != DOMAIN or not 2 <= self.open_terms <= EXACT_TERMS:
+                    return True
+                if self.constant - self.least >= 64 or (
+                    self.open_terms == 3 and self.widest >= EXACT_WIDTH
+                ):
+                    return True
+                store.detail = BY_VALUE
+                return self._keep_reachable(store)
+            store.clock.spend(self.work)
+            self._measure(store)
+        return False
 
     def _find_difference(self, store: Store) -> bool:
         """Are the two open terms `plus` - `minus`?"""
@@ -130,12 +152,15 @@ class Linear(Propagator):
         if self.least > self.constant or (self.equation and self.most < self.constant):
             return store.assign(self.switch, 1 - self.holds_at)
         if self.open_terms == 0 or (not self.equation and self.most <= self.constant):
+            store.detail = BY_VALUE * self.equation
             return store.assign(self.switch, self.holds_at)
         if self.equation and self.open_terms == 1 and not self._solve_for_last(store):
+            store.detail = BY_VALUE
             return store.assign(self.switch, 1 - self.holds_at)
         return True
 
     def _avoid(self, store: Store) -> bool:
+        store.detail = BY_VALUE
         if self.open_terms == 0:
             return self.least != self.constant
         if self.open_terms == 1 and self._solve_for_last(store):
@@ -206,3 +231,86 @@ class Linear(Propagator):
         if store.width[variable] == 1:
             return store.keep(variable, shifted(kept, start - store.base[variable]))
         return store.clamp(variable, start, start + 63) and store.keep_window(variable, start, kept)
+
+    def explain(self, why: Explanation) -> int:
+        if not self.idempotent:  # the switch is a term too
+            return Propagator.explain(self, why)
+        if why.variable != self.switch:
+            why.bounds(self.switch)
+        if why.detail == BY_VALUE:
+            return self._explain_values(why)
+        holds = why.store.low[self.switch] == self.holds_at
+        if why.variable == self.switch:  # it was the opposite that the bounds ruled out
+            holds = not holds
+        if not holds:
+            return self._explain_excess(why, -1, self.constant + 1)
+        if not self.equation:
+            return self._explain_excess(why, 1, self.constant)
+        least = 0
+        for term in range(self.terms):
+            variable = self.variables[term]
+            if variable == why.variable:
+                too_small = (why.kind == RAISED) == (term < self.positives)
+                return self._explain_excess(why, -1 if too_small else 1, self.constant)
+            near = why.low(variable) if term < self.positives else why.high(variable)
+            least += self.coefficient[term] * near
+        return self._explain_excess(why, 1 if least > self.constant else -1, self.constant)
+
+    def _explain_excess(self, why: Explanation, sign: int, limit: int) -> int:
+        """Without the change, the sum would be over the limit, or with a sign of -1, under it.
+        Whatever it would be over by is spent on leaving terms out, and on weakening bounds.
+        """
+        spare = -sign * limit - 1
+        for term in range(self.terms):
+            variable, weight = self.variables[term], sign * self.coefficient[term]
+            if variable == why.variable:
+                spare += weight * (why.bound - 1 if why.kind == RAISED else why.bound + 1)
+                self.rise[term] = 0
+            elif weight > 0:
+                near = why.low(variable)
+                spare += weight * near
+                self.rise[term] = near - why.root_low(variable)
+            else:
+                near = why.high(variable)
+                spare += weight * near
+                self.rise[term] = why.root_high(variable) - near
+        for term in range(self.terms if spare else 0):
+            if 0 < abs(self.coefficient[term]) * self.rise[term] <= spare:
+                spare -= abs(self.coefficient[term]) * self.rise[term]
+                self.rise[term] = 0
+        for term in range(self.terms):
+            if rise := self.rise[term]:
+                variable, size = self.variables[term], abs(self.coefficient[term])
+                if spare >= size:
+                    rise, spare = rise - spare // size, spare % size
+                if sign * self.coefficient[term] > 0:
+                    why.at_least(variable, why.root_low(variable) + rise)
+                else:
+                    why.at_most(variable, why.root_high(variable) - rise)
+        return 0
+
+    def _explain_values(self, why: Explanation) -> int:
+        """If just one other term was open, it lacked the values that would have made up the sum."""
+        rest, own, partner, others = self.constant, 0, 0, 0
+        for term in range(self.terms):
+            variable = self.variables[term]
+            if variable == why.variable:
+                own = self.coefficient[term]
+            elif why.fixed(variable):
+                rest -= self.coefficient[term] * why.low(variable)
+                why.bounds(variable)
+            else:
+                partner, others = term, others + 1
+        if others == 1 and (why.variable == self.switch or why.kind == REMOVED):
+            values = why.values if own else 1
+            while values:
+                wanted = rest - own * (why.start + lowest(values))
+                if wanted % self.coefficient[partner] == 0:
+                    why.lacks(self.variables[partner], wanted // self.coefficient[partner])
+                values &= values - 1
+            return 0
+        for term in range(self.terms if others else 0):
+            variable = self.variables[term]
+            if not why.fixed(variable) and (variable != why.variable or why.kind != REMOVED):
+                why.domain(variable)
+        return 0

@@ -5,14 +5,17 @@ If some k variables have only k values between them, no other variable can have 
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import cython
 
+from cspkit.engine.explanation import Explanation
 from cspkit.engine.propagator import Propagator
 from cspkit.engine.store import Store
 
 if not cython.compiled:
-    from cspkit.engine.machine import bit, ints, longs, lowest, words
+    from cspkit.engine.log import FAILED, RAISED
+    from cspkit.engine.machine import as_word, bit, ints, longs, lowest, shifted, words
     from cspkit.engine.propagator import COSTLY
     from cspkit.engine.store import BOUNDS, DOMAIN
 
@@ -24,6 +27,7 @@ class HallIntervals(Propagator):
         super().__init__(variables, BOUNDS, COSTLY)
         self.offset = longs(self.memory, offsets)
         self.low, self.high = longs(self.memory, self.count), longs(self.memory, self.count)
+        self.repeats = len(set(variables)) < len(variables)
         self.by_high = ints(self.memory, range(self.count))
 
     def propagate(self, store: Store) -> bool:
@@ -49,6 +53,7 @@ class HallIntervals(Propagator):
                 unfixed |= within & (high[member] > low[member])
                 if within & (inside > high[member] - low[opener]):
                     if inside > high[member] - low[opener] + 1:
+                        self._note(store, low[opener], high[member])
                         return store.fail(self.variables[member])
                     # The values of fixed variables have already left the others.
                     if unfixed and not self._keep_out(store, low[opener], high[member]):
@@ -57,6 +62,7 @@ class HallIntervals(Propagator):
 
     def _keep_out(self, store: Store, start: int, end: int) -> bool:
         store.clock.spend(self.count)
+        self._note(store, start, end)
         for member in range(self.count):
             variable, offset = self.variables[member], self.offset[member]
             if start <= self.low[member] <= end < self.high[member]:
@@ -66,6 +72,33 @@ class HallIntervals(Propagator):
                 if not store.at_most(variable, start - 1 - offset):
                     return False
         return True
+
+    def _note(self, store: Store, start: int, end: int) -> int:
+        if store.logging:
+            store.detail = store.log.noted
+            store.log.note(start)
+            store.log.note(end)
+        return 0
+
+    def explain(self, why: Explanation) -> int:
+        """The interval was full, and the variable's bound lay in it."""
+        start, end = why.log.notes[why.detail], why.log.notes[why.detail + 1]
+        wanted = end - start + 1 + (why.kind == FAILED)
+        for member in range(self.count):
+            variable, offset = self.variables[member], self.offset[member]
+            low, high = why.low(variable) + offset, why.high(variable) + offset
+            if variable == why.variable and self.repeats:
+                return Propagator.explain(self, why)
+            if variable == why.variable:
+                if why.kind == RAISED:
+                    why.at_least(variable, start - offset)
+                else:
+                    why.at_most(variable, end - offset)
+            elif wanted and start <= low and high <= end:
+                why.at_least(variable, start - offset)
+                why.at_most(variable, end - offset)
+                wanted -= 1
+        return Propagator.explain(self, why) if wanted else 0
 
 
 class Matching(Propagator):
@@ -85,8 +118,11 @@ class Matching(Propagator):
         self.domains = words(self.memory, self.count * width)
         self.value_of = ints(self.memory, [-1] * self.count)
         self.owner = ints(self.memory, [-1] * (64 * width))
+        self.last_owner = ints(self.memory, 64 * width)  # in the last complete matching
+        self.repeats = len(set(variables)) < len(variables)
         self.parent = ints(self.memory, 64 * width)
-        self.frontier, self.pending = ints(self.memory, self.count), ints(self.memory, self.count)
+        self.frontier = ints(self.memory, self.count + 1)
+        self.pending = ints(self.memory, self.count)
         self.seen, self.group = words(self.memory, width), words(self.memory, width)
         self.work *= 4 * width
 
@@ -103,12 +139,13 @@ class Matching(Propagator):
             if self.value_of[member] < 0:
                 store.clock.spend(self.work)
                 if not self._augment(member):
+                    store.detail = member
                     return store.fail(self.variables[member])
         for column in range(width):
             self.group[column] = bit(63) | (bit(63) - 1)
         for member in range(self.count):
             self.group[self.value_of[member] >> 6] ^= bit(self.value_of[member] & 63)
-            self.pending[member] = member
+            self.pending[member] = self.last_owner[self.value_of[member]] = member
         # First the variables that lead to an unmatched value; then each cycle among the rest.
         left = self._settle(store, self.count, False)
         while left > 0:
@@ -173,6 +210,7 @@ class Matching(Propagator):
             for column in range(self.width):
                 if self.domains[member * self.width + column] & ~self.group[column]:
                     start = self.start[member] + 64 * column
+                    store.detail = member
                     if not store.keep_window(self.variables[member], start, self.group[column]):
                         return -1
         return left
@@ -182,3 +220,41 @@ class Matching(Propagator):
             if self.domains[member * self.width + column] & self.group[column]:
                 return True
         return False
+
+    def explain(self, why: Explanation) -> int:
+        """Follow the arrows from the lost values, or from the variable that had no match. Those
+        that are reached had only the values that are reached, and needed them all.
+
+        Any later matching fits the domains of that moment too, so the latest will do.
+        """
+        if self.repeats:
+            return Propagator.explain(self, why)
+        owner = self.owner if why.kind == FAILED else self.last_owner
+        for column in range(self.width):
+            self.seen[column] = 0
+        self.frontier[0], head, tail = why.detail, 0 if why.kind == FAILED else 1, 1
+        for column in range(0 if why.kind == FAILED else self.width):
+            start = self.start[why.detail] + 64 * column
+            tail = self._reach(owner, column, shifted(why.values, why.start - start), tail)
+        first = head
+        while head < tail:
+            member = self.frontier[head]
+            head += 1
+            for column in range(self.width):
+                values = why.window(self.variables[member], self.start[member] + 64 * column)
+                tail = self._reach(owner, column, values, tail)
+        for place in range(first, tail):
+            member = self.frontier[place]
+            for column in range(self.width):
+                start = self.start[member] + 64 * column
+                why.lacks_window(self.variables[member], start, as_word(~self.seen[column]))
+        return 0
+
+    def _reach(self, owner: Any, column: int, values: int, tail: int) -> int:
+        fresh = values & ~self.seen[column]
+        self.seen[column] |= fresh
+        while fresh:
+            self.frontier[tail] = owner[64 * column + lowest(fresh)]
+            tail += 1
+            fresh &= fresh - 1
+        return tail

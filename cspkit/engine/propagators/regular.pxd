@@ -1,3 +1,5 @@
+cimport cython
+
 from cspkit.engine.machine cimport *
 from cspkit.engine.propagator cimport *
 from cspkit.engine.store cimport *
@@ -13,3 +15,6 @@ cdef class Regular(Propagator):
     cdef int *accepts
 
     cdef bint propagate(self, Store store) except -1
+    @cython.locals(dangerous=bint, allowed=bint, first=integer, end=integer)
+    cdef int explain(self, Explanation why) except -1
+    cdef bint _allowed(self, Explanation why, int position, integer value) noexcept

@@ -9,6 +9,7 @@ from collections.abc import Collection, Sequence
 
 import cython
 
+from cspkit.engine.explanation import Explanation
 from cspkit.engine.propagator import Propagator
 from cspkit.engine.store import Store
 
@@ -63,6 +64,48 @@ class Regular(Propagator):
                         if useful[layer + states + self.target[move]] == run:
                             useful[layer + self.source[move]], supported = run, True
                     move += 1
+                store.detail = position
                 if not supported and not store.remove(variable, value):
                     return False
         return True
+
+    def explain(self, why: Explanation) -> int:
+        """Cut every path through the lost value (Gange, Stuckey and Szymanek). Going backwards,
+        mark the states from which the rest could have been accepted. Going forwards, a missing
+        value is a fact only if it would lead to one of those; otherwise let it be taken.
+        """
+        self.run += 1
+        run, states, reached, useful = self.run, self.states, self.reached, self.useful
+        for state in range(states):
+            useful[self.count * states + state] = run * self.accepts[state]
+        for position in range(self.count - 1, -1, -1):
+            layer, allowed = position * states, False
+            for move in range(self.moves):
+                if move == 0 or self.value[move] != self.value[move - 1]:
+                    allowed = self._allowed(why, position, self.value[move])
+                if allowed and useful[layer + states + self.target[move]] == run:
+                    useful[layer + self.source[move]] = run
+        reached[0] = run
+        for position in range(self.count):
+            layer, first = position * states, 0
+            while first < self.moves:
+                value, end, dangerous = self.value[first], first, False
+                while end < self.moves and self.value[end] == value:
+                    if reached[layer + self.source[end]] == run:
+                        dangerous |= useful[layer + states + self.target[end]] == run
+                    end += 1
+                if position == why.detail and not why.rules_out(value):
+                    pass
+                elif dangerous:
+                    why.lacks(self.variables[position], value)
+                else:
+                    for move in range(first, end):
+                        if reached[layer + self.source[move]] == run:
+                            reached[layer + states + self.target[move]] = run
+                first = end
+        return 0
+
+    def _allowed(self, why: Explanation, position: int, value: int) -> bool:
+        if position == why.detail:
+            return why.rules_out(value)
+        return why.contains(self.variables[position], value)

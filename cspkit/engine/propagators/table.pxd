@@ -8,10 +8,11 @@ from cspkit.engine.store cimport *
 cdef class Table(Propagator):
     cdef int columns, index
     cdef bint wildcards
-    cdef integer width, live, nonzero_count, slots_left, known_size
+    cdef integer rows, width, live, nonzero_count, slots_left, known_size
     cdef integer *value
     cdef word *masks
     cdef word *scratch
+    cdef word *doomed
     cdef int *first_slot
     cdef int *slots
     cdef int *residue
@@ -27,3 +28,5 @@ cdef class Table(Propagator):
     cdef bint _drop_values(self, Store store, int column) except -1
     cdef inline bint _supported(self, Store store, int slot) noexcept
     cdef bint _narrow_index(self, Store store) except -1
+    cdef int explain(self, Explanation why) except -1
+    cdef int _account(self, Explanation why, int column, bint stating) except -1

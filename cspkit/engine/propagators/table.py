@@ -12,11 +12,13 @@ from typing import Any
 
 import cython
 
+from cspkit.engine.explanation import Explanation
 from cspkit.engine.propagator import Propagator
 from cspkit.engine.store import Store
 
 if not cython.compiled:
-    from cspkit.engine.machine import below, ints, longs, words
+    from cspkit.engine.log import FAILED
+    from cspkit.engine.machine import below, ints, longs, shifted, words
     from cspkit.engine.propagator import CHEAP, COSTLY
     from cspkit.engine.store import DOMAIN
 
@@ -48,6 +50,7 @@ class Table(Propagator):
         self.residue = ints(self.memory, slots)  # the word in which a slot last found a row
         self.nonzero = ints(self.memory, range(self.width))  # the words of `live` to visit
         self.scratch = words(self.memory, self.width)
+        self.rows, self.doomed = rows, words(self.memory, self.width)
         # Places of the words that backtracking restores.
         self.live = store.reserve([below(rows - 64 * place) for place in range(self.width)])
         self.nonzero_count = store.reserve([self.width])
@@ -147,3 +150,44 @@ class Table(Propagator):
             if not store.keep_window(self.index, 64 * where, store.bits[self.live + where]):
                 return False
         return True
+
+    def explain(self, why: Explanation) -> int:
+        """Each row with the lost values had lost an entry. Columns take turns to account for as
+        many of those rows as they can, first by what they lacked before any decision.
+        """
+        for place in range(self.width):
+            self.doomed[place] = below(self.rows - 64 * place) * (why.kind == FAILED)
+            if why.kind != FAILED and why.variable == self.index:
+                self.doomed[place] = shifted(why.values, why.start - 64 * place)
+        for column in range(self.columns):
+            if self.variables[column] == why.variable:
+                for slot in range(self.first_slot[column], self.first_slot[column + 1]):
+                    for place in range(self.width if why.rules_out(self.value[slot]) else 0):
+                        self.doomed[place] |= self.masks[slot * self.width + place]
+        moment = why.moment
+        for turn in range(2):
+            why.moment = moment if turn else 1
+            for column in range(self.columns):
+                if self.variables[column] != why.variable:
+                    self._account(why, column, turn == 1)
+        for place in range(self.width if self.index >= 0 and why.variable != self.index else 0):
+            why.lacks_window(self.index, 64 * place, self.doomed[place])
+        return 0
+
+    def _account(self, why: Explanation, column: int, stating: bool) -> int:
+        """Strike off the doomed rows that the column did not match, and say what it lacked."""
+        variable, dead, width = self.variables[column], self.scratch, self.width
+        first, end = self.first_slot[column], self.first_slot[column + 1]
+        for place in range(width):
+            dead[place] = self.doomed[place]
+        for slot in range(first, end):
+            for place in range(width if why.contains(variable, self.value[slot]) else 0):
+                dead[place] &= ~self.masks[slot * width + place]
+        for slot in range(first, end if stating else first):
+            for place in range(width):
+                if dead[place] & self.masks[slot * width + place]:
+                    why.lacks(variable, self.value[slot])
+                    break
+        for place in range(width):
+            self.doomed[place] &= ~dead[place]
+        return 0

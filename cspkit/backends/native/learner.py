@@ -1,0 +1,74 @@
+"""A problem's learning search: made when first needed, kept from query to query, and judged."""
+
+from collections.abc import Container, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cspkit.backends.base import Query
+from cspkit.backends.native.prepared import Prepared
+from cspkit.engine.branching.weighted_degree import WeightedDegree
+from cspkit.engine.learning.search import LearningSearch
+from cspkit.engine.propagators.indexed import IndexedTable
+
+EVIDENCE = 100  # conflicts, before it is judged
+PAYS = 0.75  # the most glue, as a share of the depth, at which learning is trusted
+
+
+class Learner:
+    def __init__(self, prepared: Prepared, brancher: WeightedDegree, setting: Any) -> None:
+        """`setting` is the keyword `learning`."""
+        self.prepared, self.brancher = prepared, brancher
+        store, propagators = prepared.store, prepared.network.propagators
+        # A long indexed table edits its index's words itself, which the log cannot follow.
+        self.allowed = setting is not False and not any(
+            type(each) is IndexedTable and store.width_of(each.index) > 1 for each in propagators
+        )
+        self.always = self.allowed and bool(setting)
+        self.decisive: Container[int] = ()  # the helpers that are worth deciding
+        self.directed = 0  # how many variables the model's own heuristics decide
+        self.schedule: Any = None  # of restarts, if the model gives one
+        self.best: Sequence[int] | None = None  # the solution to improve on
+
+    @cached_property
+    def search(self) -> LearningSearch:
+        """Until it has conflicts to go by, it decides what the plain search has failed on most."""
+        prepared, store = self.prepared, self.prepared.store
+        sizes = np.array([float(store.bounds(x)[2]) for x in range(store.count)])
+        scores = self.brancher.weights / sizes
+        scores[prepared.size :] *= [
+            1 if x in self.decisive else 1e-9 for x in range(prepared.size, store.count)
+        ]
+        scores *= 1e-3 / max(scores.max(), 1e-9)
+        return LearningSearch(prepared.network, self.brancher, prepared.cost, scores.tolist())
+
+    def forget(self) -> None:
+        if vars(self).pop("search", None) is not None:
+            self.prepared.network.learnt.clear()
+
+    def new_query(self, query: Query) -> None:
+        search = self.search
+        search.new_query()
+        search.schedule, search.choices.directed = self.schedule, self.directed
+        for variable, code in query.hint.items():
+            search.choices.suggest(variable, code)
+
+    def guide(self) -> None:
+        assert self.best is not None
+        self.search.choices.guide(self.best)
+        self.forget_solutions(self.best[self.prepared.cost])
+
+    def forget_solutions(self, cost: int | None = None) -> None:
+        """In checking mode: the search no longer has to find those that cost this much, or any."""
+        if (checker := self.prepared.network.checker) is not None:
+            place = self.prepared.cost
+            checker.solutions = [
+                s for s in checker.solutions if cost is not None and s[place] < cost
+            ]
+
+    def judged(self) -> bool:
+        return "search" in vars(self) and self.search.conflicts >= EVIDENCE
+
+    def pays(self) -> bool:
+        return self.judged() and self.search.glue < PAYS * self.search.depth

@@ -1,0 +1,31 @@
+cimport cython
+
+from cspkit.engine.branching.weighted_degree cimport WeightedDegree
+from cspkit.engine.learning.activity cimport Activity
+from cspkit.engine.machine cimport *
+from cspkit.engine.store cimport *
+
+
+@cython.final
+cdef class Choices:
+    cdef list memory
+    cdef Store store
+    cdef Activity activity
+    cdef WeightedDegree brancher
+    cdef int variable, relation, halved, start
+    cdef public int directed
+    cdef integer value
+    cdef public bint guided
+    cdef public int mode
+    cdef integer *phase
+    cdef integer *best
+    cdef int *phased
+
+    cpdef int suggest(self, int variable, integer value) except -1
+    @cython.locals(entry=int)
+    cdef void save_phases(self, int since) noexcept
+    @cython.locals(atom=int)
+    cdef bint choose(self) except -1
+    @cython.locals(known=bint, target=integer)
+    cdef void _answer(self, int atom) noexcept
+    cdef void _halve(self) noexcept

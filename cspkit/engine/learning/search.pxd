@@ -1,0 +1,62 @@
+cimport cython
+
+from cspkit.engine.branching.weighted_degree cimport WeightedDegree
+from cspkit.engine.clock cimport Clock
+from cspkit.engine.learning.activity cimport Activity
+from cspkit.engine.learning.analysis cimport Analysis
+from cspkit.engine.learning.choices cimport Choices
+from cspkit.engine.learning.database cimport Database
+from cspkit.engine.machine cimport *
+from cspkit.engine.network cimport Network
+from cspkit.engine.store cimport *
+
+cdef enum:
+    MARK, ENTRIES, NOTES, START, FRAME
+
+cdef enum:
+    FIRST_FORGETTING = 2000
+    MORE_EACH_TIME = 200
+
+
+@cython.final
+cdef class LearningSearch:
+    cdef Network network
+    cdef Store store
+    cdef Log log
+    cdef Clock clock
+    cdef WeightedDegree brancher
+    cdef Activity activity
+    cdef Analysis analysis
+    cdef readonly Choices choices
+    cdef readonly Database database
+    cdef list memory
+    cdef object buffer
+    cdef public object schedule
+    cdef readonly object core
+    cdef int cost, room, assumed
+    cdef integer *frames
+    cdef integer *assumptions
+    cdef integer forget_at, forgettings, restart_at, runs, leap, probe
+    cdef readonly integer conflicts, bound
+    cdef readonly double glue, depth, length, jump
+    cdef public integer unit
+    cdef public int mode
+    cdef double recent_glue, usual_glue
+    cdef integer restarted
+    cdef readonly bint paused
+    cdef bint probing
+
+    @cython.locals(consistent=bint)
+    cpdef bint advance(self, integer until) except -1
+    cdef bint _assume(self) except -1
+    cdef int _open_level(self) except -1
+    cdef int _decide(self, int variable, int relation, integer value) except -1
+    cpdef int backjump(self, int level) except -1
+    @cython.locals(uip=int)
+    cdef bint _learn(self) except -1
+    cdef int _restart(self) except -1
+    cdef bint _restart_due(self) noexcept
+
+
+@cython.locals(size=integer, power=integer)
+cdef integer luby(integer number) noexcept

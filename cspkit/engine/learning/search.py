@@ -1,0 +1,224 @@
+# cython: infer_types=True
+"""Decide, propagate, and on a conflict learn a clause and jump back to where it first applies.
+
+Assumptions are the first decisions, so what is learnt does not depend on them. If one is refuted,
+those that refute it are a core. Restarts follow Luby's sequence, and lose nothing that was learnt.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import cython
+import numpy as np
+
+from cspkit.engine.branching.weighted_degree import WeightedDegree
+from cspkit.engine.learning.activity import Activity
+from cspkit.engine.learning.analysis import Analysis
+from cspkit.engine.learning.choices import Choices
+from cspkit.engine.learning.database import Database
+from cspkit.engine.network import Network
+
+if not cython.compiled:
+    from cspkit.engine.log import DECISION
+    from cspkit.engine.machine import longs
+    from cspkit.engine.store import ABOVE, AT_MOST, WITHIN
+
+    # How things stood before a decision: in the store, in the log, and in the brancher's order.
+    MARK, ENTRIES, NOTES, START, FRAME = range(5)
+    FIRST_FORGETTING, MORE_EACH_TIME = 2000, 200  # conflicts
+
+
+def luby(number: int) -> int:
+    """1, 1, 2, 1, 1, 2, 4, 1, ..., for numbers from 0."""
+    size, power = 1, 1
+    while size <= number:
+        size, power = 2 * size + 1, 2 * power
+    while size - 1 != number:
+        size, power = size >> 1, power >> 1
+        number %= size
+    return power
+
+
+class LearningSearch:
+    def __init__(
+        self, network: Network, brancher: WeightedDegree, cost: int, scores: Sequence[float]
+    ) -> None:
+        """`cost` is the variable to minimise, or -1. `scores` give the first order of decisions."""
+        self.network, self.brancher, self.cost = network, brancher, cost
+        self.store, self.log, self.clock = network.store, network.store.log, network.store.clock
+        self.activity = Activity(self.store, scores)
+        self.analysis, self.database = Analysis(network, self.activity), Database(network)
+        self.choices = Choices(self.store, self.activity, brancher)
+        self.room, self.buffer = 64, np.zeros(FRAME * 64, np.int64)
+        self.frames = longs([], self.buffer)
+        self.schedule: Callable[[int], float] | None = None  # in place of Luby's
+        self.conflicts = self.forgettings = self.runs = self.restarted = self.restart_at = 0
+        self.forget_at, self.unit, self.mode = FIRST_FORGETTING, 50, 0
+        # Totals over all conflicts, by which to judge whether learning pays.
+        self.glue = self.depth = self.length = self.jump = 0.0
+        self.recent_glue = self.usual_glue = 0.0
+
+    def new_query(self) -> None:
+        """The store must be at its root."""
+        self.database.release()
+        self.choices.guided, self.runs, self.leap = False, 0, 0
+        self.bound = -(2**62)  # the least cost that is not ruled out
+
+    def enter(self, assumptions: Sequence[tuple[int, int, int]]) -> bool:
+        """Take over the store, which must be at its root. A wide variable is not assumed `EQUAL`.
+        False if what has been learnt leaves no solution.
+        """
+        self.memory: list[Any] = []
+        self.assumptions = longs(self.memory, np.array(assumptions, np.int64))
+        self.assumed = len(assumptions)
+        self.core: list[int] = []  # once there is no solution, the assumptions to blame
+        self.analysis.nogood.clear()
+        self.activity.restore(-1)
+        self.network.why.count = self.choices.start = 0
+        self.choices.halved, self.probing = -1, False
+        self.network.heeds_learnt, self.network.heeds_nogoods = True, False
+        self.network.thorough = True
+        self._restart()
+        return self.database.impose_units()
+
+    def heed_nogoods(self) -> None:
+        """Obey the query's nogoods too. Call it straight after `enter`."""
+        self.network.heeds_nogoods = True
+
+    def demand_at_most(self, bound: int) -> bool:
+        """Look only for solutions that cost no more. While they come easily, probe for ones that
+        are better by twice as much each time. False if there is none.
+        """
+        self.backjump(0)
+        self.database.guard(self.cost, ABOVE, bound)
+        self.probe = bound - min(self.leap >> 2, (bound - self.store.low[self.cost]) >> 1)
+        self.probing = self.probe < bound and self.schedule is None
+        self.leap = 2 * min(self.leap, 2**60) + 1
+        self.restart_at = max(self.restart_at, self.conflicts + self.unit)
+        return self.store.at_most(self.cost, bound)
+
+    def advance(self, until: int) -> bool:
+        """Leave a solution in the store. False if there is none, or if the clock's work has
+        reached `until`, which sets `paused`.
+        """
+        store, log, choices = self.store, self.log, self.choices
+        self.paused, consistent = False, True
+        while True:
+            while not (consistent and self.network.propagate()):
+                if not log.level or not self._learn():
+                    return False
+                consistent = self.database.impose()
+            if log.level and self.network.checker is not None:
+                self.network.explain_all(self.frames[FRAME * (log.level - 1) + ENTRIES])
+            if log.level < self.assumed:
+                if not self._assume():
+                    return False
+                continue
+            if log.level == self.assumed and self.cost >= 0:
+                self.bound = max(self.bound, store.low[self.cost])
+            if self.clock.work() >= until:
+                self.paused = True
+                return False
+            if self.conflicts >= self.forget_at:
+                self.backjump(0)
+                self.database.forget()
+                self.forgettings += 1
+                self.forget_at += FIRST_FORGETTING + MORE_EACH_TIME * self.forgettings
+            elif self._restart_due():
+                self._restart()
+            elif self.probing and log.level == self.assumed:
+                self.probing = store.low[self.cost] <= self.probe < store.high[self.cost]
+                if self.probing:
+                    self._decide(self.cost, AT_MOST, self.probe)
+                else:
+                    self.leap = 0
+            elif choices.choose():
+                self._decide(choices.variable, choices.relation, choices.value)
+            else:
+                return True
+
+    def _assume(self) -> bool:
+        """Assumption n is decided at level n + 1, even if it holds already."""
+        store, place = self.store, 3 * self.log.level
+        variable, relation = self.assumptions[place], self.assumptions[place + 1]
+        value = self.assumptions[place + 2]
+        if store.width[variable] == 1:
+            relation, value = WITHIN, self.network.learnt.as_mask(variable, relation, value)
+        if self.network.learnt.refuted(variable << 3 | relation, value):
+            levels = self.analysis.decisions_behind(variable, relation, value)
+            self.core = [level - 1 for level in reversed(levels)] + [self.log.level]
+            return False
+        self._decide(variable, relation, value)
+        return True
+
+    def _open_level(self) -> int:
+        log = self.log
+        if log.level == self.room:
+            self.room *= 2
+            self.buffer = np.resize(self.buffer, FRAME * self.room)
+            self.frames = longs([], self.buffer)
+        frames, frame = self.frames, FRAME * log.level
+        frames[frame + MARK], frames[frame + START] = self.store.mark(), self.choices.start
+        frames[frame + ENTRIES], frames[frame + NOTES] = log.size, log.noted
+        log.level += 1
+        self.store.logging = True
+        return 0
+
+    def _decide(self, variable: int, relation: int, value: int) -> int:
+        self._open_level()
+        self.clock.nodes += 1
+        self.clock.spend(20)
+        self.store.reason = DECISION
+        self.store.impose(variable, relation, value)
+        return 0
+
+    def backjump(self, level: int) -> int:
+        if level < self.log.level:
+            frames, frame = self.frames, FRAME * level
+            self.choices.save_phases(frames[frame + ENTRIES])
+            self.choices.start = frames[frame + START]
+            self.store.undo(frames[frame + MARK])
+            self.log.truncate(frames[frame + ENTRIES], frames[frame + NOTES])
+            self.log.level, self.store.logging = level, level > 0
+            self.activity.restore(level)
+        return 0
+
+    def _learn(self) -> bool:
+        """Write the clause for the conflict, and jump back. False if there is no solution."""
+        database, level = self.database, self.log.level
+        self.clock.failures += 1
+        self.clock.conflicts += 1
+        self.conflicts += 1
+        if self.choices.directed:
+            self.brancher.blame(self.choices.variable)
+        uip = self.analysis.first_uip()
+        if not uip:
+            return False
+        database.write(self.analysis.nogood, uip, self.assumed)
+        self.clock.learnt += 1
+        self.activity.decay()
+        self.backjump(database.level)
+        self.glue += database.glue
+        self.length += database.length
+        self.depth += max(level - self.assumed, 1)
+        self.jump += level - database.level
+        self.recent_glue += (database.glue - self.recent_glue) / 32
+        self.usual_glue += (database.glue - self.usual_glue) / min(self.conflicts, 4096)
+        return True
+
+    def _restart_due(self) -> bool:
+        if self.mode & 1 and self.schedule is None and self.conflicts >= self.restarted + 10:
+            if self.recent_glue > 1.1 * self.usual_glue:
+                return True
+        return self.conflicts >= self.restart_at
+
+    def _restart(self) -> int:
+        self.clock.restarts += self.log.level > 0
+        self.backjump(self.assumed)
+        self.probing, self.leap, self.restarted = False, 0, self.conflicts
+        if self.schedule is None:
+            self.restart_at = self.conflicts + self.unit * luby(self.runs)
+        else:
+            self.restart_at = self.conflicts + int(min(self.schedule(self.runs), 2**61))
+        self.runs += 1
+        return 0
