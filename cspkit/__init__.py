@@ -14,6 +14,7 @@ from cspkit.model.check import check
 from cspkit.model.constraints.base import GlobalConstraint, Predicate
 from cspkit.model.constraints.counting import Cardinality, Count, NValues
 from cspkit.model.constraints.different import AllDifferent, AllDifferentExcept, AllEqual
+from cspkit.model.constraints.graphs import Connected, Loop, Path, Regions, SpanningTree
 from cspkit.model.constraints.ordering import Circuit, Inverse, Lex, Ordered
 from cspkit.model.constraints.regular import Regular
 from cspkit.model.constraints.scheduling import Cumulative, NoOverlap, NoOverlap2D
@@ -56,6 +57,7 @@ __all__ = [
     "Cardinality",
     "Circuit",
     "Comparison",
+    "Connected",
     "Constraint",
     "Count",
     "CspError",
@@ -68,6 +70,7 @@ __all__ = [
     "Inverse",
     "Lex",
     "LimitReached",
+    "Loop",
     "Maximum",
     "Minimum",
     "Model",
@@ -77,12 +80,15 @@ __all__ = [
     "NoOverlap",
     "NoOverlap2D",
     "Ordered",
+    "Path",
     "Predicate",
     "Propagation",
+    "Regions",
     "Regular",
     "Result",
     "Solution",
     "Solver",
+    "SpanningTree",
     "Stats",
     "Structure",
     "Sweep",

@@ -10,6 +10,7 @@ from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
+import networkx as nx
 import numpy as np
 
 import cspkit as csp
@@ -42,6 +43,55 @@ def at(items, index):
     if not 0 <= index < len(items):
         raise Undefined
     return items[index]
+
+
+def wiring(rng, length):
+    """Different pairs of nodes, two more than the lists are long. A triangle comes first."""
+    others = [("a", 7), (7, None), ((1, 2), 7), ("x", "y"), ("x", "a"), ("y", None), ("y", 7)]
+    return [("a", None), (None, (1, 2)), ((1, 2), "a"), *rng.sample(others, len(others))][
+        : length + 2
+    ]
+
+
+def some_graph(rng, length):
+    return nx.gnp_random_graph(length + 2, 0.4, seed=rng.randrange(1000))
+
+
+def on_edges(constraint, *more):
+    return lambda a, b, xs, pairs, *rest: constraint(
+        dict(zip(pairs, [a, b, *xs], strict=True)), *more, *rest
+    )
+
+
+def chosen(edges):
+    """The true edges as a graph on all the nodes, named by their text."""
+    graph = nx.Graph([(str(u), str(v)) for (u, v), true in edges.items() if true])
+    graph.add_nodes_from(str(node) for edge in edges for node in edge)
+    return graph
+
+
+def in_one_piece(graph, nodes):
+    return nx.number_connected_components(graph.subgraph(nodes)) <= 1
+
+
+def is_loop(edges):
+    cycles = nx.cycle_basis(graph := chosen(edges))
+    return len(cycles) == 1 and len(cycles[0]) == len(graph.edges)
+
+
+def is_path(edges, start, end):
+    paths = nx.all_simple_paths(graph := chosen(edges), str(start), str(end))
+    return any(len(path) == len(graph.edges) + 1 for path in paths)
+
+
+def are_regions(edges, sizes):
+    region = partial(nx.node_connected_component, chosen(edges))
+    apart = all(true or str(u) not in region(str(v)) for (u, v), true in edges.items())
+    return apart and all(len(region(str(node))) == size for node, size in sizes.items())
+
+
+def with_sizes(constraint):
+    return lambda a, b, xs, pairs, m, n: on_edges(constraint)(a, b, xs, pairs, {"a": m, None: n})
 
 
 def distinct(items):
@@ -278,6 +328,12 @@ CONDITIONS = {
     "Inverse": Rule(([NODE], [NODE]), partial(numbered, csp.Inverse), are_inverse),
     "Circuit": Rule(([NODE],), partial(numbered, csp.Circuit), lambda xs: is_tour(xs, range(len(xs)))),
     "Circuit, optional": Rule(([NODE],), partial(numbered, csp.Circuit, optional=True), is_partial_tour),
+    "Connected": Rule((BOOL, BOOL, [BOOL], some_graph), lambda a, b, xs, graph: csp.Connected(dict(enumerate([a, b, *xs])), graph), lambda a, b, xs, graph: in_one_piece(graph, [v for v, x in enumerate([a, b, *xs]) if x])),
+    "Connected cells": Rule((BIT, BIT, [BIT], [BOOL]), lambda a, b, xs, ys: csp.Connected([[a, *xs], [*ys, b]]), lambda a, b, xs, ys: in_one_piece(nx.grid_2d_graph(2, len(xs) + 1), [(r, c) for r, row in enumerate([[a, *xs], [*ys, b]]) for c, x in enumerate(row) if x])),
+    "Loop": Rule((BIT, BOOL, [BIT], wiring), on_edges(csp.Loop), on_edges(is_loop)),
+    "Path": Rule((BOOL, BIT, [BOOL], wiring), on_edges(csp.Path, "a", (1, 2)), on_edges(is_path, "a", (1, 2))),
+    "SpanningTree": Rule((BOOL, BIT, [BOOL], wiring), on_edges(csp.SpanningTree), on_edges(lambda edges: nx.is_tree(chosen(edges)))),
+    "Regions": Rule((BOOL, BIT, [BIT], wiring, SMALL, SMALL), with_sizes(csp.Regions), with_sizes(are_regions)),
     "Regular": Rule(([VALUE], automaton), lambda xs, moves: csp.Regular(xs, moves, 0, [1, "end"]), accepts),
     "Regular on integers": Rule(([SMALL], automaton), lambda xs, moves: csp.Regular(xs, moves, 0, [1, "end"]), accepts),
     "NoOverlap": Rule(([INT], [SMALL]), csp.NoOverlap, apart),

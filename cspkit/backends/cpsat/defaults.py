@@ -6,6 +6,7 @@ a bound at once, and one that is loose only slows each node. docs/benchmarks.md 
 """
 
 from cspkit.backends.flat import form
+from cspkit.model.constraints.graphs import Loop, Path
 from cspkit.model.constraints.ordering import Circuit
 from cspkit.model.constraints.scheduling import NoOverlap, NoOverlap2D
 
@@ -18,7 +19,7 @@ def defaults_for(flat: form.Flat) -> dict[str, int | bool]:
         isinstance(each, form.Linear) and len(each.variables) >= LONG for each in flat.primitives
     )
     level = 1
-    if Circuit in whole and flat.cost is not None:
+    if whole & {Circuit, Loop, Path} and flat.cost is not None:
         level = 2  # for the cuts that rule out subtours
     elif NoOverlap in whole and not counts:
         level = 0  # the order of tasks is everything, and a relaxation cannot see it

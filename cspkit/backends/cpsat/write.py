@@ -17,12 +17,15 @@ from cspkit.backends.flat.tabulate import as_tuples, combinations
 from cspkit.backends.flat.terms import Affine
 from cspkit.budget import Budget, keep_time, paced
 from cspkit.errors import Unsupported
+from cspkit.model.constraints.graphs import Loop, Path
 from cspkit.model.constraints.ordering import Circuit, Inverse
 from cspkit.model.constraints.regular import Regular
 from cspkit.model.constraints.scheduling import Cumulative, NoOverlap, NoOverlap2D
 
 MAX_TABULATED = 2**22  # CP-SAT cannot call Python, so a predicate is tried on every combination
 LOWEST = -(2**63)
+
+Arc = tuple[int, int, int]  # its tail, its head and its literal
 
 
 def intervals(values: form.Values) -> list[int]:
@@ -216,6 +219,42 @@ class Writer:
             circuit.heads.extend(heads)
             circuit.literals.extend([self.equals(successor, head) for head in heads])
 
+    def loop(self, loop: Loop, variables: Sequence[int]) -> None:
+        """The first edge of the loop runs forwards, so that it is not found in both directions."""
+        builder, arcs = self.builder, self.arcs(loop, variables)
+        earlier = builder.false
+        for (_, _, forwards), (_, _, backwards) in paced(zip(arcs[::2], arcs[1::2], strict=True)):
+            builder.any_of([~backwards, earlier], enforce=True)
+            earlier = builder.any_of([earlier, forwards])
+        builder.require([earlier])
+        self.tour(arcs, range(loop.size))
+
+    def path(self, path: Path, variables: Sequence[int]) -> None:
+        """A path is a circuit that returns from its end by an arc of its own."""
+        if path.start == path.end:
+            return self.builder.require([self.equals(variable, 0) for variable in variables])
+        arcs = [*self.arcs(path, variables), (path.end, path.start, self.builder.true)]
+        return self.tour(arcs, set(range(path.size)) - {path.start, path.end})
+
+    def arcs(self, graph: Loop | Path, variables: Sequence[int]) -> list[Arc]:
+        """Two arcs for each edge that may be true, of which a true edge takes one."""
+        builder, arcs = self.builder, []
+        for (u, v), chosen in paced(zip(graph.edges, variables, strict=True)):
+            if builder.domains[chosen][-1]:
+                forwards, backwards = builder.new(range(2)), builder.new(range(2))
+                self.within([forwards, backwards, chosen], [1, 1, -1], [0, 0], None)
+                arcs += [(u, v, forwards), (v, u, backwards)]
+        return arcs
+
+    def tour(self, arcs: list[Arc], optional: Iterable[int]) -> None:
+        skips = [(node, node, self.builder.new(range(2))) for node in optional]
+        if not self.builder.flat.contradiction:
+            circuit = self.add().circuit
+            tails, heads, literals = zip(*arcs, *skips, strict=True)
+            circuit.tails.extend(tails)
+            circuit.heads.extend(heads)
+            circuit.literals.extend(literals)
+
     def inverse(self, node: Inverse, variables: Sequence[int]) -> None:
         inverse = self.add().inverse
         inverse.f_direct.extend(variables[: node.length])
@@ -277,6 +316,8 @@ PRIMITIVES: dict[type, Callable[[Writer, Any], None]] = {
 GLOBALS: dict[type, Callable[[Writer, Any, Sequence[int]], None]] = {
     Regular: Writer.regular,
     Circuit: Writer.circuit,
+    Loop: Writer.loop,
+    Path: Writer.path,
     Inverse: Writer.inverse,
     NoOverlap: Writer.no_overlap,
     NoOverlap2D: Writer.boxes,

@@ -6,7 +6,15 @@ A class that is not listed here is treated as a user's own.
 from typing import Any
 
 from cspkit.model import element, expressions
-from cspkit.model.constraints import counting, different, ordering, regular, scheduling, tables
+from cspkit.model.constraints import (
+    counting,
+    different,
+    graphs,
+    ordering,
+    regular,
+    scheduling,
+    tables,
+)
 from cspkit.model.constraints.base import GlobalConstraint, Predicate
 from cspkit.model.problem import Problem
 from cspkit.model.walk import bottom_up
@@ -44,6 +52,11 @@ WORDS: dict[type, str] = {
     ordering.Lex: "lex",
     ordering.Inverse: "inverse",
     ordering.Circuit: "circuit",
+    graphs.Connected: "connected",
+    graphs.Loop: "loop",
+    graphs.Path: "path",
+    graphs.SpanningTree: "spanning tree",
+    graphs.Regions: "regions",
     regular.Regular: "regular",
     scheduling.NoOverlap: "no overlap",
     scheduling.NoOverlap2D: "no overlap 2d",
@@ -77,6 +90,12 @@ def parameters(node: expressions.Expression) -> list[Any]:
             return [node._strict]
         case ordering.Circuit():
             return [node.optional]
+        case graphs.Path():
+            return [node.edges, node.start, node.end]
+        case graphs.Regions():
+            return [node.edges, node.sized]
+        case graphs.GraphConstraint():
+            return [node.edges]
         case regular.Regular():
             return [node.transitions, node.start, node.accepting]
         case tables.Table():
