@@ -8,7 +8,7 @@ import numpy as np
 from cspkit.backends.flat import form
 from cspkit.backends.native.crossing_tables import crossing_tables, row_merits
 from cspkit.backends.native.directions import directed
-from cspkit.backends.native.global_constraints import PAIRED_TASKS
+from cspkit.backends.native.resources import PAIRED_TASKS
 from cspkit.budget import paced
 from cspkit.engine.branching.crossing_tables import CrossingTables
 from cspkit.engine.branching.weighted_degree import WeightedDegree

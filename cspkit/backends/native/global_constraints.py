@@ -7,22 +7,15 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from cspkit.backends.flat import form
-from cspkit.backends.native import distinct
+from cspkit.backends.native import distinct, resources
 from cspkit.backends.native.wiring import Wiring
 from cspkit.engine.propagator import Propagator
-from cspkit.engine.propagators.boxes import Boxes
 from cspkit.engine.propagators.circuit import Circuit
-from cspkit.engine.propagators.cumulative import Cumulative
 from cspkit.engine.propagators.different import Different
-from cspkit.engine.propagators.disjunctive import Disjunctive
 from cspkit.engine.propagators.element import Inverse
 from cspkit.engine.propagators.regular import Regular
 from cspkit.errors import Unsupported
 from cspkit.model.constraints import different, ordering, regular, scheduling
-from cspkit.model.domains import LARGEST
-
-# Up to this many tasks are kept apart in pairs, so that the search can branch on their order.
-PAIRED_TASKS = 40
 
 
 class Propagated(NamedTuple):
@@ -52,33 +45,6 @@ def _circuit(wiring: Wiring, node: ordering.Circuit, variables: Sequence[int]) -
     return Circuit(variables, node.optional)
 
 
-def _cumulative(wiring: Wiring, node: scheduling.Cumulative, xs: Sequence[int]) -> Propagator:
-    _never_negative(wiring, xs[node.length :])
-    if sum(max(wiring.domains[x][-1], 0) for x in xs[2 * node.length : -1]) > LARGEST:
-        raise Unsupported("cannot add up the demands of a Cumulative: they may overflow")
-    return Cumulative(xs)
-
-
-def _no_overlap(wiring: Wiring, node: scheduling.NoOverlap, xs: Sequence[int]) -> Propagator:
-    _never_negative(wiring, xs[node.length :])
-    if max(max(-wiring.domains[x][0], wiring.domains[x][-1]) for x in xs) > LARGEST // 2:
-        raise Unsupported("cannot add up the times of a NoOverlap: they may overflow")
-    return Disjunctive(xs)
-
-
-def _boxes(wiring: Wiring, node: scheduling.NoOverlap2D, xs: Sequence[int]) -> Propagator:
-    _never_negative(wiring, xs[2 * node.length :])
-    if max(max(-wiring.domains[x][0], wiring.domains[x][-1]) for x in xs) > LARGEST // 4:
-        raise Unsupported("cannot add up the sizes of a NoOverlap2D: they may overflow")
-    return Boxes(wiring.store, xs)
-
-
-def _never_negative(wiring: Wiring, variables: Sequence[int]) -> None:
-    for variable in variables:
-        if wiring.domains[variable][0] < 0:
-            wiring.member(variable, range(LARGEST + 1))
-
-
 PROPAGATED: dict[type, Propagated] = {
     different.AllDifferentExcept: Propagated(
         lambda wiring, node, xs: Different(wiring.store, xs, [0] * len(xs), node.exempt),
@@ -87,9 +53,11 @@ PROPAGATED: dict[type, Propagated] = {
     ordering.Circuit: Propagated(_circuit),
     ordering.Inverse: Propagated(lambda wiring, node, xs: Inverse(xs)),
     regular.Regular: Propagated(_regular),
-    scheduling.Cumulative: Propagated(_cumulative, by_value=False),
-    scheduling.NoOverlap: Propagated(_no_overlap, by_value=False, fewest=2 * PAIRED_TASKS + 1),
-    scheduling.NoOverlap2D: Propagated(_boxes, by_value=False),
+    scheduling.Cumulative: Propagated(resources.cumulative, by_value=False),
+    scheduling.NoOverlap: Propagated(
+        resources.no_overlap, by_value=False, fewest=2 * resources.PAIRED_TASKS + 1
+    ),
+    scheduling.NoOverlap2D: Propagated(resources.boxes, by_value=False),
 }
 
 

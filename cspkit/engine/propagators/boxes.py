@@ -9,10 +9,12 @@ from collections.abc import Sequence
 
 import cython
 
+from cspkit.engine.explanation import Explanation
 from cspkit.engine.propagator import Propagator
 from cspkit.engine.store import Store
 
 if not cython.compiled:
+    from cspkit.engine.log import RAISED
     from cspkit.engine.propagator import CHEAP
     from cspkit.engine.store import BOUNDS
 
@@ -66,9 +68,42 @@ class Boxes(Propagator):
 
     def _precede(self, store: Store, first: int, second: int) -> bool:
         start, size = self.variables[first], self.variables[first + 2 * self.boxes]
+        following, pair = self.variables[second], 2 * (2 * self.boxes * first + second)
+        store.detail = pair
+        if not store.at_least(following, store.low[start] + store.low[size]):
+            return False
+        if not store.at_most(start, store.high[following] - store.low[size]):
+            return False
+        store.detail = pair + 1
+        return store.at_most(size, store.high[following] - store.low[start])
+
+    def explain(self, why: Explanation) -> int:
+        """The three other ways were closed, and one more bound says how far the fourth pushes."""
+        first, second = (why.detail >> 1) // (2 * self.boxes), (why.detail >> 1) % (2 * self.boxes)
+        across = self.boxes if first < self.boxes else -self.boxes
+        self._could_not_precede(why, second, first)
+        self._could_not_precede(why, first + across, second + across)
+        self._could_not_precede(why, second + across, first + across)
+        start, size = self.variables[first], self.variables[first + 2 * self.boxes]
         following = self.variables[second]
-        return (
-            store.at_least(following, store.low[start] + store.low[size])
-            and store.at_most(start, store.high[following] - store.low[size])
-            and store.at_most(size, store.high[following] - store.low[start])
-        )
+        if why.detail & 1:
+            why.at_least(start, why.low(start))
+            return why.at_most(following, why.bound + why.low(start))
+        why.at_least(size, why.low(size))
+        if why.kind == RAISED:
+            return why.at_least(start, why.bound - why.low(size))
+        return why.at_most(following, why.bound + why.low(size))
+
+    def _could_not_precede(self, why: Explanation, first: int, second: int) -> int:
+        """Any slack goes to a bound that it makes needless, or else half to each."""
+        start, size = self.variables[first], self.variables[first + 2 * self.boxes]
+        following, length = self.variables[second], why.low(size)
+        least, most = why.high(following), why.low(start) + length - 1
+        time = (least + most) >> 1
+        if why.root_high(following) <= most:
+            time = why.root_high(following)
+        elif why.root_low(start) + length > least:
+            time = why.root_low(start) + length - 1
+        why.at_least(size, length)
+        why.at_least(start, time + 1 - length)
+        return why.at_most(following, time)
