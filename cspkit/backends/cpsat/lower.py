@@ -55,7 +55,7 @@ def lower(problem: Problem, budget: Budget) -> Lowered | None:
 
 
 def _lower(problem: Problem, budget: Budget, whole: Collection[type]) -> Lowered | None:
-    flattener = Flattener(problem, budget, Style(whole=whole, sparse=True))
+    flattener = Flattener(problem, budget, Style(whole=whole, sparse=True, clausal=True))
     flat, builder = flattener.run(), flattener.builder
     if flat.contradiction:
         return None

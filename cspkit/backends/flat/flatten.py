@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
 
-from cspkit.backends.flat import boxes, shapes, symbols
+from cspkit.backends.flat import boxes, logic, shapes, symbols
 from cspkit.backends.flat.builder import Builder, overflow
 from cspkit.backends.flat.differences import bound_differences
 from cspkit.backends.flat.form import CostScale, Distinct, Flat, Global, Linear, Tuples, Values
@@ -43,6 +43,8 @@ class Style:
     whole: Collection[type] = ()  # node types to pass on as `Global` where they must hold
     fewest: Mapping[type, int] = field(default_factory=dict)  # operands, for that to be worth it
     tabulate: bool = False  # small non-linear conditions become `Tuples`
+    clausal: bool = False  # logic is multiplied out into clauses
+    on_values: bool = False  # and those may be `Either`s
     as_declared: bool = False  # constraints share no helper, and only unary ones narrow a domain
     sparse: bool = False  # a helper's domain may list values that lie far apart
     prune: bool = False  # a constraint's own `prune` is called, in preference to `decompose`
@@ -192,6 +194,8 @@ class Flattener:
             return node.operands
         if parts := shapes.rewritten(node):
             return parts
+        if self.style.clausal and type(node) in (nodes.Or, nodes.Not):
+            return self._enforce_logic(node)
         if self.style.tabulate and self._tabulate(node, TABULATED):
             return ()
         if isinstance(node, nodes.Or):
@@ -205,6 +209,20 @@ class Flattener:
         else:
             terms = self.translator.required(node.operands)
             return [*self._enforce_global(node, terms), *self._implied(node, terms)]
+        return ()
+
+    def _enforce_logic(self, node: Expression) -> Sequence[Expression]:
+        """Clauses on single variables' values propagate as well as a table would, and explain
+        themselves better. Other small logic prunes more as a table.
+        """
+        clauses = list(logic.clauses_of(node))
+        simple = all(shapes.is_literal(part) for clause in clauses for part, _ in clause)
+        if self.style.tabulate and (not simple or shapes.is_unary(node)):
+            if self._tabulate(node, TABULATED):
+                return ()
+        for clause in clauses:
+            self.translator.tick()
+            logic.post_clause(self.translator, clause, self.style.on_values)
         return ()
 
     def _implied(self, node: Expression, terms: list[Term]) -> Sequence[Expression]:

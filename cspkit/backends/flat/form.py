@@ -38,6 +38,15 @@ class Clause(NamedTuple):
     literals: Sequence[int]
 
 
+Relation = tuple[int, str, int]  # a variable, one of "==", "!=", "<=" and ">", and a number
+
+
+class Either(NamedTuple):
+    """At least one relation holds. Only a backend that asks for these gets them."""
+
+    relations: Sequence[Relation]
+
+
 class Member(NamedTuple):
     """The variable takes one of the values."""
 
@@ -125,6 +134,7 @@ class Global(NamedTuple):
 Primitive = (
     Linear
     | Clause
+    | Either
     | Member
     | Times
     | Magnitude
@@ -162,28 +172,29 @@ class Flat:
     wiped_out: int | None = None  # the model's variable that it left without a value, if any
 
 
+def _switched(variables: Sequence[int], literal: int | None) -> list[int]:
+    return [*variables] if literal is None else [*variables, max(literal, ~literal)]
+
+
+_VARIABLES: dict[type, Callable[[Any], list[int]]] = {
+    Linear: lambda each: _switched(each.variables, each.literal),
+    Clause: lambda each: [x if x >= 0 else ~x for x in each.literals],
+    Either: lambda each: [relation[0] for relation in each.relations],
+    Member: lambda each: _switched([each.variable], each.literal),
+    Times: list,
+    Magnitude: list,
+    Greatest: lambda each: [*each.variables, each.result],
+    Lookup: lambda each: [each.position, each.result],
+    Select: lambda each: [*each.variables, each.position, each.result],
+    Distinct: lambda each: [*each.variables],
+    Tuples: lambda each: _switched(each.variables, each.row),
+    Test: lambda each: _switched(each.variables, each.literal),
+    Global: lambda each: [*each.variables],
+}
+
+
 def variables_of(primitive: Primitive) -> list[int]:
     """Every variable that the primitive mentions."""
-    switch = None
-    match primitive:
-        case Linear() | Test():
-            found, switch = [*primitive.variables], primitive.literal
-        case Member():
-            found, switch = [primitive.variable], primitive.literal
-        case Clause():
-            found = [max(literal, ~literal) for literal in primitive.literals]
-        case Distinct() | Global():
-            found = [*primitive.variables]
-        case Tuples():
-            found, switch = [*primitive.variables], primitive.row
-        case Times() | Magnitude():
-            found = [*primitive]
-        case Greatest():
-            found = [*primitive.variables, primitive.result]
-        case Lookup():
-            found = [primitive.position, primitive.result]
-        case Select():
-            found = [*primitive.variables, primitive.position, primitive.result]
-        case _:
-            raise Unsupported(f"does not know the primitive {type(primitive).__name__}")
-    return found if switch is None else [*found, max(switch, ~switch)]
+    if type(primitive) not in _VARIABLES:
+        raise Unsupported(f"does not know the primitive {type(primitive).__name__}")
+    return _VARIABLES[type(primitive)](primitive)

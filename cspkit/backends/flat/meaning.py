@@ -1,8 +1,11 @@
 """What each primitive means, for checking the engine's reasons against."""
 
 from collections.abc import Mapping
+from operator import eq, gt, le, ne
 
 from cspkit.backends.flat import form
+
+COMPARE = {"==": eq, "!=": ne, "<=": le, ">": gt}
 
 
 def holds(primitive: form.Primitive, value: Mapping[int, int]) -> bool:
@@ -18,6 +21,8 @@ def holds(primitive: form.Primitive, value: Mapping[int, int]) -> bool:
             return (met != (relation == "!=")) == true(literal)
         case form.Clause(literals):
             return any(map(true, literals))
+        case form.Either(relations):
+            return any(COMPARE[how](value[x], number) for x, how, number in relations)
         case form.Member(variable, values, literal):
             return (value[variable] in values) == true(literal)
         case form.Times(left, right, result):

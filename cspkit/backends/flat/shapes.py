@@ -123,7 +123,7 @@ def propagates_well(node: Expression, clauses: bool) -> bool:
     if isinstance(node, GlobalConstraint):
         return True
     if isinstance(node, nodes.Or):
-        return clauses and all(map(_is_literal, node.operands))
+        return clauses and all(map(is_literal, node.operands))
     return _is_linear(node)
 
 
@@ -137,9 +137,12 @@ def is_either_order(node: Expression) -> bool:
     )
 
 
-def _is_literal(node: Expression) -> bool:
+def is_literal(node: Expression) -> bool:
+    """Is it a linear condition on one variable?"""
     while type(node) is nodes.Not:
         node = node.operands[0]
+    if type(node) is nodes.Comparison and type(node.left) is type(node.right) is Variable:
+        return node.left is node.right
     if type(node) is nodes.Comparison and type(node.right) is nodes.Constant:
         if type(node.left) is Variable and node.left.domain.direct:
             return node.right.kind <= Kind.INTEGER

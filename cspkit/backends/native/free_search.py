@@ -204,7 +204,7 @@ class FreeSearch(Backend):
         """The variables that may still have failing values when all their neighbours are fixed."""
         loose: set[int] = set()
         for each, scope in zip(self.flat.primitives, self.scopes, strict=True):
-            exact = isinstance(each, form.Linear | form.Distinct | form.Clause) or (
+            exact = isinstance(each, form.Linear | form.Distinct | form.Clause | form.Either) or (
                 isinstance(each, form.Member) and len(each.values) == 1
             )
             if not exact or len(set(scope)) < len(scope):

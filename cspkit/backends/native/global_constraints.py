@@ -34,7 +34,8 @@ def _regular(wiring: Wiring, node: regular.Regular, variables: Sequence[int]) ->
     alphabet = sorted({move[0] for move in moves})
     for variable in variables:
         wiring.member(variable, alphabet)
-    return Regular(variables, moves, len(states), {states[each] for each in node.accepting})
+    accepting = {states[each] for each in node.accepting}
+    return Regular(wiring.store, variables, moves, len(states), accepting)
 
 
 def _circuit(wiring: Wiring, node: ordering.Circuit, variables: Sequence[int]) -> Propagator:

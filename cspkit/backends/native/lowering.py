@@ -20,20 +20,30 @@ from cspkit.engine.propagators.arithmetic import Greatest, Magnitude, Times
 from cspkit.engine.propagators.callback import Callback
 from cspkit.engine.propagators.element import Equal, Lookup, Select
 from cspkit.engine.propagators.linear import Linear
-from cspkit.engine.store import EQUAL, Store
+from cspkit.engine.store import ABOVE, AT_MOST, EQUAL, UNEQUAL, Store
 from cspkit.errors import Unsupported
 from cspkit.model.domains import LARGEST
 
 WIDEST_BITSET = 2**16  # a wider domain is an interval, unless it indexes a list
 TABULATED = 2**14  # a predicate on up to this many combinations is called on them all at the start
 TABULATED_IN_ALL = 2**21
+RELATIONS = {"==": EQUAL, "!=": UNEQUAL, "<=": AT_MOST, ">": ABOVE}
 
 
 def style_for(manner: Manner) -> Style:
     """What to ask of flattening."""
     fewest = {kind: each.fewest for kind, each in PROPAGATED.items()}
     declared = manner.as_declared
-    return Style(PROPAGATED, fewest, tabulate=not declared, as_declared=declared, prune=True)
+    free = not declared
+    return Style(
+        PROPAGATED,
+        fewest,
+        tabulate=free,
+        clausal=free,
+        on_values=free,
+        as_declared=declared,
+        prune=True,
+    )
 
 
 def lower(
@@ -73,11 +83,15 @@ def _as_bits(flat: form.Flat, clock: Clock) -> list[bool]:
 
 
 def _prunes_by_value(each: form.Primitive) -> bool:
+    if type(each) is form.Clause:
+        return False
     if isinstance(each, form.Linear):
         return each.relation == "!=" or (each.relation == "==" and len(each.variables) == 2)
     if isinstance(each, form.Global):
         return propagated(each.node).by_value
-    return not isinstance(each, form.Clause | form.Times | form.Magnitude | form.Greatest)
+    if isinstance(each, form.Either):
+        return any(how == "!=" for _, how, _ in each.relations)
+    return not isinstance(each, form.Times | form.Magnitude | form.Greatest)
 
 
 def _function(wiring: Wiring, argument: int, result: int, function: Callable[[int], Any]) -> None:
@@ -118,9 +132,13 @@ def _clause(wiring: Wiring, clause: form.Clause) -> None:
     literals = [wiring.switch(literal) for literal in clause.literals]
     if len(literals) == 2:
         (one, one_value), (other, other_value) = literals
-        wiring.either(one, wiring.mask(one, [one_value]), other, wiring.mask(other, [other_value]))
+        wiring.either(one, wiring.bit(one, one_value), other, wiring.bit(other, other_value))
     else:
         wiring.clauses.append([(variable, EQUAL, value) for variable, value in literals])
+
+
+def _either(wiring: Wiring, either: form.Either) -> None:
+    wiring.clauses.append([(x, RELATIONS[how], number) for x, how, number in either.relations])
 
 
 def _test(wiring: Wiring, test: form.Test) -> None:
@@ -151,6 +169,7 @@ def _lookup(wiring: Wiring, lookup: form.Lookup) -> None:
 POST: dict[type, Callable[[Wiring, Any], None]] = {
     form.Linear: _linear,
     form.Clause: _clause,
+    form.Either: _either,
     form.Member: lambda wiring, member: wiring.member(*member),
     form.Times: lambda wiring, times: wiring.add(Times(*times)),
     form.Magnitude: _magnitude,

@@ -16,7 +16,7 @@ from cspkit.engine.network import Network
 from cspkit.engine.precedences import Precedences
 from cspkit.engine.propagator import Propagator
 from cspkit.engine.propagators.element import Member
-from cspkit.engine.store import Store
+from cspkit.engine.store import ABOVE, AT_MOST, EQUAL, UNEQUAL, Store
 from cspkit.model.domains import Codes
 
 Matrix = NDArray[np.bool_]
@@ -69,6 +69,10 @@ class Wiring:
             return self.true, 1
         return (literal, 1) if literal >= 0 else (~literal, 0)
 
+    def bit(self, variable: int, value: int) -> int:
+        """The mask of 0 or 1, for a variable that has no other value."""
+        return 1 << value >> self.domains[variable][0]
+
     def mask(self, variable: int, values: Iterable[int]) -> int:
         base = self.domains[variable][0]
         return sum(1 << (value - base) for value in values if 0 <= value - base < 64)
@@ -87,11 +91,24 @@ class Wiring:
             low, high = self.domains[variable][0], self.domains[variable][-1]
             if isinstance(values, range):
                 values = range(max(values.start, low), min(values.stop, high + 1))
-            inside, holds = self.mask(variable, values), self.mask(switch, [holds_at])
+            inside, holds = self.mask(variable, values), self.bit(switch, holds_at)
             self.either(variable, inside, switch, WORD ^ holds)
             self.either(variable, WORD ^ inside, switch, holds)
+        elif (same := self._as_literal(variable, values)) and not self.manner.as_declared:
+            self.clauses.append([(variable, *same), (switch, UNEQUAL, holds_at)])
+            self.clauses.append([(variable, same[0] ^ 1, same[1]), (switch, EQUAL, holds_at)])
         else:
             self.add(Member(variable, _runs(values), switch, holds_at))
+
+    def _as_literal(self, variable: int, values: Sequence[int]) -> tuple[int, int] | None:
+        """The relation and the value that say "one of these", if there are any."""
+        if not isinstance(values, range) or not values:
+            return None
+        if values[0] <= self.domains[variable][0]:
+            return AT_MOST, values[-1]
+        if values[-1] >= self.domains[variable][-1]:
+            return ABOVE, values[0] - 1
+        return (EQUAL, values[0]) if values[0] == values[-1] else None
 
     def pair(self, one: int, other: int, rows: Codes, allowed: bool = True) -> None:
         """Two narrow variables match one of the rows, or none."""

@@ -86,8 +86,8 @@ class Activity:
                 self._grow(2 * self.room)
             self.first[variable] = self.atoms
             self.atoms += 2 * parts
-            for atom in range(self.first[variable], self.atoms):
-                self.variable[atom], self.place[atom] = variable, UNKNOWN
+            for new in range(self.first[variable], self.atoms):
+                self.variable[new], self.place[new] = variable, UNKNOWN
         part = (value - store.base[variable]) >> store.scale[variable]
         atom: int = self.first[variable] + 2 * part + (relation == EQUAL)
         self.relation[atom], self.value[atom] = relation, value

@@ -6,15 +6,25 @@ from cspkit.engine.store cimport *
 
 
 cdef class Regular(Propagator):
-    cdef integer moves, states, run
-    cdef integer *value
+    cdef integer letters, states, run, live, known_size
+    cdef integer *alphabet
+    cdef integer *first
+    cdef integer *marked
     cdef integer *reached
-    cdef integer *useful
+    cdef integer *flag
+    cdef int *letter
     cdef int *source
     cdef int *target
-    cdef int *accepts
+    cdef int *moves
+    cdef int *shrunk
 
+    @cython.locals(spreading=bint, changed=bint, position=int)
     cdef bint propagate(self, Store store) except -1
-    @cython.locals(dangerous=bint, allowed=bint, first=integer, end=integer)
+    @cython.locals(live=integer, place=integer)
+    cdef inline void _mark(self, Store store, int position, int *part, integer *marks) noexcept
+    @cython.locals(before=integer, end=integer, place=integer)
+    cdef inline int _keep(self, Store store, int position, int *part, integer *marks) except -1
+    cdef bint _drop_values(self, Store store, int position) except -1
+    @cython.locals(here=integer, there=integer, position=int, layer=integer)
     cdef int explain(self, Explanation why) except -1
     cdef bint _allowed(self, Explanation why, int position, integer value) noexcept

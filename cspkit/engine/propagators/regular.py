@@ -1,13 +1,16 @@
 # cython: infer_types=True
 """A sequence that an automaton accepts (Pesant).
 
-Unroll the automaton into a layer of states for each position. A value stays if one of its moves
-lies on a path from the start to an accepting state. Each variable's domain is within the alphabet.
+Unroll the automaton into a layer of moves for each position. A value stays if one of its moves
+lies on a path from the start to an accepting state. Each layer lists its live moves first, so a
+run looks only at those. Each variable's domain is within the alphabet.
 """
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 import cython
+import numpy as np
 
 from cspkit.engine.explanation import Explanation
 from cspkit.engine.propagator import Propagator
@@ -19,54 +22,111 @@ if not cython.compiled:
     from cspkit.engine.store import DOMAIN
 
 
+def unrolled(table: Any, length: int, accepts: Any, store: Store) -> list[Any]:
+    """For each position, the numbers of the moves that some accepted sequence makes there."""
+    layers: list[Any] = []
+    states = np.arange(len(accepts)) == 0
+    for _ in range(length):
+        store.clock.spend(len(table))
+        layers.append(np.flatnonzero(states[table[:, 1]]).astype(np.int32))
+        states = np.bincount(table[layers[-1], 2], minlength=len(accepts)) > 0
+    states = accepts
+    for position in reversed(range(length)):
+        layers[position] = layers[position][states[table[layers[position], 2]]]
+        states = np.bincount(table[layers[position], 1], minlength=len(accepts)) > 0
+    return layers
+
+
 class Regular(Propagator):
     def __init__(
         self,
+        store: Store,
         variables: Sequence[int],
         moves: Sequence[tuple[int, int, int]],
         states: int,
         accepting: Collection[int],
     ) -> None:
-        """`moves` are (value, state, next state), sorted. States are numbers, and 0 starts."""
+        """`moves` are (value, state, next state). States are numbers, and 0 starts."""
         super().__init__(variables, DOMAIN, COSTLY)
-        self.value = longs(self.memory, [move[0] for move in moves])
-        self.source = ints(self.memory, [move[1] for move in moves])
-        self.target = ints(self.memory, [move[2] for move in moves])
-        self.moves, self.states = len(moves), states
-        self.accepts = ints(self.memory, [state in accepting for state in range(states)])
-        # Marks carry the number of the run, so they never need clearing.
-        self.reached = longs(self.memory, (self.count + 1) * states)
-        self.useful = longs(self.memory, (self.count + 1) * states)
-        self.run = 0
+        table = np.array(moves, np.int64).reshape(-1, 3)
+        alphabet, letters = np.unique(table[:, 0], return_inverse=True)
+        self.alphabet, self.letters = longs(self.memory, alphabet), len(alphabet)
+        self.letter = ints(self.memory, letters)
+        self.source, self.target = ints(self.memory, table[:, 1]), ints(self.memory, table[:, 2])
+        accepts = np.isin(np.arange(states), list(accepting))
+        layers = unrolled(table, self.count, accepts, store)
+        self.moves = ints(self.memory, np.concatenate(layers))
+        self.first = longs(self.memory, np.cumsum([0, *map(len, layers)]))
+        self.live = store.reserve([len(layer) for layer in layers])
+        self.known_size = store.reserve([0] * self.count)
+        self.states, self.run = states, 0
+        # Marks carry a number that is new each time, so they never need clearing.
+        self.marked = longs(self.memory, (self.count + 1) * states)
+        self.reached = longs(self.memory, 2 * states)
+        self.flag = longs(self.memory, self.letters)
+        self.shrunk = ints(self.memory, self.count)
         self.idempotent = len(set(variables)) == len(variables)
-        self.work *= 1 + len(moves)
+        self.work += self.first[self.count] >> 4
 
     def propagate(self, store: Store) -> bool:
-        self.run += 1
-        run, states, reached, useful = self.run, self.states, self.reached, self.useful
-        reached[0] = run
+        """Losses spread forwards, then backwards, only as far as layers keep shrinking."""
+        spreading = False
         for position in range(self.count):
-            layer, allowed = position * states, False
-            for move in range(self.moves):
-                if move == 0 or self.value[move] != self.value[move - 1]:
-                    allowed = store.contains(self.variables[position], self.value[move])
-                if allowed and reached[layer + self.source[move]] == run:
-                    reached[layer + states + self.target[move]] = run
-        for state in range(states):
-            useful[self.count * states + state] = run * self.accepts[state]
+            variable = self.variables[position]
+            changed = store.size[variable] != store.bits[self.known_size + position]
+            self.shrunk[position] = not store.bits[self.known_size + position]
+            if changed:
+                self.run += 1
+                for letter in range(self.letters):
+                    self.flag[letter] = self.run * store.contains(variable, self.alphabet[letter])
+                self._keep(store, position, self.letter, self.flag)
+                store.write(self.known_size + position, store.size[variable])
+            if spreading:
+                self._mark(store, position - 1, self.target, self.reached)
+                self._keep(store, position, self.source, self.reached)
+            spreading = self.shrunk[position]
+        spreading = False
         for position in range(self.count - 1, -1, -1):
-            variable, layer, move = self.variables[position], position * states, 0
-            while move < self.moves:
-                value, supported = self.value[move], False
-                allowed = store.contains(variable, value)
-                while move < self.moves and self.value[move] == value:
-                    if allowed and reached[layer + self.source[move]] == run:
-                        if useful[layer + states + self.target[move]] == run:
-                            useful[layer + self.source[move]], supported = run, True
-                    move += 1
-                store.detail = position
-                if not supported and not store.remove(variable, value):
-                    return False
+            if spreading:
+                self._mark(store, position + 1, self.source, self.reached)
+                self._keep(store, position, self.target, self.reached)
+            spreading = self.shrunk[position]
+            if spreading and not self._drop_values(store, position):
+                return False
+        return True
+
+    def _mark(self, store: Store, position: int, part: Any, marks: Any) -> None:
+        """Mark one part of each live move of a layer: its letter, its source or its target."""
+        self.run += 1
+        first, live = self.first[position], store.bits[self.live + position]
+        for place in range(first, first + live):
+            marks[part[self.moves[place]]] = self.run
+        store.clock.credit -= live
+
+    def _keep(self, store: Store, position: int, part: Any, marks: Any) -> int:
+        """Keep the live moves of a layer of which that part has just been marked."""
+        moves, first = self.moves, self.first[position]
+        before = end = first + store.bits[self.live + position]
+        for place in range(before - 1, first - 1, -1):
+            if marks[part[moves[place]]] != self.run:
+                end -= 1
+                moves[place], moves[end] = moves[end], moves[place]
+        store.clock.credit -= before - first
+        if end < before:
+            self.shrunk[position] = True
+            store.write(self.live + position, end - first)
+        return 0
+
+    def _drop_values(self, store: Store, position: int) -> bool:
+        variable, store.detail = self.variables[position], position
+        if not self.letters:
+            return False
+        self._mark(store, position, self.letter, self.flag)
+        for letter in range(self.letters):
+            if self.flag[letter] != self.run and not store.remove(variable, self.alphabet[letter]):
+                return False
+        if self.idempotent:
+            store.write(self.known_size + position, store.size[variable])
         return True
 
     def explain(self, why: Explanation) -> int:
@@ -74,35 +134,43 @@ class Regular(Propagator):
         mark the states from which the rest could have been accepted. Going forwards, a missing
         value is a fact only if it would lead to one of those; otherwise let it be taken.
         """
+        moves, states, marked, flag = self.moves, self.states, self.marked, self.flag
         self.run += 1
-        run, states, reached, useful = self.run, self.states, self.reached, self.useful
-        for state in range(states):
-            useful[self.count * states + state] = run * self.accepts[state]
+        useful = self.run
+        for state in range(states):  # the last layer's moves all end in accepting states
+            marked[self.count * states + state] = useful
         for position in range(self.count - 1, -1, -1):
-            layer, allowed = position * states, False
-            for move in range(self.moves):
-                if move == 0 or self.value[move] != self.value[move - 1]:
-                    allowed = self._allowed(why, position, self.value[move])
-                if allowed and useful[layer + states + self.target[move]] == run:
-                    useful[layer + self.source[move]] = run
-        reached[0] = run
+            for letter in range(self.letters):
+                flag[letter] = useful * self._allowed(why, position, self.alphabet[letter])
+            layer = position * states
+            for place in range(self.first[position], self.first[position + 1]):
+                move = moves[place]
+                if flag[self.letter[move]] and marked[layer + states + self.target[move]] == useful:
+                    marked[layer + self.source[move]] = useful
+        here, there = 0, states
+        self.reached[here] = self.run
         for position in range(self.count):
-            layer, first = position * states, 0
-            while first < self.moves:
-                value, end, dangerous = self.value[first], first, False
-                while end < self.moves and self.value[end] == value:
-                    if reached[layer + self.source[end]] == run:
-                        dangerous |= useful[layer + states + self.target[end]] == run
-                    end += 1
-                if position == why.detail and not why.rules_out(value):
-                    pass
-                elif dangerous:
-                    why.lacks(self.variables[position], value)
-                else:
-                    for move in range(first, end):
-                        if reached[layer + self.source[move]] == run:
-                            reached[layer + states + self.target[move]] = run
-                first = end
+            present, self.run = self.run, self.run + 1
+            for letter in range(self.letters):  # flagged letters are not taken
+                flag[letter] = position == why.detail and not why.rules_out(self.alphabet[letter])
+            for place in range(self.first[position], self.first[position + 1]):
+                move, layer = moves[place], (position + 1) * states
+                if (
+                    self.reached[here + self.source[move]] == present
+                    and not flag[self.letter[move]]
+                ):
+                    if marked[layer + self.target[move]] == useful:
+                        flag[self.letter[move]] = True
+                        why.lacks(self.variables[position], self.alphabet[self.letter[move]])
+            for place in range(self.first[position], self.first[position + 1]):
+                move = moves[place]
+                if (
+                    self.reached[here + self.source[move]] == present
+                    and not flag[self.letter[move]]
+                ):
+                    self.reached[there + self.target[move]] = self.run
+            here, there = there, here
+        why.store.clock.credit -= 3 * self.first[self.count]
         return 0
 
     def _allowed(self, why: Explanation, position: int, value: int) -> bool:
