@@ -16,7 +16,7 @@ cdef class Clauses:
     cdef object buffer
     cdef readonly list units
     cdef int reason
-    cdef readonly integer used
+    cdef readonly integer used, fired
     cdef integer room
     cdef integer *cells
     cdef word *watched

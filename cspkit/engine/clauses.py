@@ -36,10 +36,11 @@ class Clauses:
         self.watched = self.watches.watched
         self.buffer = np.zeros(64, np.int64)
         self.cells, self.used, self.room = longs([], self.buffer), 0, 64
+        self.fired = 0  # how often one has imposed a literal, or failed
         self.units: list[tuple[int, int]] = []  # the clauses that came down to one literal
 
     def clear(self) -> int:
-        self.used = 0
+        self.used = self.fired = 0
         self.units.clear()
         return self.watches.clear()
 
@@ -181,6 +182,7 @@ class Clauses:
                 self.store.clock.credit -= 4 + ((place - first) >> 1)
                 if place == end:
                     self.store.detail = clause
+                    self.fired += 1
                     if self.refuted(other, blocker):
                         return self.store.fail(other >> 3)
                     self.store.impose(other >> 3, other & 7, blocker)

@@ -14,7 +14,7 @@ from cspkit.backends.metering import metered
 from cspkit.backends.native import branching
 from cspkit.backends.native.components import components
 from cspkit.backends.native.directions import restart_schedule, spelt_out
-from cspkit.backends.native.learner import Learner
+from cspkit.backends.native.learner import Learner, mostly_distinct
 from cspkit.backends.native.lowering import style_for
 from cspkit.backends.native.prepared import Prepared
 from cspkit.backends.native.turns import FIRST_TURN, Turns
@@ -44,6 +44,7 @@ class FreeSearch(Backend):
         self.planned_for_all = False
         self.learner = Learner(self.prepared, self.brancher, settings.tuning.get("learning"))
         self.learner.decisive, self.learner.schedule = self.decisive, schedule
+        self.learner.distinct = mostly_distinct(flat, problem.size)
         self.shown: list[int] = []  # under the plan, the variables that tell solutions apart
 
     def plan(self, on: frozenset[int] | None, variables: Iterable[int] | None = None) -> None:

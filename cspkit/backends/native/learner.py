@@ -7,13 +7,17 @@ from typing import Any
 import numpy as np
 
 from cspkit.backends.base import Query
+from cspkit.backends.flat import form
 from cspkit.backends.native.prepared import Prepared
 from cspkit.engine.branching.weighted_degree import WeightedDegree
 from cspkit.engine.learning.search import LearningSearch
 from cspkit.engine.propagators.indexed import IndexedTable
 
 EVIDENCE = 100  # conflicts, before it is judged
-PAYS = 0.75  # the most glue, as a share of the depth, at which learning is trusted
+REUSE = 1.5  # the fewest times, for each conflict, that learnt clauses must fire
+# The most glue, as a share of the depth, at which learning is trusted. Where most variables must
+# differ from others, clauses are spelt out value by value and the plain search is at its quickest.
+GLUE, GLUE_IF_DISTINCT = 0.95, 0.3
 
 
 class Learner:
@@ -27,6 +31,7 @@ class Learner:
         )
         self.always = self.allowed and bool(setting)
         self.decisive: Container[int] = ()  # the helpers that are worth deciding
+        self.distinct = False  # is the model mostly one of variables that must differ?
         self.directed = 0  # how many variables the model's own heuristics decide
         self.schedule: Any = None  # of restarts, if the model gives one
         self.best: Sequence[int] | None = None  # the solution to improve on
@@ -70,5 +75,20 @@ class Learner:
     def judged(self) -> bool:
         return "search" in vars(self) and self.search.conflicts >= EVIDENCE
 
-    def pays(self) -> bool:
-        return self.judged() and self.search.glue < PAYS * self.search.depth
+    def trusted(self) -> bool:
+        """Should it have most of the time? Until it is judged, the model's structure says."""
+        if not self.judged():
+            return not self.distinct
+        search, most = self.search, GLUE_IF_DISTINCT if self.distinct else GLUE
+        reused = self.prepared.network.learnt.fired >= REUSE * search.conflicts
+        glue = search.glue / search.depth
+        return bool(glue < GLUE_IF_DISTINCT or (glue < most and reused))
+
+
+def mostly_distinct(flat: form.Flat, size: int) -> bool:
+    """Are the variables that must differ from others over half as many as the model's own?"""
+    apart: set[int] = set()
+    for each in flat.primitives:
+        if type(each) is form.Distinct or (type(each) is form.Linear and each.relation == "!="):
+            apart.update(each.variables)
+    return 2 * len(apart) > sum(values[0] < values[-1] for values in flat.domains[:size])

@@ -24,7 +24,7 @@ Literal = tuple[int, int, int]
 
 ENDLESS = 2**62
 FIRST_TURN = 1_000_000  # steps of the plain search
-FIRST_LESSON = 4_000_000  # steps of learning, before it is judged
+FIRST_LENGTH = 12_000_000  # steps of the trusted search's first turn
 SHARE = 12  # the trusted search's turn is this many times the other's
 MOST_NOGOODS = (
     1 << 21
@@ -43,12 +43,13 @@ class Turns:
         self.given: list[Literal] = []  # what is assumed besides the query
         self.learning: LearningSearch | None = None  # while it is its turn
         self.bound: int | None = None  # the most that a further solution may cost
-        self.length, self.reported, self.holding, self.shared = FIRST_LESSON, 0, False, False
+        self.length, self.reported, self.holding, self.shared = FIRST_LENGTH, 0, False, False
         self.started = False  # has learning had a turn?
         self.least = self.store.bounds(max(prepared.cost, 0))[0]
         if learner.allowed:
-            at_once = learner.always or learner.pays() or query.hint
-            self._time_plain(0 if at_once else FIRST_TURN + 100 * self.store.count)
+            first = (FIRST_TURN if learner.trusted() else self.length) + 100 * self.store.count
+            proved = learner.judged() and learner.trusted()
+            self._time_plain(0 if learner.always or proved or query.hint else first)
 
     def advance(self) -> bool:
         while True:
@@ -104,7 +105,7 @@ class Turns:
         learner, network = self.learner, self.prepared.network
         if self.learning is not None:
             self.learning, self.length = None, 2 * self.length
-            self._time_plain(self.length // SHARE if learner.pays() else self.length)
+            self._time_plain(self.length // SHARE if learner.trusted() else self.length)
             if not learner.allowed or network.nogoods.used > MOST_NOGOODS:
                 self._time_plain(ENDLESS // 2)
             return self._enter_plain()
@@ -114,7 +115,7 @@ class Turns:
         self.until = self.clock.work() + self.length
         if learner.always:
             self.until = ENDLESS
-        elif learner.judged() and not learner.pays():
+        elif not learner.trusted():
             self.until -= self.length - self.length // SHARE
         return self._enter_learning()
 

@@ -16,7 +16,6 @@ cdef class Choices:
     cdef public int directed
     cdef integer value
     cdef public bint guided
-    cdef public int mode
     cdef integer *phase
     cdef integer *best
     cdef int *phased

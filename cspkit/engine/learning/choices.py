@@ -17,7 +17,7 @@ from cspkit.engine.store import Store
 
 if not cython.compiled:
     from cspkit.engine.machine import ints, longs
-    from cspkit.engine.store import ABOVE, AT_MOST, EQUAL, UNEQUAL
+    from cspkit.engine.store import ABOVE, AT_MOST, EQUAL
 
 
 class Choices:
@@ -30,7 +30,6 @@ class Choices:
         self.variable = self.relation = self.value = 0
         self.directed = 0  # so many of the brancher's variables are its own to decide, and first
         self.start = 0  # those before this place in its order are fixed
-        self.mode = 0
 
     def suggest(self, variable: int, value: int) -> int:
         self.phase[variable], self.best[variable], self.phased[variable] = value, value, True
@@ -83,13 +82,8 @@ class Choices:
                 self.relation = ABOVE
         elif self.relation == EQUAL:
             if known and target != self.value and store.contains(variable, target):
-                if self.mode & 1:
-                    self.relation = UNEQUAL
-                elif not self.mode & 2:
-                    self.value = target
-        elif (
-            known and store.contains(variable, target) and (store.width[variable] or self.mode & 4)
-        ):
+                self.value = target
+        elif known and store.width[variable] and store.contains(variable, target):
             self.relation, self.value = EQUAL, target
         else:
             brancher.relation = EQUAL

@@ -16,6 +16,7 @@ cdef enum:
 cdef enum:
     FIRST_FORGETTING = 2000
     MORE_EACH_TIME = 200
+    RUN = 50
 
 
 @cython.final
@@ -38,11 +39,7 @@ cdef class LearningSearch:
     cdef integer *assumptions
     cdef integer forget_at, forgettings, restart_at, runs, leap, probe
     cdef readonly integer conflicts, bound
-    cdef readonly double glue, depth, length, jump
-    cdef public integer unit
-    cdef public int mode
-    cdef double recent_glue, usual_glue
-    cdef integer restarted
+    cdef readonly double glue, depth
     cdef readonly bint paused
     cdef bint probing
 
@@ -55,7 +52,6 @@ cdef class LearningSearch:
     @cython.locals(uip=int)
     cdef bint _learn(self) except -1
     cdef int _restart(self) except -1
-    cdef bint _restart_due(self) noexcept
 
 
 @cython.locals(size=integer, power=integer)

@@ -26,6 +26,7 @@ if not cython.compiled:
     # How things stood before a decision: in the store, in the log, and in the brancher's order.
     MARK, ENTRIES, NOTES, START, FRAME = range(5)
     FIRST_FORGETTING, MORE_EACH_TIME = 2000, 200  # conflicts
+    RUN = 50  # conflicts for each unit of Luby's sequence
 
 
 def luby(number: int) -> int:
@@ -52,11 +53,10 @@ class LearningSearch:
         self.room, self.buffer = 64, np.zeros(FRAME * 64, np.int64)
         self.frames = longs([], self.buffer)
         self.schedule: Callable[[int], float] | None = None  # in place of Luby's
-        self.conflicts = self.forgettings = self.runs = self.restarted = self.restart_at = 0
-        self.forget_at, self.unit, self.mode = FIRST_FORGETTING, 50, 0
+        self.conflicts = self.forgettings = self.runs = self.restart_at = 0
+        self.forget_at = FIRST_FORGETTING
         # Totals over all conflicts, by which to judge whether learning pays.
-        self.glue = self.depth = self.length = self.jump = 0.0
-        self.recent_glue = self.usual_glue = 0.0
+        self.glue = self.depth = 0.0
 
     def new_query(self) -> None:
         """The store must be at its root."""
@@ -94,7 +94,7 @@ class LearningSearch:
         self.probe = bound - min(self.leap >> 2, (bound - self.store.low[self.cost]) >> 1)
         self.probing = self.probe < bound and self.schedule is None
         self.leap = 2 * min(self.leap, 2**60) + 1
-        self.restart_at = max(self.restart_at, self.conflicts + self.unit)
+        self.restart_at = max(self.restart_at, self.conflicts + RUN)
         return self.store.at_most(self.cost, bound)
 
     def advance(self, until: int) -> bool:
@@ -124,7 +124,7 @@ class LearningSearch:
                 self.database.forget()
                 self.forgettings += 1
                 self.forget_at += FIRST_FORGETTING + MORE_EACH_TIME * self.forgettings
-            elif self._restart_due():
+            elif self.conflicts >= self.restart_at:
                 self._restart()
             elif self.probing and log.level == self.assumed:
                 self.probing = store.low[self.cost] <= self.probe < store.high[self.cost]
@@ -199,25 +199,15 @@ class LearningSearch:
         self.activity.decay()
         self.backjump(database.level)
         self.glue += database.glue
-        self.length += database.length
         self.depth += max(level - self.assumed, 1)
-        self.jump += level - database.level
-        self.recent_glue += (database.glue - self.recent_glue) / 32
-        self.usual_glue += (database.glue - self.usual_glue) / min(self.conflicts, 4096)
         return True
-
-    def _restart_due(self) -> bool:
-        if self.mode & 1 and self.schedule is None and self.conflicts >= self.restarted + 10:
-            if self.recent_glue > 1.1 * self.usual_glue:
-                return True
-        return self.conflicts >= self.restart_at
 
     def _restart(self) -> int:
         self.clock.restarts += self.log.level > 0
         self.backjump(self.assumed)
-        self.probing, self.leap, self.restarted = False, 0, self.conflicts
+        self.probing, self.leap = False, 0
         if self.schedule is None:
-            self.restart_at = self.conflicts + self.unit * luby(self.runs)
+            self.restart_at = self.conflicts + RUN * luby(self.runs)
         else:
             self.restart_at = self.conflicts + int(min(self.schedule(self.runs), 2**61))
         self.runs += 1
