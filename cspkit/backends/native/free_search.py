@@ -11,7 +11,7 @@ from cspkit.backends.base import FREE, Answers, Backend, Query, Settings
 from cspkit.backends.flat import form
 from cspkit.backends.flat.flatten import flatten
 from cspkit.backends.metering import metered
-from cspkit.backends.native import branching
+from cspkit.backends.native import branching, tours
 from cspkit.backends.native.components import components
 from cspkit.backends.native.directions import restart_schedule, spelt_out
 from cspkit.backends.native.learner import Learner, mostly_distinct
@@ -118,6 +118,7 @@ class FreeSearch(Backend):
 
     def improvements(self, query: Query, budget: Budget) -> Answers:
         start = query.hint if query.beat is None else Query.exactly(query.beat).assume
+        start = start or self._short_tours(query, budget)
         if (hinted := self._completed(query, start, budget)) is not None:
             yield hinted[: self.problem.size]
         with metered(self.prepared.clock, budget):
@@ -139,6 +140,17 @@ class FreeSearch(Backend):
                 if not turns.advance():
                     return
             yield store.snapshot(store.count)
+
+    def _short_tours(self, query: Query, budget: Budget) -> Mapping[int, int]:
+        with metered(self.prepared.clock, budget):
+            if self._tours and self.prepared.restrict(query):
+                return tours.short_tours(self._tours, self.prepared.store)
+        return {}
+
+    @cached_property
+    def _tours(self) -> list[tours.WeightedTour]:
+        """None where the model says how it is to be searched."""
+        return [] if spelt_out(self.problem) else tours.flat_tours(self.flat)
 
     def _completed(self, query: Query, hint: Mapping[int, int], budget: Budget) -> Codes | None:
         """A solution with the hint's values, and its helpers, if a short search finds one."""
