@@ -1,6 +1,7 @@
 """Seeded models of tasks and boxes that are tight enough for every rule to have work."""
 
 import random
+from itertools import combinations
 
 import cspkit as csp
 
@@ -11,7 +12,7 @@ class Maker:
     def __init__(self, seed):
         self.rng = rng = random.Random(seed)
         self.model, self.made = csp.Model(), []
-        self.unit, self.origin = rng.choice([1, 1, 1, 9, 1000]), rng.choice([0, 0, -7])
+        self.unit, self.origin = rng.choice([1, 1, 1, 9, 25]), rng.choice([0, 0, -7])
         self.varied = rng.choice([0, 0, 0.3])
 
     def var(self, values):
@@ -70,12 +71,33 @@ def resource(seed, most=6):
     return maker.finish(starts, lengths)
 
 
+def crowd(seed, most=6):
+    """Short tasks with deadlines to choose, of which few have a compulsory part."""
+    maker = Maker(seed)
+    rng, unit = maker.rng, maker.unit
+    count, capacity = most + 2, rng.randint(2, 3)
+    (lengths, long), (demands, tall) = maker.sizes(count, 2, unit), maker.sizes(count, 2)
+    horizon = sum(a * b for a, b in zip(long, tall, strict=True)) // capacity
+    starts = maker.starts(count, horizon + 4)
+    deadline = maker.var(range(maker.origin, maker.origin + horizon + 8))
+    maker.model.add(a + b <= unit * deadline for a, b in zip(starts, lengths, strict=True))
+    maker.model.add(csp.Cumulative(starts, lengths, demands, capacity))
+    maker.model.minimize(deadline)
+    return maker.model, [deadline]
+
+
 def machine(seed, most=6):
+    """Declared as one constraint, or by pairs with a time to set up between."""
     maker = Maker(seed)
     count = maker.rng.randint(3, most)
     lengths, long = maker.sizes(count, 4, maker.unit)
     starts = maker.starts(count, sum(long) + maker.rng.randint(-1, 3))
-    maker.model.add(csp.NoOverlap(starts, lengths))
+    if maker.rng.random() < 0.3:
+        for (a, a_lasts), (b, b_lasts) in combinations(zip(starts, lengths, strict=True), 2):
+            set_up = maker.rng.choice([0, 0, 1])
+            maker.model.add((a + (a_lasts + set_up) <= b) | (a > b + (b_lasts - 1)))
+    else:
+        maker.model.add(csp.NoOverlap(starts, lengths))
     return maker.finish(starts, lengths)
 
 

@@ -12,6 +12,7 @@ from cspkit.backends.flat import boxes, logic, shapes, symbols
 from cspkit.backends.flat.builder import Builder, overflow
 from cspkit.backends.flat.differences import bound_differences
 from cspkit.backends.flat.form import CostScale, Distinct, Flat, Global, Linear, Tuples, Values
+from cspkit.backends.flat.machines import Machine, Machines
 from cspkit.backends.flat.opaque import post_test
 from cspkit.backends.flat.tabulate import Tabulator, combinations
 from cspkit.backends.flat.terms import Affine, Symbol, Term
@@ -24,7 +25,7 @@ from cspkit.model import expressions as nodes
 from cspkit.model.arrays import PackedArray
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.constraints.regular import Regular
-from cspkit.model.constraints.scheduling import Cumulative, NoOverlap2D
+from cspkit.model.constraints.scheduling import Cumulative, NoOverlap, NoOverlap2D
 from cspkit.model.constraints.tables import NegativeTable, Table
 from cspkit.model.domains import LARGEST, Domain
 from cspkit.model.expressions import Expression, Kind, Variable
@@ -68,6 +69,8 @@ class Flattener:
         self.translator = Translator(self.builder, budget, style.prune)
         self.tabulator = Tabulator(self.builder.domains, budget)
         self.coded_rows: dict[Any, Any] = {}
+        self.machines = Machines(self.builder, self.translator.tick)
+        self.finds_machines = Machine in style.whole and not style.as_declared
 
     def run(self) -> Flat:
         builder, constraints = self.builder, self.problem.constraints
@@ -86,6 +89,7 @@ class Flattener:
             except Unsupported as reason:
                 raise Unsupported(f"cannot take {constraints[number]!r}: {reason}") from None
         builder.origin = -1
+        self.machines.post_cliques()
         self._begin(frozen=self.style.as_declared)
         if self.problem.objective is not None and not builder.flat.contradiction:
             self._set_cost(self.problem.objective.expression, self.problem.objective.maximize)
@@ -141,6 +145,8 @@ class Flattener:
         """A short cut for what big models are mostly made of. Returns whether it applied."""
         if type(node) is AllDifferent and node.packed is not None:
             return self._post_packed(node, node.packed)
+        if type(node) is nodes.Or and self.finds_machines:
+            return self.machines.post_either_order(node)
         if type(node) is not nodes.Comparison:
             return False
         if (difference := shapes.as_difference(node.left, node.right)) is not None:
@@ -242,6 +248,8 @@ class Flattener:
             self._post_regular(node, terms)
         elif self.style.wants_whole(node) and on_integers(node):
             builder.post(Global(node, [builder.variable(term) for term in numbers_in(terms)]))
+        elif type(node) is NoOverlap and self.finds_machines and on_integers(node):
+            return self.machines.post_pairs(node, numbers_in(terms))
         elif self.style.prune and prunes(node):
             post_test(builder, node, terms, enforce=True, pruning=True)
         elif (simpler := decomposed(node)) is not None:

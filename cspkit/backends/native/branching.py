@@ -110,7 +110,8 @@ def decisive_helpers(flat: form.Flat) -> set[int]:
     clauses = (form.variables_of(each) for each in flat.primitives if isinstance(each, form.Clause))
     scopes = [scope for scope in clauses if len(scope) > 1 and before.issuperset(scope)]
     terms = [each.variables for each in flat.primitives if isinstance(each, form.Distinct)]
-    return set().union(*scopes, *terms)
+    both_ways = [x for x in before if x is not None and x >= 0 and ~x in before]
+    return set().union(*scopes, *terms, both_ways)
 
 
 def _stakes(flat: form.Flat, size: int) -> list[float]:

@@ -6,7 +6,7 @@ To give a constraint one, write it in `engine/propagators/` and add a line to `P
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from cspkit.backends.flat import form
+from cspkit.backends.flat import form, machines
 from cspkit.backends.native import distinct, resources
 from cspkit.backends.native.wiring import Wiring
 from cspkit.engine.propagator import Propagator
@@ -51,6 +51,7 @@ PROPAGATED: dict[type, Propagated] = {
         lambda wiring, node, xs: Different(wiring.store, xs, [0] * len(xs), node.exempt),
         fewest=distinct.PAIRWISE + 1,
     ),
+    machines.Machine: Propagated(resources.machine, by_value=False),
     ordering.Circuit: Propagated(_circuit),
     ordering.Inverse: Propagated(lambda wiring, node, xs: Inverse(xs)),
     regular.Regular: Propagated(_regular),

@@ -2,17 +2,22 @@
 
 from collections.abc import Sequence
 
+from cspkit.backends.flat.machines import Machine, suits_a_machine
 from cspkit.backends.native.wiring import Wiring
 from cspkit.engine.propagator import Propagator
 from cspkit.engine.propagators.boxes import Boxes
 from cspkit.engine.propagators.cumulative import Cumulative
 from cspkit.engine.propagators.disjunctive import Disjunctive
+from cspkit.engine.propagators.edge_finding import EdgeFinding
+from cspkit.engine.propagators.energy import Energy
 from cspkit.errors import Unsupported
 from cspkit.model.constraints import scheduling
 from cspkit.model.domains import LARGEST
 
 # Up to this many tasks are kept apart in pairs, so that the search can branch on their order.
 PAIRED_TASKS = 40
+MOST_WEIGHED = 1000  # tasks; checking their energy takes quadratic time
+SMALL = 2**25  # with times and demands under this, that many energies add up without overflow
 
 
 def cumulative(wiring: Wiring, node: scheduling.Cumulative, xs: Sequence[int]) -> Propagator:
@@ -21,21 +26,35 @@ def cumulative(wiring: Wiring, node: scheduling.Cumulative, xs: Sequence[int]) -
         raise Unsupported("cannot add up the demands of a Cumulative: they may overflow")
     tasks = [task for task in node.tasks(xs) if all(wiring.domains[x][-1] > 0 for x in task[1:])]
     tasks.sort(key=lambda task: -wiring.domains[task[2]][-1])
-    return Cumulative([*(task[part] for part in range(3) for task in tasks), xs[-1]])
+    variables = [*(task[part] for part in range(3) for task in tasks), xs[-1]]
+    if 2 < len(tasks) <= MOST_WEIGHED and _largest(wiring, variables) < SMALL:
+        wiring.add(Energy(variables))
+    return Cumulative(variables)
 
 
 def no_overlap(wiring: Wiring, node: scheduling.NoOverlap, xs: Sequence[int]) -> Propagator:
     _never_negative(wiring, xs[node.length :])
-    if max(max(-wiring.domains[x][0], wiring.domains[x][-1]) for x in xs) > LARGEST // 2:
+    if _largest(wiring, xs) > LARGEST // 2:
         raise Unsupported("cannot add up the times of a NoOverlap: they may overflow")
+    if suits_a_machine(wiring.domains, xs[: node.length], xs[node.length :]):
+        wiring.add(EdgeFinding(xs, []))
     return Disjunctive(xs)
+
+
+def machine(wiring: Wiring, node: Machine, xs: Sequence[int]) -> Propagator:
+    _never_negative(wiring, xs[node.length : 2 * node.length])
+    return EdgeFinding(xs, node.pairs)
 
 
 def boxes(wiring: Wiring, node: scheduling.NoOverlap2D, xs: Sequence[int]) -> Propagator:
     _never_negative(wiring, xs[2 * node.length :])
-    if max(max(-wiring.domains[x][0], wiring.domains[x][-1]) for x in xs) > LARGEST // 4:
+    if _largest(wiring, xs) > LARGEST // 4:
         raise Unsupported("cannot add up the sizes of a NoOverlap2D: they may overflow")
     return Boxes(wiring.store, xs)
+
+
+def _largest(wiring: Wiring, variables: Sequence[int]) -> int:
+    return max(max(-wiring.domains[x][0], wiring.domains[x][-1]) for x in variables)
 
 
 def _never_negative(wiring: Wiring, variables: Sequence[int]) -> None:

@@ -3,6 +3,7 @@ cimport cython
 from cspkit.engine.explanation cimport Explanation
 from cspkit.engine.machine cimport *
 from cspkit.engine.propagator cimport *
+from cspkit.engine.propagators.disjunctive cimport could_not_precede, pushed_apart
 from cspkit.engine.store cimport *
 
 
@@ -20,5 +21,4 @@ cdef class Boxes(Propagator):
     cdef bint _precede(self, Store store, integer first, integer second) except -1
     @cython.locals(first=int, second=int, across=int)
     cdef int explain(self, Explanation why) except -1
-    @cython.locals(time=integer)
     cdef int _could_not_precede(self, Explanation why, int first, int second) except -1

@@ -14,8 +14,8 @@ from cspkit.engine.propagator import Propagator
 from cspkit.engine.store import Store
 
 if not cython.compiled:
-    from cspkit.engine.log import RAISED
     from cspkit.engine.propagator import CHEAP
+    from cspkit.engine.propagators.disjunctive import could_not_precede, pushed_apart
     from cspkit.engine.store import BOUNDS
 
 
@@ -89,21 +89,8 @@ class Boxes(Propagator):
         if why.detail & 1:
             why.at_least(start, why.low(start))
             return why.at_most(following, why.bound + why.low(start))
-        why.at_least(size, why.low(size))
-        if why.kind == RAISED:
-            return why.at_least(start, why.bound - why.low(size))
-        return why.at_most(following, why.bound + why.low(size))
+        return pushed_apart(why, start, size, following)
 
     def _could_not_precede(self, why: Explanation, first: int, second: int) -> int:
-        """Any slack goes to a bound that it makes needless, or else half to each."""
         start, size = self.variables[first], self.variables[first + 2 * self.boxes]
-        following, length = self.variables[second], why.low(size)
-        least, most = why.high(following), why.low(start) + length - 1
-        time = (least + most) >> 1
-        if why.root_high(following) <= most:
-            time = why.root_high(following)
-        elif why.root_low(start) + length > least:
-            time = why.root_low(start) + length - 1
-        why.at_least(size, length)
-        why.at_least(start, time + 1 - length)
-        return why.at_most(following, time)
+        return could_not_precede(why, start, size, self.variables[second])

@@ -10,10 +10,12 @@ from collections.abc import Sequence
 
 import cython
 
+from cspkit.engine.explanation import Explanation
 from cspkit.engine.propagator import Propagator
 from cspkit.engine.store import Store
 
 if not cython.compiled:
+    from cspkit.engine.log import RAISED
     from cspkit.engine.machine import ints, longs
     from cspkit.engine.propagator import COSTLY
     from cspkit.engine.store import BOUNDS
@@ -41,12 +43,7 @@ class Disjunctive(Propagator):
                 self.latest[task] = -low - duration if backwards else high
             self._sort(store, backwards * self.tasks)
             for task in range(self.tasks):
-                start = self._wait(store, task, backwards * self.tasks)
-                variable = self.variables[task]
-                store.clock.spend(0)
-                if backwards and not store.at_most(variable, -start - self.duration[task]):
-                    return False
-                if not backwards and not store.at_least(variable, start):
+                if not self._wait(store, task, backwards):
                     return False
         return True
 
@@ -73,11 +70,12 @@ class Disjunctive(Propagator):
         """Its earliest end; for -1, a time before any."""
         return self.earliest[task] + self.duration[task] if task >= 0 else -(2**63 - 1)
 
-    def _wait(self, store: Store, task: int, first: int) -> int:
-        """The earliest start after all the others that must come first."""
-        start, place = self.earliest[task], first
-        while start <= self.latest[task]:
-            store.clock.credit -= 16
+    def _wait(self, store: Store, task: int, backwards: int) -> bool:
+        """Start it after all the others that must come first."""
+        start, variable = self.earliest[task], self.variables[task]
+        first = place = backwards * self.tasks
+        while True:
+            store.clock.spend(16)
             beyond = first + self.tasks
             while place < beyond:  # find the first that can start after this task's end
                 middle = (place + beyond) >> 1
@@ -86,10 +84,47 @@ class Disjunctive(Propagator):
                 else:
                     beyond = middle
             if place == first:
-                break
+                return True
             other = self.last[place - 1]
-            free = self._end(self.runner_up[place - 1] if other == task else other)
-            if free <= start:
-                break
-            start = free
-        return start
+            if other == task:
+                other = self.runner_up[place - 1]
+            if self._end(other) <= start:
+                return True
+            start, store.detail = self._end(other), self.tasks * task + other
+            if backwards and not store.at_most(variable, -start - self.duration[task]):
+                return False
+            if not backwards and not store.at_least(variable, start):
+                return False
+
+    def explain(self, why: Explanation) -> int:
+        first, second = why.detail // self.tasks, why.detail % self.tasks
+        if why.kind == RAISED:
+            first, second = second, first
+        start, duration = self.variables[first], self.variables[self.tasks + first]
+        following = self.variables[second]
+        could_not_precede(why, following, self.variables[self.tasks + second], start)
+        return pushed_apart(why, start, duration, following)
+
+
+def could_not_precede(why: Explanation, start: int, duration: int, following: int) -> int:
+    """State that `start + duration > following`. Any slack goes to a bound that it makes
+    needless, or else half to each.
+    """
+    length = why.low(duration)
+    least, most = why.high(following), why.low(start) + length - 1
+    time = (least + most) >> 1
+    if why.root_high(following) <= most:
+        time = why.root_high(following)
+    elif why.root_low(start) + length > least:
+        time = why.root_low(start) + length - 1
+    why.at_least(duration, length)
+    why.at_least(start, time + 1 - length)
+    return why.at_most(following, time)
+
+
+def pushed_apart(why: Explanation, start: int, duration: int, following: int) -> int:
+    """State why `start + duration <= following` raised `following`, or lowered `start`."""
+    why.at_least(duration, why.low(duration))
+    if why.kind == RAISED:
+        return why.at_least(start, why.bound - why.low(duration))
+    return why.at_most(following, why.bound + why.low(duration))

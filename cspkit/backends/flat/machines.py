@@ -1,0 +1,149 @@
+"""Tasks that are kept apart: one literal for the order of each two, and the sets that share a
+machine, whether the model declares them with `NoOverlap` or only writes out their pairs.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from typing import Any
+
+from cspkit.backends.flat import shapes
+from cspkit.backends.flat.builder import BIT, Builder
+from cspkit.backends.flat.form import Global, Linear, Values
+from cspkit.backends.flat.terms import Affine
+from cspkit.model.constraints.scheduling import NoOverlap
+from cspkit.model.expressions import Expression
+
+FARTHEST = 2**40  # beyond this, the sum of many durations might overflow
+NARROW = 64 * 64  # two starts with no more combinations than this are quicker as a table
+
+
+class Machine(NoOverlap):
+    """A `NoOverlap` that other constraints already enforce. After the starts and the durations,
+    each of its `pairs` of tasks has a 0/1 variable, which says whether the first comes first.
+    """
+
+    def __init__(self, length: int, pairs: Sequence[tuple[int, int]]) -> None:
+        super().__init__([], [])
+        self.length, self.pairs = length, pairs
+
+    def holds(self, values: Sequence[Any]) -> bool:
+        orders = zip(self.pairs, values[2 * self.length :], strict=True)
+        return super().holds(values[: 2 * self.length]) and all(
+            (values[one] < values[other]) == order for (one, other), order in orders
+        )
+
+
+class Machines:
+    def __init__(self, builder: Builder, tick: Callable[[], None]) -> None:
+        self.builder, self.tick = builder, tick
+        self.gaps: dict[int, dict[int, int]] = defaultdict(dict)  # from a start to a later one
+        self.orders: dict[tuple[int, int], int] = {}  # for two starts, the lower number first
+        self.covered: dict[int, set[int]] = defaultdict(set)  # starts that share a `Machine`
+
+    def post_either_order(self, node: Expression) -> bool:
+        """Post it if it is like `(a + 2 <= b) | (b + 3 <= a)`. Returns whether that was done."""
+        if len(node.operands) != 2 or not shapes.is_either_order(node):
+            return False
+        (x, gap, y), (u, other_gap, v) = map(_precedence, node.operands)
+        direct = x.domain.direct and y.domain.direct
+        return direct and x is v and y is u and self._keep_apart(x.id, gap, y.id, other_gap)
+
+    def post_pairs(self, node: NoOverlap, numbers: Sequence[Affine]) -> list[Expression]:
+        """Post what is simple of a `NoOverlap`, and return the rest."""
+        builder, tasks = self.builder, node.tasks(node.operands)
+        rest: list[Expression] = [duration >= 0 for _, duration in tasks]
+        simple = {
+            number: (next(iter(start.terms)), duration.constant)
+            for number, (start, duration) in enumerate(node.tasks(numbers))
+            if not duration.terms and not start.constant and [*start.terms.values()] == [1]
+        }
+        for one, other in combinations(range(node.length), 2):
+            self.tick()
+            if not (one in simple and other in simple) or not self._keep_apart(
+                *simple[one], *simple[other]
+            ):
+                (a, a_lasts), (b, b_lasts) = tasks[one], tasks[other]
+                rest.append((a + a_lasts <= b) | (b + b_lasts <= a))
+        if node.length > 2 and all(_near(*builder.bounds(each)) for each in numbers):
+            variables = [builder.variable(each) for each in numbers]
+            starts, durations = variables[: node.length], variables[node.length :]
+            if suits_a_machine(builder.domains, starts, durations):
+                self._post_machine(starts, durations)
+        return rest
+
+    def post_cliques(self) -> None:
+        """Cover the pairs that share no machine yet with sets in which every two are apart."""
+        gaps = self.gaps
+        for start in gaps:
+            for other in gaps[start]:
+                if other in self.covered[start]:
+                    continue
+                clique, common = [start, other], gaps[start].keys() & gaps[other].keys()
+                for third in sorted(common, key=lambda x: (x in self.covered[start], x)):
+                    self.tick()
+                    if third in common:
+                        clique.append(third)
+                        common &= gaps[third].keys()
+                fresh = sum(x not in self.covered[start] for x in clique)
+                if len(clique) > 2 and 2 * fresh > len(clique):
+                    lengths = (min(gaps[x][y] for y in clique if y != x) for x in clique)
+                    durations = [self.builder.variable(Affine.number(n)) for n in lengths]
+                    self._post_machine(clique, durations)
+
+    def _keep_apart(self, one: int, gap: int, other: int, other_gap: int) -> bool:
+        """Returns whether it has posted that."""
+        if one > other:
+            return self._keep_apart(other, other_gap, one, gap)
+        x, y = self.builder.domains[one], self.builder.domains[other]
+        if one == other or min(gap, other_gap) < 1:
+            return False
+        if not _near(x[0], x[-1], y[0], y[-1], gap, other_gap):
+            return False
+        known = self.gaps[one].setdefault(other, gap), self.gaps[other].setdefault(one, other_gap)
+        if len(x) * len(y) <= NARROW or min(len(x), len(y)) == 1:
+            return False
+        if x[0] + gap > y[-1] or y[0] + other_gap > x[-1]:
+            return False
+        if (one, other) not in self.orders:
+            self.orders[one, other] = self.builder.new(BIT)
+        elif known == (gap, other_gap):
+            return True
+        order = self.orders[one, other]
+        self.builder.post(Linear((one, other), (1, -1), "<=", -gap, order))
+        self.builder.post(Linear((other, one), (1, -1), "<=", -other_gap, ~order))
+        return True
+
+    def _post_machine(self, starts: Sequence[int], durations: Sequence[int]) -> None:
+        pairs, orders = [], []
+        for (one, x), (other, y) in combinations(enumerate(starts), 2):
+            order = self.orders.get((min(x, y), max(x, y)))
+            lengths = (self.builder.domains[durations[task]] for task in (one, other))
+            if order is not None and all(each[0] > 0 for each in lengths):
+                pairs.append((one, other) if x < y else (other, one))
+                orders.append(order)
+        for start in starts:
+            self.covered[start].update(starts)
+        self.builder.post(Global(Machine(len(starts), pairs), [*starts, *durations, *orders]))
+
+
+def suits_a_machine(
+    domains: Sequence[Values], starts: Sequence[int], durations: Sequence[int]
+) -> bool:
+    """Are the numbers small enough to add up, and does moving a task change no duration?"""
+    varied = {x for x in durations if len(domains[x]) > 1}
+    ends = (domains[x][end] for x in [*starts, *durations] for end in (0, -1))
+    return varied.isdisjoint(starts) and _near(0, *ends)
+
+
+def _near(*numbers: int) -> bool:
+    return min(numbers) > -FARTHEST and max(numbers) < FARTHEST
+
+
+def _precedence(node: Any) -> tuple[Any, int, Any]:
+    """A comparison of two variables, as the x, gap and y of `x + gap <= y`."""
+    difference = shapes.as_difference(node.left, node.right)
+    assert difference is not None
+    x, y, gap = difference
+    strict = node.relation in ("<", ">")
+    return (x, strict - gap, y) if node.relation in ("<", "<=") else (y, strict + gap, x)
