@@ -5,6 +5,7 @@ that, so their loops call `keep_time` or `paced`, which check whichever budget i
 thread. No signal is involved, so limits hold in any thread and on any system.
 """
 
+import gc
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -76,7 +77,7 @@ class Budget:
         """Count the block as a backend's preparation, and put its name to a refusal."""
         self.stats.backend, started = backend, time.perf_counter()
         try:
-            with self.in_force():
+            with self.in_force(), uncollected():
                 yield
         except Unsupported as refusal:
             raise Unsupported(f"the {backend} backend {refusal}") from None
@@ -97,6 +98,18 @@ class Budget:
 
 
 _in_force: ContextVar[Budget | None] = ContextVar("budget", default=None)
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Pause the collector of cycles, which would scan a growing model over and over."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def keep_time() -> None:

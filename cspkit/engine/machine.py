@@ -21,7 +21,8 @@ def pin(memory: list[Any], values: Any, kind: str) -> Any:
     if isinstance(values, int):
         array = np.zeros(values, kind)
     else:
-        array = np.require(values, kind, ["C", "W"]).reshape(-1)
+        array = np.asarray(values, kind, "C").reshape(-1)
+        array = array if array.flags.writeable else array.copy()
     memory.append(array)
     return array
 

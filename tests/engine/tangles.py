@@ -48,8 +48,10 @@ KINDS = {
     "member": lambda rng, xs, pool: xs[0].isin([1, 2, 5, 64, 70]) == (xs[1] > 3),
     "product": lambda rng, xs, pool: xs[0] * xs[1] == xs[2] + rng.randint(0, 2) * xs[3],
     "magnitude": lambda rng, xs, pool: abs(xs[0] - xs[1]) == xs[2],
-    "maximum": lambda rng, xs, pool: csp.Maximum(xs[1:]) == xs[0],
-    "minimum": lambda rng, xs, pool: csp.Minimum(xs[1:]) == xs[0],
+    "maximum": lambda rng, xs, pool: csp.Maximum([x + rng.randint(-1, 1) for x in xs[1:]]) == xs[0],
+    "minimum": lambda rng, xs, pool: (
+        csp.Minimum([x + rng.choice([0, 0, 2]) for x in xs[1:]]) == xs[0]
+    ),
     "lookup": lambda rng, xs, pool: csp.element(rng.choices(range(90), k=75), xs[0]) >= xs[1] * 8,
     "select": lambda rng, xs, pool: csp.element(xs[1:], xs[0] % 3) == xs[0],
     "different": lambda rng, xs, pool: csp.AllDifferent(

@@ -8,9 +8,18 @@ import math
 import operator
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 
 from cspkit.backends.flat.builder import Builder, overflow
-from cspkit.backends.flat.form import Greatest, Lookup, Magnitude, Select, Times, Values
+from cspkit.backends.flat.form import (
+    Greatest,
+    Lookup,
+    Magnitude,
+    Select,
+    ShiftedGreatest,
+    Times,
+    Values,
+)
 from cspkit.backends.flat.terms import Affine
 from cspkit.backends.flat.values import compact, contains, results, union
 from cspkit.errors import ModelError, Unsupported
@@ -125,6 +134,21 @@ def greatest(builder: Builder, parts: Sequence[Affine], sign: int) -> Affine:
     values = union(domains, range(low, high + 1))
     key = ("greatest", sign, frozenset(variables))
     return Affine.of(builder.define(key, values, lambda r: Greatest(variables, sign, r)))
+
+
+def shifted_greatest(builder: Builder, parts: Sequence[Affine], sign: int) -> Affine:
+    """The same, with no helper for a part such as `start + 3`."""
+    best, shifts = max if sign > 0 else min, dict[int, int]()
+    low, high = (best(ends) for ends in zip(*map(builder.bounds, parts), strict=True))
+    small = max(abs(end) for part in parts for end in (part.constant, low, high)) < 2**40
+    if not small or not any(part.terms and part.constant for part in parts):
+        return greatest(builder, parts, sign)
+    for part in parts:
+        variable, shift = builder.variable(Affine(part.terms)), int(part.constant)
+        shifts[variable] = best(shift, shifts.get(variable, shift))
+    terms = tuple(shifts), tuple(shifts.values()), sign
+    values = range(int(low), int(high) + 1)
+    return Affine.of(builder.define(("greatest", terms), values, partial(ShiftedGreatest, *terms)))
 
 
 def clamp(builder: Builder, index: Affine, length: int, enforce: bool) -> tuple[Affine, int]:

@@ -15,6 +15,7 @@ from cspkit.errors import Unsupported
 from cspkit.model.domains import LARGEST, size_of
 
 BIT = range(2)
+MIRRORED = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
 LISTABLE = 2**16  # a domain up to this size may be written out to make a hole in it
 
 
@@ -172,6 +173,24 @@ class Builder:
             range(2),
             lambda literal: self._linear(terms, relation, constant, literal),
         )
+
+    def difference(self, x: int, y: int, relation: str, gap: int) -> int | None:
+        """What `relate` gives for `x - y relation gap`, sooner; None if that needs more care."""
+        if x > y:
+            x, y, relation, gap = y, x, MIRRORED[relation], -gap
+        one, other = self.domains[x], self.domains[y]
+        if not one[0] - other[-1] < gap < one[-1] - other[0]:
+            return None
+        if one[0] == one[-1] or other[0] == other[-1]:
+            return None
+        kind, gap = "==" if relation in ("==", "!=") else "<=", gap - (relation in ("<", ">="))
+        terms = {x: 1, y: -1}
+        truth = self.define(
+            (kind, frozenset(terms.items()), gap),
+            BIT,
+            lambda literal: self._linear(terms, kind, gap, literal),
+        )
+        return truth if relation in ("==", "<=", "<") else ~truth
 
     def _relate_one(self, variable: int, sign: int, relation: str, to: int, enforce: bool) -> int:
         values = self.domains[variable]

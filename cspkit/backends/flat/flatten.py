@@ -23,6 +23,7 @@ from cspkit.budget import Budget
 from cspkit.errors import Unsupported
 from cspkit.model import expressions as nodes
 from cspkit.model.arrays import PackedArray
+from cspkit.model.constraints.base import GlobalConstraint
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.constraints.regular import Regular
 from cspkit.model.constraints.scheduling import Cumulative, NoOverlap, NoOverlap2D
@@ -45,7 +46,7 @@ class Style:
     fewest: Mapping[type, int] = field(default_factory=dict)  # operands, for that to be worth it
     tabulate: bool = False  # small non-linear conditions become `Tuples`
     clausal: bool = False  # logic is multiplied out into clauses
-    on_values: bool = False  # and those may be `Either`s
+    direct: bool = False  # `Either` and `ShiftedGreatest` may save helpers
     as_declared: bool = False  # constraints share no helper, and only unary ones narrow a domain
     sparse: bool = False  # a helper's domain may list values that lie far apart
     prune: bool = False  # a constraint's own `prune` is called, in preference to `decompose`
@@ -66,7 +67,7 @@ class Flattener:
         for block in problem.blocks:
             domains += [ordered[block.domain]] * block.size
         self.builder = Builder(domains)
-        self.translator = Translator(self.builder, budget, style.prune)
+        self.translator = Translator(self.builder, budget, style.prune, style.direct)
         self.tabulator = Tabulator(self.builder.domains, budget)
         self.coded_rows: dict[Any, Any] = {}
         self.machines = Machines(self.builder, self.translator.tick)
@@ -222,13 +223,13 @@ class Flattener:
         themselves better. Other small logic prunes more as a table.
         """
         clauses = list(logic.clauses_of(node))
-        simple = all(shapes.is_literal(part) for clause in clauses for part, _ in clause)
-        if self.style.tabulate and (not simple or shapes.is_unary(node)):
-            if self._tabulate(node, TABULATED):
+        if self.style.tabulate:
+            simple = all(shapes.is_literal(part) for clause in clauses for part, _ in clause)
+            if (not simple or shapes.is_unary(node)) and self._tabulate(node, TABULATED):
                 return ()
         for clause in clauses:
             self.translator.tick()
-            logic.post_clause(self.translator, clause, self.style.on_values)
+            logic.post_clause(self.translator, clause, self.style.direct)
         return ()
 
     def _implied(self, node: Expression, terms: list[Term]) -> Sequence[Expression]:
@@ -287,11 +288,13 @@ class Flattener:
         self.builder.post(Global(Regular([], moves, node.start, node.accepting), variables))
 
     def _tabulate(self, node: Expression, limits: dict[int, int]) -> bool:
-        if shapes.propagates_well(node, clauses=not self.style.as_declared):
+        if isinstance(node, GlobalConstraint):
             return False
         variables = shapes.small_scope(node, max(limits))
         ids = [variable.id for variable in variables]
         if not ids or combinations(ids, self.builder.domains) > limits[len(ids)]:
+            return False
+        if shapes.propagates_well(node, clauses=not self.style.as_declared):
             return False
         if limits is TABULATED and shapes.is_either_order(node):
             if combinations(ids, self.builder.domains) > 64 * 64:  # too wide to be a quick arc

@@ -76,6 +76,15 @@ class Greatest(NamedTuple):
     result: int
 
 
+class ShiftedGreatest(NamedTuple):
+    """As `Greatest`, of variable + offset. Only a backend that asks for these gets them."""
+
+    variables: Sequence[int]
+    offsets: Sequence[int]
+    sign: int
+    result: int
+
+
 class Lookup(NamedTuple):
     """result == values[index]. The index's domain lies inside the list."""
 
@@ -139,6 +148,7 @@ Primitive = (
     | Times
     | Magnitude
     | Greatest
+    | ShiftedGreatest
     | Lookup
     | Select
     | Distinct
@@ -184,6 +194,7 @@ _VARIABLES: dict[type, Callable[[Any], list[int]]] = {
     Times: list,
     Magnitude: list,
     Greatest: lambda each: [*each.variables, each.result],
+    ShiftedGreatest: lambda each: [*each.variables, each.result],
     Lookup: lambda each: [each.position, each.result],
     Select: lambda each: [*each.variables, each.position, each.result],
     Distinct: lambda each: [*each.variables],

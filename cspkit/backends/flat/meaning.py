@@ -31,6 +31,9 @@ def holds(primitive: form.Primitive, value: Mapping[int, int]) -> bool:
             return abs(value[operand]) == value[result]
         case form.Greatest(variables, sign, result):
             return max(sign * value[x] for x in variables) == sign * value[result]
+        case form.ShiftedGreatest(variables, offsets, sign, result):
+            terms = zip(variables, offsets, strict=True)
+            return max(sign * (value[x] + offset) for x, offset in terms) == sign * value[result]
         case form.Lookup(values, position, result):
             return values[value[position]] == value[result]
         case form.Select(variables, position, result):

@@ -4,7 +4,6 @@ from collections.abc import Container, Sequence
 from typing import Any
 
 from cspkit.model import expressions as nodes
-from cspkit.model.constraints.base import GlobalConstraint
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.expressions import Expression, Kind, Variable
 from cspkit.model.walk import bottom_up
@@ -119,9 +118,7 @@ def forbidden_distance(node: Expression) -> tuple[Expression, nodes.Constant] | 
 
 
 def propagates_well(node: Expression, clauses: bool) -> bool:
-    """Is it a global constraint, a linear relation, or a clause on single variables' values?"""
-    if isinstance(node, GlobalConstraint):
-        return True
+    """Is it a linear relation, or a clause on single variables' values?"""
     if isinstance(node, nodes.Or):
         return clauses and all(map(is_literal, node.operands))
     return _is_linear(node)
@@ -141,11 +138,11 @@ def is_literal(node: Expression) -> bool:
     """Is it a linear condition on one variable?"""
     while type(node) is nodes.Not:
         node = node.operands[0]
-    if type(node) is nodes.Comparison and type(node.left) is type(node.right) is Variable:
-        return node.left is node.right
     if type(node) is nodes.Comparison and type(node.right) is nodes.Constant:
         if type(node.left) is Variable and node.left.domain.direct:
             return node.right.kind <= Kind.INTEGER
+    if type(node) is nodes.Comparison and (found := as_difference(node.left, node.right)):
+        return found[0] is found[1]
     return type(node) is Variable or (len(small_scope(node, 1)) == 1 and _is_linear(node))
 
 

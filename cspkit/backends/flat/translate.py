@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from cspkit.backends.flat import arithmetic, shapes, symbols
-from cspkit.backends.flat.builder import Builder
+from cspkit.backends.flat.builder import BIT, Builder
 from cspkit.backends.flat.opaque import post_test
 from cspkit.backends.flat.terms import Affine, Symbol, Term
 from cspkit.backends.own_constraints import decomposed, prunes
@@ -26,8 +26,9 @@ DEFINED: frozenset[int] = frozenset()
 
 
 class Translator:
-    def __init__(self, builder: Builder, budget: Budget, prune: bool) -> None:
+    def __init__(self, builder: Builder, budget: Budget, prune: bool, shifts: bool) -> None:
         self.builder, self.budget, self.prune = builder, budget, prune
+        self.greatest = arithmetic.shifted_greatest if shifts else arithmetic.greatest
         self.terms: dict[Expression, Guarded] = {}
         self.unconditional: set[Expression] = set()  # nodes that every solution must define
         self.steps = 0
@@ -59,6 +60,9 @@ class Translator:
         sums: dict[Expression, dict[Expression, Any]] = {}
 
         def below(node: Expression) -> Collection[Expression]:
+            if type(node) is nodes.Comparison and (truth := self._difference(node)) is not None:
+                terms[node] = Affine.truth(truth), DEFINED
+                return ()
             if not shapes.is_weighted_sum(node):
                 return node.operands
             sums[node] = shapes.summands(node, terms)
@@ -72,12 +76,23 @@ class Translator:
                 terms[node] = self._combine(node, [terms[each] for each in node.operands])
         return terms[root]
 
+    def _difference(self, node: nodes.Comparison) -> int | None:
+        """A short cut for the literal of `x + 3 <= y`, of which schedules have thousands."""
+        if (found := shapes.as_difference(node.left, node.right)) is None:
+            return None
+        x, y, gap = found
+        if x is y or not (x.domain.direct and y.domain.direct):
+            return None
+        return self.builder.difference(x.id, y.id, node.relation, gap)
+
     def _add_up(self, weights: dict[Expression, Any]) -> Guarded:
         parts = [self.terms[node] for node in weights]
         total = Affine.total(numbers_in([term for term, _ in parts]), weights.values())
         return total, DEFINED.union(*[guards for _, guards in parts])
 
     def literal(self, node: Expression) -> int:
+        if type(node) is Variable and self.builder.domains[node.id] == BIT and node.domain.direct:
+            return node.id
         term, _ = self.term(node)
         assert isinstance(term, Affine)
         return self.builder.literal(term)
@@ -175,7 +190,7 @@ class Translator:
         if isinstance(node, nodes.Absolute):
             return arithmetic.magnitude(builder, *numbers), ()
         if isinstance(node, Extreme):
-            return arithmetic.greatest(builder, numbers, 1 if isinstance(node, Maximum) else -1), ()
+            return self.greatest(builder, numbers, 1 if isinstance(node, Maximum) else -1), ()
         raise Unsupported(f"{type(node).__name__} has no decomposition")
 
     def _count(self, node: Count) -> Affine | None:

@@ -143,7 +143,7 @@ def _cheap_values(flat: form.Flat) -> tuple[list[int], dict[int, Sequence[int]]]
             if len(known := [variable for variable in terms if variable in sign]) == 1:
                 pull = -sign[known[0]] * terms.pop(known[0])
                 sign |= {variable: 1 if pull * c > 0 else -1 for variable, c in terms.items()}
-        elif isinstance(each, form.Greatest) and each.result in sign:
+        elif isinstance(each, form.Greatest | form.ShiftedGreatest) and each.result in sign:
             sign = dict.fromkeys(each.variables, sign[each.result]) | sign
         elif isinstance(each, form.Lookup) and each.result in sign:
             costs = sign[each.result] * np.array(each.values)

@@ -40,7 +40,7 @@ def style_for(manner: Manner) -> Style:
         fewest,
         tabulate=free,
         clausal=free,
-        on_values=free,
+        direct=free,
         as_declared=declared,
         prune=True,
     )
@@ -92,7 +92,7 @@ def _prunes_by_value(each: form.Primitive) -> bool:
         return propagated(each.node).by_value
     if isinstance(each, form.Either):
         return any(how == "!=" for _, how, _ in each.relations)
-    return not isinstance(each, form.Times | form.Magnitude | form.Greatest)
+    return not isinstance(each, form.Times | form.Magnitude | form.Greatest | form.ShiftedGreatest)
 
 
 def _function(wiring: Wiring, argument: int, result: int, function: Callable[[int], Any]) -> None:
@@ -174,7 +174,10 @@ POST: dict[type, Callable[[Wiring, Any], None]] = {
     form.Member: lambda wiring, member: wiring.member(*member),
     form.Times: lambda wiring, times: wiring.add(Times(*times)),
     form.Magnitude: _magnitude,
-    form.Greatest: lambda wiring, greatest: wiring.add(Greatest(*greatest)),
+    form.Greatest: lambda wiring, greatest: wiring.add(
+        Greatest(greatest.variables, [0] * len(greatest.variables), greatest.sign, greatest.result)
+    ),
+    form.ShiftedGreatest: lambda wiring, greatest: wiring.add(Greatest(*greatest)),
     form.Lookup: _lookup,
     form.Select: lambda wiring, select: wiring.add(Select(*select)),
     form.Distinct: distinct.post,

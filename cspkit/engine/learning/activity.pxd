@@ -14,7 +14,7 @@ cdef class Activity:
     cdef Log log
     cdef list memory, columns
     cdef int atoms, room, size, waiting
-    cdef double step, growth
+    cdef double step
     cdef integer conflict
     cdef int *first
     cdef int *variable
@@ -33,6 +33,7 @@ cdef class Activity:
     @cython.locals(atom=int)
     cdef inline int _atom(self, int variable, int relation, integer value) except -1
     cdef int decay(self) noexcept
+    cdef int shake(self, word state) noexcept
     @cython.locals(atom=int)
     cdef int most_active(self) noexcept
     cdef inline bint _open(self, int atom) noexcept

@@ -16,7 +16,7 @@ from cspkit.engine.store import Store
 
 if not cython.compiled:
     from cspkit.engine.log import LOWERED, RAISED
-    from cspkit.engine.machine import as_word, doubles, highest, ints, longs, lowest
+    from cspkit.engine.machine import as_word, doubles, highest, ints, longs, lowest, scramble
     from cspkit.engine.store import AT_MOST, EQUAL, WITHIN
 
     UNKNOWN, ASIDE = -1, -2  # places of an atom that is not in the heap
@@ -31,7 +31,7 @@ class Activity:
         self.columns = [np.zeros(1, kind) for kind in "iiiiiiqqd"]
         self._grow(store.count + 128)
         self.atoms, self.size, self.waiting = store.count, 0, 0
-        self.step, self.growth, self.conflict = 1.0, 1 / 0.95, 1
+        self.step, self.conflict = 1.0, 1
         for variable in range(store.count):
             self.variable[variable], self.relation[variable] = variable, WITHIN
             self.score[variable] = scores[variable]
@@ -98,11 +98,22 @@ class Activity:
     def decay(self) -> int:
         """End a conflict. Making later ones count for more is making this one count for less."""
         self.conflict += 1
-        self.step *= self.growth
+        self.step /= 0.95
         if self.step > 1e100:
             for atom in range(self.atoms):
                 self.score[atom] *= 1e-100
             self.step *= 1e-100
+        return 0
+
+    def shake(self, state: int) -> int:
+        """Put the variables that have been in conflicts first, in a random order."""
+        self.step *= 1e3
+        for atom in range(self.store.count):
+            state = scramble(state)
+            if self.bumped[atom] or self.first[atom]:
+                self.score[atom] += self.step * (state >> 40) * 1e-10
+                if self.place[atom] >= 0:
+                    self._rise(atom, self.place[atom])
         return 0
 
     def most_active(self) -> int:

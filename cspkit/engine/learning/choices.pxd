@@ -12,7 +12,7 @@ cdef class Choices:
     cdef Store store
     cdef Activity activity
     cdef WeightedDegree brancher
-    cdef int variable, relation, halved, start
+    cdef int variable, relation, halved, start, farthest
     cdef public int directed
     cdef integer value
     cdef public bint guided
@@ -21,6 +21,9 @@ cdef class Choices:
     cdef int *phased
 
     cpdef int suggest(self, int variable, integer value) except -1
+    cdef int start_afresh(self) except -1
+    @cython.locals(fixed=bint)
+    cdef void reached(self, int entries) noexcept
     @cython.locals(entry=int)
     cdef void save_phases(self, int since) noexcept
     @cython.locals(atom=int)

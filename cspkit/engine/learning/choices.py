@@ -1,9 +1,10 @@
 # cython: infer_types=True
 """The learning search's next decision: the most active question, answered as it last was.
 
-That is phase saving (Pipatsrisawat and Darwiche). Once there is a solution to improve on, its
-values are the answers instead (Demirović, Chu and Stuckey). A variable that has never had a value
-gets the one that the plain search would give it.
+That is phase saving (Pipatsrisawat and Darwiche). Better still are the values of the assignment
+that got farthest without a conflict (Biere and Fleury's target phases) and, once there is a
+solution to improve on, its values (Demirović, Chu and Stuckey). A variable that has never had a
+value gets the one that the plain search would give it.
 """
 
 from collections.abc import Sequence
@@ -29,6 +30,7 @@ class Choices:
         self.guided, self.halved = False, -1
         self.variable = self.relation = self.value = 0
         self.directed = 0  # so many of the brancher's variables are its own to decide, and first
+        self.farthest = 0
         self.start = 0  # those before this place in its order are fixed
 
     def suggest(self, variable: int, value: int) -> int:
@@ -40,6 +42,23 @@ class Choices:
         for variable, value in enumerate(solution):
             self.suggest(variable, value)
         self.guided = True
+
+    def start_afresh(self) -> int:
+        """A search for any solution can be stuck in a barren place, so now and then it moves on."""
+        if not self.guided:
+            self.farthest = 0
+            self.activity.shake(self.brancher.random(2**62))
+        return 0
+
+    def reached(self, entries: int) -> None:
+        """The log had got this far without a conflict. If that is a record, aim for it again."""
+        store = self.store
+        if entries > self.farthest and not self.guided:
+            self.farthest = entries
+            for variable in range(store.count):
+                fixed = store.size[variable] == 1
+                self.best[variable] = store.low[variable] if fixed else self.phase[variable]
+            store.clock.credit -= store.count
 
     def save_phases(self, since: int) -> None:
         """The entries of the log from this one on are about to be undone."""
@@ -76,7 +95,7 @@ class Choices:
         self.variable, self.relation = variable, self.activity.relation[atom]
         self.value = self.activity.value[atom]
         known = self.phased[variable]
-        target = self.best[variable] if self.guided else self.phase[variable]
+        target = self.best[variable] if self.guided or self.farthest else self.phase[variable]
         if self.relation == AT_MOST:
             if (known and target > self.value) or (not known and brancher.upwards[variable]):
                 self.relation = ABOVE

@@ -17,6 +17,7 @@ cdef enum:
     FIRST_FORGETTING = 2000
     MORE_EACH_TIME = 200
     RUN = 50
+    SHAKE = 500
 
 
 @cython.final
@@ -37,7 +38,7 @@ cdef class LearningSearch:
     cdef int cost, room, assumed
     cdef integer *frames
     cdef integer *assumptions
-    cdef integer forget_at, forgettings, restart_at, runs, leap, probe
+    cdef integer forget_at, forgettings, restart_at, shake_at, shakes, runs, leap, probe
     cdef readonly integer conflicts, bound
     cdef readonly double glue, depth
     cdef readonly bint paused

@@ -27,6 +27,7 @@ if not cython.compiled:
     MARK, ENTRIES, NOTES, START, FRAME = range(5)
     FIRST_FORGETTING, MORE_EACH_TIME = 2000, 200  # conflicts
     RUN = 50  # conflicts for each unit of Luby's sequence
+    SHAKE = 500  # conflicts before the first fresh start, and more before each next one
 
 
 def luby(number: int) -> int:
@@ -55,6 +56,7 @@ class LearningSearch:
         self.schedule: Callable[[int], float] | None = None  # in place of Luby's
         self.conflicts = self.forgettings = self.runs = self.restart_at = 0
         self.forget_at = FIRST_FORGETTING
+        self.shakes, self.shake_at = 0, SHAKE
         # Totals over all conflicts, by which to judge whether learning pays.
         self.glue = self.depth = 0.0
 
@@ -62,6 +64,8 @@ class LearningSearch:
         """The store must be at its root."""
         self.database.release()
         self.choices.guided, self.runs, self.leap = False, 0, 0
+        self.choices.farthest = self.shakes = 0
+        self.shake_at = self.conflicts + SHAKE
         self.bound = -(2**62)  # the least cost that is not ruled out
 
     def enter(self, assumptions: Sequence[tuple[int, int, int]]) -> bool:
@@ -78,6 +82,7 @@ class LearningSearch:
         self.choices.halved, self.probing = -1, False
         self.network.heeds_learnt, self.network.heeds_nogoods = True, False
         self.network.thorough = True
+        self.brancher.restart(0)
         self._restart()
         return self.database.impose_units()
 
@@ -197,6 +202,7 @@ class LearningSearch:
         database.write(self.analysis.nogood, uip, self.assumed)
         self.clock.learnt += 1
         self.activity.decay()
+        self.choices.reached(self.frames[FRAME * (level - 1) + ENTRIES])
         self.backjump(database.level)
         self.glue += database.glue
         self.depth += max(level - self.assumed, 1)
@@ -211,4 +217,8 @@ class LearningSearch:
         else:
             self.restart_at = self.conflicts + int(min(self.schedule(self.runs), 2**61))
         self.runs += 1
+        if self.conflicts >= self.shake_at and self.schedule is None:
+            self.shakes += 1
+            self.shake_at = self.conflicts + SHAKE * self.shakes
+            self.choices.start_afresh()
         return 0

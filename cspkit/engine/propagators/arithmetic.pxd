@@ -21,12 +21,14 @@ cdef class Magnitude(Propagator):
 
 
 cdef class Greatest(Propagator):
-    cdef int sign
+    cdef int sign, last
+    cdef integer *offset
 
-    @cython.locals(near=cython.p_longlong, far=cython.p_longlong)
+    @cython.locals(near=cython.p_longlong, far=cython.p_longlong, able=int, place=int)
     cdef bint propagate(self, Store store) except -1
-    cdef bint _clamp(self, Store store, int variable, integer least, integer most) except -1
-    @cython.locals(upwards=bint)
+    cdef inline bint _clamp(self, Store store, int place, integer least, integer most) except -1
+    @cython.locals(upwards=bint, place=int)
     cdef int explain(self, Explanation why) except -1
-    cdef int _reaches(self, Explanation why, int variable, integer bound) except -1
-    cdef int _stays_under(self, Explanation why, int variable, integer bound) except -1
+    cdef integer _least(self, Explanation why, int place) noexcept
+    cdef int _reaches(self, Explanation why, int place, integer bound) except -1
+    cdef int _stays_under(self, Explanation why, int place, integer bound) except -1

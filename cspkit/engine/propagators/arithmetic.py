@@ -12,7 +12,7 @@ from cspkit.engine.store import Store
 
 if not cython.compiled:
     from cspkit.engine.log import FAILED, LOWERED, RAISED, REMOVED
-    from cspkit.engine.machine import ceiling_divide, floor_divide
+    from cspkit.engine.machine import ceiling_divide, floor_divide, longs
     from cspkit.engine.propagator import CHEAP
     from cspkit.engine.store import BOUNDS
 
@@ -110,58 +110,70 @@ class Magnitude(Propagator):
 
 
 class Greatest(Propagator):
-    """max(operands) == result; with a sign of -1, everything is mirrored, for the minimum."""
+    """max(operand + offset) == result; a sign of -1 mirrors everything, for the minimum."""
 
-    def __init__(self, operands: Sequence[int], sign: int, result: int) -> None:
+    def __init__(
+        self, operands: Sequence[int], offsets: Sequence[int], sign: int, result: int
+    ) -> None:
+        """No variable appears twice."""
         super().__init__([*operands, result], BOUNDS, CHEAP)
-        self.sign = sign
+        self.sign, self.last = sign, len(operands)
+        self.offset: memoryview = longs(self.memory, [sign * offset for offset in (*offsets, 0)])
 
     def propagate(self, store: Store) -> bool:
-        sign, result = self.sign, self.variables[self.count - 1]
+        sign, last, variables, offset = self.sign, self.last, self.variables, self.offset
         near, far = (store.low, store.high) if sign > 0 else (store.high, store.low)
-        least, most = sign * near[self.variables[0]], sign * far[self.variables[0]]
-        for place in range(1, self.count - 1):
-            least = max(least, sign * near[self.variables[place]])
-            most = max(most, sign * far[self.variables[place]])
-        if not self._clamp(store, result, least, most):
+        least, most = sign * near[variables[0]] + offset[0], sign * far[variables[0]] + offset[0]
+        for place in range(1, last):
+            least = max(least, sign * near[variables[place]] + offset[place])
+            most = max(most, sign * far[variables[place]] + offset[place])
+        if not self._clamp(store, last, least, most):
             return False
-        least, most = sign * near[result], sign * far[result]
+        least, most = sign * near[variables[last]], sign * far[variables[last]]
         able = candidates = 0
-        for place in range(self.count - 1):
-            operand = self.variables[place]
-            if not self._clamp(store, operand, sign * near[operand], most):
-                return False
-            if sign * far[operand] >= least:
-                able, candidates = operand, candidates + 1
-        return candidates != 1 or self._clamp(store, able, least, sign * far[able])
+        for place in range(last):
+            if sign * far[variables[place]] + offset[place] > most:
+                if not self._clamp(
+                    store, place, sign * near[variables[place]] + offset[place], most
+                ):
+                    return False
+            if sign * far[variables[place]] + offset[place] >= least:
+                able, candidates = place, candidates + 1
+        return candidates != 1 or self._clamp(store, able, least, most)
 
-    def _clamp(self, store: Store, variable: int, least: int, most: int) -> bool:
+    def _clamp(self, store: Store, place: int, least: int, most: int) -> bool:
+        least, most, store.detail = least - self.offset[place], most - self.offset[place], place
         if self.sign > 0:
-            return store.clamp(variable, least, most)
-        return store.clamp(variable, -most, -least)
+            return store.clamp(self.variables[place], least, most)
+        return store.clamp(self.variables[place], -most, -least)
 
     def explain(self, why: Explanation) -> int:
-        sign, result = self.sign, self.variables[self.count - 1]
-        bound, upwards = sign * why.bound, (why.kind == RAISED) == (sign > 0)
-        if why.variable == result and upwards:  # some operand is that great
-            for place in range(self.count - 1):
-                operand = self.variables[place]
-                if (why.low(operand) if sign > 0 else -why.high(operand)) >= bound:
-                    return self._reaches(why, operand, bound)
-        if why.variable != result and not upwards:
-            return self._stays_under(why, result, bound + 1)
+        own, last = why.detail, self.last
+        bound = self.sign * why.bound + self.offset[own]
+        upwards = (why.kind == RAISED) == (self.sign > 0)
+        if own == last and upwards:  # some operand is that great
+            place = 0
+            while self._least(why, place) < bound:
+                place += 1
+            return self._reaches(why, place, bound)
+        if own != last and not upwards:
+            return self._stays_under(why, last, bound + 1)
         if upwards:  # the result is that great, and no other operand can be
-            bound = why.low(result) if sign > 0 else -why.high(result)
-            self._reaches(why, result, bound)
-        for place in range(self.count - 1):
-            if self.variables[place] != why.variable:
-                self._stays_under(why, self.variables[place], bound + (not upwards))
+            bound = self._least(why, last)
+            self._reaches(why, last, bound)
+        for place in range(last):
+            if place != own:
+                self._stays_under(why, place, bound + (not upwards))
         return 0
 
-    def _reaches(self, why: Explanation, variable: int, bound: int) -> int:
+    def _least(self, why: Explanation, place: int) -> int:
+        variable = self.variables[place]
+        return (why.low(variable) if self.sign > 0 else -why.high(variable)) + self.offset[place]
+
+    def _reaches(self, why: Explanation, place: int, bound: int) -> int:
+        variable, bound = self.variables[place], bound - self.offset[place]
         return why.at_least(variable, bound) if self.sign > 0 else why.at_most(variable, -bound)
 
-    def _stays_under(self, why: Explanation, variable: int, bound: int) -> int:
-        if self.sign > 0:
-            return why.at_most(variable, bound - 1)
-        return why.at_least(variable, 1 - bound)
+    def _stays_under(self, why: Explanation, place: int, bound: int) -> int:
+        variable, bound = self.variables[place], bound - self.offset[place] - 1
+        return why.at_most(variable, bound) if self.sign > 0 else why.at_least(variable, -bound)

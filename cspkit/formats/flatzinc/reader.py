@@ -1,13 +1,12 @@
 """A FlatZinc file as a model, and its solutions as the FlatZinc specification writes them."""
 
-import gc
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from itertools import product
 from typing import Any
 
 import numpy as np
 
+from cspkit.budget import uncollected
 from cspkit.errors import InputError, ModelError
 from cspkit.formats.flatzinc import search
 from cspkit.formats.flatzinc.syntax import Item, Malformed, Output, Program, Unknown, parse
@@ -36,7 +35,7 @@ class FlatModel(Model):
 
     def __init__(self, text: str, source: str, free: bool = False) -> None:
         super().__init__()
-        with _no_collection():
+        with uncollected():
             program = parse(text, source)
             goal = program.goal
             assert goal is not None
@@ -90,18 +89,6 @@ class FlatModel(Model):
                 text = f"array{len(axes)}d({spans}[{text}])"
             lines.append(f"{name} = {text};")
         return "\n".join(lines)
-
-
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """Reading makes millions of objects and frees few, so looking for garbage is half its time."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 def _names(program: Program, annotations: Any) -> dict[Unknown, str]:
