@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import takewhile
 
 import numpy as np
@@ -17,6 +17,7 @@ from cspkit.backends.native.directions import restart_schedule, spelt_out
 from cspkit.backends.native.learner import Learner, mostly_distinct
 from cspkit.backends.native.lowering import style_for
 from cspkit.backends.native.prepared import Prepared
+from cspkit.backends.native.relaxation.relax import steering_for
 from cspkit.backends.native.turns import FIRST_TURN, Turns
 from cspkit.backends.native.wiring import Manner
 from cspkit.budget import Budget
@@ -45,6 +46,7 @@ class FreeSearch(Backend):
         self.learner = Learner(self.prepared, self.brancher, settings.tuning.get("learning"))
         self.learner.decisive, self.learner.schedule = self.decisive, schedule
         self.learner.distinct = mostly_distinct(flat, problem.size)
+        self.learner.relax = partial(steering_for, flat, self.scopes, self.prepared.network)
         self.shown: list[int] = []  # under the plan, the variables that tell solutions apart
 
     def plan(self, on: frozenset[int] | None, variables: Iterable[int] | None = None) -> None:

@@ -1,6 +1,6 @@
 """A problem's learning search: made when first needed, kept from query to query, and judged."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ from cspkit.backends.native.prepared import Prepared
 from cspkit.engine.branching.weighted_degree import WeightedDegree
 from cspkit.engine.learning.search import LearningSearch
 from cspkit.engine.propagators.indexed import IndexedTable
+from cspkit.engine.relaxation.steering import Steering
 
 EVIDENCE = 100  # conflicts, before it is judged
 REUSE = 1.5  # the fewest times, for each conflict, that learnt clauses must fire
@@ -34,6 +35,7 @@ class Learner:
         self.distinct = False  # is the model mostly one of variables that must differ?
         self.directed = 0  # how many variables the model's own heuristics decide
         self.schedule: Any = None  # of restarts, if the model gives one
+        self.relax: Callable[[], Steering | None] = lambda: None
         self.best: Sequence[int] | None = None  # the solution to improve on
 
     @cached_property
@@ -46,11 +48,15 @@ class Learner:
             1 if x in self.decisive else 1e-9 for x in range(prepared.size, store.count)
         ]
         scores *= 1e-3 / max(scores.max(), 1e-9)
-        return LearningSearch(prepared.network, self.brancher, prepared.cost, scores.tolist())
+        search = LearningSearch(prepared.network, self.brancher, prepared.cost, scores.tolist())
+        search.steering = self.relax()
+        return search
 
     def forget(self) -> None:
-        if vars(self).pop("search", None) is not None:
+        if (search := vars(self).pop("search", None)) is not None:
             self.prepared.network.learnt.clear()
+            if search.steering is not None:
+                search.steering.close()
 
     def new_query(self, query: Query) -> None:
         search = self.search
@@ -77,6 +83,9 @@ class Learner:
 
     def trusted(self) -> bool:
         """Should it have most of the time? Until it is judged, the model's structure says."""
+        steering = self.search.steering if "search" in vars(self) else None
+        if steering is not None and steering.pays():
+            return True
         if not self.judged():
             return not self.distinct
         search, most = self.search, GLUE_IF_DISTINCT if self.distinct else GLUE

@@ -8,6 +8,7 @@ from cspkit.engine.learning.choices cimport Choices
 from cspkit.engine.learning.database cimport Database
 from cspkit.engine.machine cimport *
 from cspkit.engine.network cimport Network
+from cspkit.engine.relaxation.steering cimport Steering
 from cspkit.engine.store cimport *
 
 cdef enum:
@@ -31,6 +32,7 @@ cdef class LearningSearch:
     cdef Analysis analysis
     cdef readonly Choices choices
     cdef readonly Database database
+    cdef public Steering steering
     cdef list memory
     cdef object buffer
     cdef public object schedule

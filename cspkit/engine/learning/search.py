@@ -17,6 +17,7 @@ from cspkit.engine.learning.analysis import Analysis
 from cspkit.engine.learning.choices import Choices
 from cspkit.engine.learning.database import Database
 from cspkit.engine.network import Network
+from cspkit.engine.relaxation.steering import Steering
 
 if not cython.compiled:
     from cspkit.engine.log import DECISION
@@ -54,6 +55,7 @@ class LearningSearch:
         self.room, self.buffer = 64, np.zeros(FRAME * 64, np.int64)
         self.frames = longs([], self.buffer)
         self.schedule: Callable[[int], float] | None = None  # in place of Luby's
+        self.steering: Steering | None = None  # of the linear relaxation, if there is one
         self.conflicts = self.forgettings = self.runs = self.restart_at = 0
         self.forget_at = FIRST_FORGETTING
         self.shakes, self.shake_at = 0, SHAKE
@@ -83,6 +85,8 @@ class LearningSearch:
         self.network.heeds_learnt, self.network.heeds_nogoods = True, False
         self.network.thorough = True
         self.brancher.restart(0)
+        if self.steering is not None:
+            self.steering.resume()
         self._restart()
         return self.database.impose_units()
 
@@ -106,7 +110,7 @@ class LearningSearch:
         """Leave a solution in the store. False if there is none, or if the clock's work has
         reached `until`, which sets `paused`.
         """
-        store, log, choices = self.store, self.log, self.choices
+        store, log, choices, steering = self.store, self.log, self.choices, self.steering
         self.paused, consistent = False, True
         while True:
             while not (consistent and self.network.propagate()):
@@ -137,6 +141,12 @@ class LearningSearch:
                     self._decide(self.cost, AT_MOST, self.probe)
                 else:
                     self.leap = 0
+            elif steering is not None and not steering.consult(log.level == self.assumed):
+                consistent = False
+            elif store.head < store.tail:  # the relaxation has left something to propagate
+                continue
+            elif steering is not None and not choices.directed and steering.advise(self.activity):
+                self._decide(steering.variable, steering.relation, steering.value)
             elif choices.choose():
                 self._decide(choices.variable, choices.relation, choices.value)
             else:

@@ -1,0 +1,1 @@
+"""A flat problem as linear sums, for `engine.relaxation`."""
