@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from cspkit.backends.flat import form, machines
-from cspkit.backends.native import distinct, resources
+from cspkit.backends.native import distinct, graphs, resources
 from cspkit.backends.native.wiring import Wiring
 from cspkit.engine.propagator import Propagator
 from cspkit.engine.propagators.circuit import Circuit
@@ -16,6 +16,7 @@ from cspkit.engine.propagators.element import Inverse
 from cspkit.engine.propagators.regular import Regular
 from cspkit.errors import Unsupported
 from cspkit.model.constraints import different, ordering, regular, scheduling
+from cspkit.model.constraints.graphs import Connected, Loop, Path, Regions, SpanningTree
 
 
 class Propagated(NamedTuple):
@@ -52,6 +53,11 @@ PROPAGATED: dict[type, Propagated] = {
         fewest=distinct.PAIRWISE + 1,
     ),
     machines.Machine: Propagated(resources.machine, by_value=False),
+    Connected: Propagated(graphs.connected),
+    Loop: Propagated(graphs.loop),
+    Path: Propagated(graphs.path),
+    Regions: Propagated(graphs.regions),
+    SpanningTree: Propagated(graphs.tree),
     ordering.Circuit: Propagated(_circuit),
     ordering.Inverse: Propagated(lambda wiring, node, xs: Inverse(xs)),
     regular.Regular: Propagated(_regular),
