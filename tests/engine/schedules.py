@@ -72,18 +72,22 @@ def resource(seed, most=6):
 
 
 def crowd(seed, most=6):
-    """Short tasks with deadlines to choose, of which few have a compulsory part."""
+    """Short tasks in a window that is to be chosen, of which few have a compulsory part."""
     maker = Maker(seed)
     rng, unit = maker.rng, maker.unit
-    count, capacity = most + 2, rng.randint(2, 3)
-    (lengths, long), (demands, tall) = maker.sizes(count, 2, unit), maker.sizes(count, 2)
+    count, capacity = most + 2, rng.randint(2, 4)
+    (lengths, long), (demands, tall) = (
+        maker.sizes(count, 2, unit),
+        maker.sizes(count, capacity // 2),
+    )
     horizon = sum(a * b for a, b in zip(long, tall, strict=True)) // capacity
     starts = maker.starts(count, horizon + 4)
-    deadline = maker.var(range(maker.origin, maker.origin + horizon + 8))
+    release, deadline = (maker.var(range(maker.origin, maker.origin + horizon + 8)) for _ in "ab")
+    maker.model.add(start >= unit * release for start in starts)
     maker.model.add(a + b <= unit * deadline for a, b in zip(starts, lengths, strict=True))
     maker.model.add(csp.Cumulative(starts, lengths, demands, capacity))
-    maker.model.minimize(deadline)
-    return maker.model, [deadline]
+    maker.model.minimize(deadline - release)
+    return maker.model, [release, deadline]
 
 
 def machine(seed, most=6):
@@ -99,6 +103,37 @@ def machine(seed, most=6):
     else:
         maker.model.add(csp.NoOverlap(starts, lengths))
     return maker.finish(starts, lengths)
+
+
+def pieces(rng, count, width, height):
+    """The sizes of the boxes that a rectangle falls into, if the largest is cut again and again."""
+    boxes = [(width, height)]
+    while len(boxes) < count:
+        boxes.sort(key=lambda box: box[0] * box[1])
+        w, h = boxes.pop()
+        cut = rng.randint(1, max(w, h) - 1)
+        boxes += [(cut, h), (w - cut, h)] if w >= h else [(w, cut), (w, h - cut)]
+    return rng.sample(boxes, count)
+
+
+def jigsaw(seed, most=6):
+    """Boxes that fill their frame, or tasks that fill their resource. One may be turned round."""
+    maker = Maker(seed)
+    rng, model, unit = maker.rng, maker.model, min(maker.unit, 14)
+    width, height = rng.randint(4, 7), rng.randint(3, 5)
+    boxes = pieces(rng, rng.randint(4, most), width, height)
+    if rng.random() < 0.3 and boxes[0][0] <= height and boxes[0][1] <= width:
+        boxes[0] = boxes[0][::-1]
+    widths, heights = [unit * w for w, _ in boxes], [h for _, h in boxes]
+    step = rng.choice([1, unit])
+    xs = [maker.var(range(maker.origin, maker.origin + unit * width - w + 1, step)) for w in widths]
+    if rng.random() < 0.5:
+        model.add(csp.Cumulative(xs, widths, heights, height))
+    else:
+        ys = [maker.var(range(height - h + 1)) for h in heights]
+        model.add(csp.NoOverlap2D(xs, ys, widths, heights))
+    model.minimize(sum(rng.choice([-1, 1, 2]) * x for x in xs[:3]))
+    return model, xs[:2]
 
 
 def packing(seed, most=5):

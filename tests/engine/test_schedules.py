@@ -1,5 +1,6 @@
 """The propagators for tasks and boxes: their explanations, and the proofs that need them."""
 
+import math
 import random
 from collections import Counter
 from itertools import combinations, product
@@ -32,9 +33,10 @@ def explained(monkeypatch):
     ("kind", "most", "propagator"),
     [
         (schedules.resource, 4, "Cumulative"),
-        (schedules.crowd, 3, "Energy"),
+        (schedules.crowd, 4, "Energy"),
         (schedules.machine, 4, "Disjunctive"),
-        (schedules.machine, 5, "EdgeFinding"),
+        (schedules.machine, 4, "EdgeFinding"),
+        (schedules.jigsaw, 5, "Filling"),
         (schedules.packing, 4, "Boxes"),
     ],
 )
@@ -42,9 +44,11 @@ def test_learning_answers_as_the_plain_search_does(kind, most, propagator, expla
     monkeypatch.setattr(machines, "NARROW", 16)
     if propagator == "Disjunctive":
         monkeypatch.setitem(PROPAGATED, csp.NoOverlap, PROPAGATED[csp.NoOverlap]._replace(fewest=1))
-    for seed in range(20):
+    for seed in range(60):
         check(*kind(seed, most))
-    assert explained[propagator] > 10
+        if seed >= 8 and explained[propagator] >= 30:
+            return
+    pytest.fail(f"{propagator} was hardly used: {explained}")
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -81,3 +85,29 @@ def test_too_much_work_for_the_time_is_noticed_without_trying_every_order(form):
     result = csp.solve(model, backend="native", time_limit=20)
     assert result.status == "unsat"
     assert result.stats.failures < 5000
+
+
+def perfect_packing(boxes, width, height):
+    model = csp.Model()
+    xs = [model.var(f"x{n}", range(width - w + 1)) for n, (w, _) in enumerate(boxes)]
+    ys = [model.var(f"y{n}", range(height - h + 1)) for n, (_, h) in enumerate(boxes)]
+    model.add(csp.NoOverlap2D(xs, ys, *zip(*boxes, strict=True)))
+    return model
+
+
+@pytest.mark.parametrize(("width", "tilings"), [(3, 3), (4, 5), (5, 8)])
+def test_dominoes_that_fill_a_strip_are_counted(width, tilings):
+    """The tilings of a strip two high are a Fibonacci number; the dominoes here have names."""
+    found = 0
+    for flat in range(0, width + 1, 2):
+        model = perfect_packing([(2, 1)] * flat + [(1, 2)] * (width - flat), width, 2)
+        names = math.factorial(flat) * math.factorial(width - flat)
+        found += csp.count(model, backend="native") / names
+    assert found == tilings
+
+
+def test_a_perfect_packing_is_filled_from_one_side():
+    """Moroń's rectangle of nine squares can be laid only as itself and its mirror images."""
+    model = perfect_packing([(n, n) for n in (1, 4, 7, 8, 9, 10, 14, 15, 18)], 32, 33)
+    assert csp.solve(model, backend="native").stats.failures < 20
+    assert csp.count(model, backend="native") == 4

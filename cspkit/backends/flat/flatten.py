@@ -233,6 +233,8 @@ class Flattener:
         return ()
 
     def _implied(self, node: Expression, terms: list[Term]) -> Sequence[Expression]:
+        if type(node) is Cumulative and self.finds_machines:
+            self.machines.note_clashes(node, numbers_in(terms))
         if type(node) is NoOverlap2D and Cumulative in self.style.whole:
             return (
                 () if self.style.as_declared else boxes.loads(self.builder, node, numbers_in(terms))

@@ -11,11 +11,13 @@ from cspkit.backends.flat import shapes
 from cspkit.backends.flat.builder import BIT, Builder
 from cspkit.backends.flat.form import Global, Linear, Values
 from cspkit.backends.flat.terms import Affine
-from cspkit.model.constraints.scheduling import NoOverlap
+from cspkit.model.constraints.scheduling import Cumulative, NoOverlap
 from cspkit.model.expressions import Expression
 
 FARTHEST = 2**40  # beyond this, the sum of many durations might overflow
 NARROW = 64 * 64  # two starts with no more combinations than this are quicker as a table
+MOST_COMPARED = 200  # tasks on a resource, in which to look for pairs that clash
+MOST_ORDERED = 800  # such pairs; among more literals than this, the search loses its way
 
 
 class Machine(NoOverlap):
@@ -56,7 +58,7 @@ class Machines:
         simple = {
             number: (next(iter(start.terms)), duration.constant)
             for number, (start, duration) in enumerate(node.tasks(numbers))
-            if not duration.terms and not start.constant and [*start.terms.values()] == [1]
+            if not duration.terms and _is_variable(start)
         }
         for one, other in combinations(range(node.length), 2):
             self.tick()
@@ -71,6 +73,21 @@ class Machines:
             if suits_a_machine(builder.domains, starts, durations):
                 self._post_machine(starts, durations)
         return rest
+
+    def note_clashes(self, node: Cumulative, numbers: Sequence[Affine]) -> None:
+        """Two tasks that together need more than a resource has are apart, as on a machine."""
+        bounds = self.builder.bounds
+        _, capacity = bounds(numbers[-1])
+        tasks = [
+            (bounds(demand)[0], next(iter(start.terms)), bounds(duration)[0])
+            for start, duration, demand in node.tasks(numbers)
+            if _is_variable(start) and bounds(duration)[0] > 0 and bounds(demand)[0] > 0
+        ]
+        pairs = combinations(tasks, 2) if len(tasks) <= MOST_COMPARED else ()
+        clashes = [(*one[1:], *other[1:]) for one, other in pairs if one[0] + other[0] > capacity]
+        for clash in clashes:
+            self.tick()
+            (self._keep_apart if len(clashes) <= MOST_ORDERED else self._note)(*clash)
 
     def post_cliques(self) -> None:
         """Cover the pairs that share no machine yet with sets in which every two are apart."""
@@ -91,23 +108,31 @@ class Machines:
                     durations = [self.builder.variable(Affine.number(n)) for n in lengths]
                     self._post_machine(clique, durations)
 
-    def _keep_apart(self, one: int, gap: int, other: int, other_gap: int) -> bool:
-        """Returns whether it has posted that."""
-        if one > other:
-            return self._keep_apart(other, other_gap, one, gap)
+    def _note(self, one: int, gap: int, other: int, other_gap: int) -> bool:
+        """Remember that two starts are this far apart, if it could be of use."""
         x, y = self.builder.domains[one], self.builder.domains[other]
         if one == other or min(gap, other_gap) < 1:
             return False
         if not _near(x[0], x[-1], y[0], y[-1], gap, other_gap):
             return False
-        known = self.gaps[one].setdefault(other, gap), self.gaps[other].setdefault(one, other_gap)
+        self.gaps[one].setdefault(other, gap)
+        self.gaps[other].setdefault(one, other_gap)
+        return True
+
+    def _keep_apart(self, one: int, gap: int, other: int, other_gap: int) -> bool:
+        """Returns whether it has posted that."""
+        if one > other:
+            return self._keep_apart(other, other_gap, one, gap)
+        if not self._note(one, gap, other, other_gap):
+            return False
+        x, y = self.builder.domains[one], self.builder.domains[other]
         if len(x) * len(y) <= NARROW or min(len(x), len(y)) == 1:
             return False
         if x[0] + gap > y[-1] or y[0] + other_gap > x[-1]:
             return False
         if (one, other) not in self.orders:
             self.orders[one, other] = self.builder.new(BIT)
-        elif known == (gap, other_gap):
+        elif (self.gaps[one][other], self.gaps[other][one]) == (gap, other_gap):
             return True
         order = self.orders[one, other]
         self.builder.post(Linear((one, other), (1, -1), "<=", -gap, order))
@@ -134,6 +159,10 @@ def suits_a_machine(
     varied = {x for x in durations if len(domains[x]) > 1}
     ends = (domains[x][end] for x in [*starts, *durations] for end in (0, -1))
     return varied.isdisjoint(starts) and _near(0, *ends)
+
+
+def _is_variable(number: Affine) -> bool:
+    return not number.constant and [*number.terms.values()] == [1]
 
 
 def _near(*numbers: int) -> bool:

@@ -8,9 +8,10 @@ import numpy as np
 from cspkit.backends.flat import form
 from cspkit.backends.native.crossing_tables import crossing_tables, row_merits
 from cspkit.backends.native.directions import directed
-from cspkit.backends.native.resources import PAIRED_TASKS
+from cspkit.backends.native.resources import PAIRED_TASKS, full_resources
 from cspkit.budget import paced
 from cspkit.engine.branching.crossing_tables import CrossingTables
+from cspkit.engine.branching.packing import Packing
 from cspkit.engine.branching.weighted_degree import WeightedDegree
 from cspkit.engine.network import Network
 from cspkit.model.domains import Codes
@@ -36,6 +37,8 @@ def brancher_for(
         return directed(problem, *usual)
     if tables:
         return CrossingTables(tables, row_merits(problem, tables), *usual)
+    if (full := full_resources(network, flat, problem.size)) and not problem.weights:
+        return Packing(full, *usual)
     return WeightedDegree(*usual)
 
 

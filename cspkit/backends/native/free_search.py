@@ -22,6 +22,7 @@ from cspkit.backends.native.turns import FIRST_TURN, Turns
 from cspkit.backends.native.wiring import Manner
 from cspkit.budget import Budget
 from cspkit.engine.branching.brancher import Brancher
+from cspkit.engine.branching.packing import Packing
 from cspkit.engine.search import Search
 from cspkit.errors import LimitReached
 from cspkit.model.domains import Codes
@@ -45,8 +46,9 @@ class FreeSearch(Backend):
         self.planned_for_all = False
         self.learner = Learner(self.prepared, self.brancher, settings.tuning.get("learning"))
         self.learner.decisive, self.learner.schedule = self.decisive, schedule
-        self.learner.distinct = mostly_distinct(flat, problem.size)
         self.learner.relax = partial(steering_for, flat, self.scopes, self.prepared.network)
+        packs = type(self.brancher) is Packing  # that too is the plain search's game
+        self.learner.distinct = packs or mostly_distinct(flat, problem.size)
         self.shown: list[int] = []  # under the plan, the variables that tell solutions apart
 
     def plan(self, on: frozenset[int] | None, variables: Iterable[int] | None = None) -> None:
