@@ -28,7 +28,7 @@ cdef class Cumulative(Propagator):
     cdef int _list_steps(self, Store store) noexcept
     @cython.locals(points=int, top=int, load=integer, step=int)
     cdef int _add_up(self) noexcept
-    @cython.locals(low=int, high=int, middle=int)
+    @cython.locals(low=int, count=int, half=int)
     cdef inline int _stretch_at(self, integer time) noexcept
     cdef inline int _because(self, Store store, int rule, integer task, integer time) except -1
     @cython.locals(point=int, room=integer)

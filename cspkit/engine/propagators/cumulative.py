@@ -105,14 +105,12 @@ class Cumulative(Propagator):
 
     def _stretch_at(self, time: int) -> int:
         """-1 before the first."""
-        low, high = 0, self.points
-        while low < high:
-            middle = (low + high) >> 1
-            if self.time[middle] <= time:
-                low = middle + 1
-            else:
-                high = middle
-        return low - 1
+        low, count = -1, self.points + 1
+        while count > 1:  # no branch on the times: which way it would go is a toss-up
+            half = count >> 1
+            low += half * (self.time[low + half] <= time)
+            count -= half
+        return low
 
     def _because(self, store: Store, rule: int, task: int, time: int) -> int:
         if store.logging:
