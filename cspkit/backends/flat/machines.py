@@ -54,14 +54,14 @@ class Machines:
     def post_pairs(self, node: NoOverlap, numbers: Sequence[Affine]) -> list[Expression]:
         """Post what is simple of a `NoOverlap`, and return the rest."""
         builder, tasks = self.builder, node.tasks(node.operands)
-        rest: list[Expression] = [duration >= 0 for _, duration in tasks]
+        lengths = zip(node.operands[node.length :], numbers[node.length :], strict=True)
+        rest: list[Expression] = [x >= 0 for x, each in lengths if builder.bounds(each)[0] < 0]
         simple = {
             number: (next(iter(start.terms)), duration.constant)
             for number, (start, duration) in enumerate(node.tasks(numbers))
             if not duration.terms and _is_variable(start)
         }
         for one, other in combinations(range(node.length), 2):
-            self.tick()
             if not (one in simple and other in simple) or not self._keep_apart(
                 *simple[one], *simple[other]
             ):
@@ -111,9 +111,9 @@ class Machines:
     def _note(self, one: int, gap: int, other: int, other_gap: int) -> bool:
         """Remember that two starts are this far apart, if it could be of use."""
         x, y = self.builder.domains[one], self.builder.domains[other]
-        if one == other or min(gap, other_gap) < 1:
+        if one == other or not (0 < gap < FARTHEST and 0 < other_gap < FARTHEST):
             return False
-        if not _near(x[0], x[-1], y[0], y[-1], gap, other_gap):
+        if not (-FARTHEST < x[0] <= x[-1] < FARTHEST and -FARTHEST < y[0] <= y[-1] < FARTHEST):
             return False
         self.gaps[one].setdefault(other, gap)
         self.gaps[other].setdefault(one, other_gap)
@@ -141,10 +141,10 @@ class Machines:
 
     def _post_machine(self, starts: Sequence[int], durations: Sequence[int]) -> None:
         pairs, orders = [], []
+        lasts = [self.builder.domains[duration][0] > 0 for duration in durations]
         for (one, x), (other, y) in combinations(enumerate(starts), 2):
-            order = self.orders.get((min(x, y), max(x, y)))
-            lengths = (self.builder.domains[durations[task]] for task in (one, other))
-            if order is not None and all(each[0] > 0 for each in lengths):
+            order = self.orders.get((x, y) if x < y else (y, x))
+            if order is not None and lasts[one] and lasts[other]:
                 pairs.append((one, other) if x < y else (other, one))
                 orders.append(order)
         for start in starts:
