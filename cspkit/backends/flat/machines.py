@@ -2,9 +2,9 @@
 machine, whether the model declares them with `NoOverlap` or only writes out their pairs.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any
 
 from cspkit.backends.flat import shapes
@@ -18,6 +18,7 @@ FARTHEST = 2**40  # beyond this, the sum of many durations might overflow
 NARROW = 64 * 64  # two starts with no more combinations than this are quicker as a table
 MOST_COMPARED = 200  # tasks on a resource, in which to look for pairs that clash
 MOST_ORDERED = 800  # such pairs; among more literals than this, the search loses its way
+TRIES = 4  # sets that are sought for one task
 
 
 class Machine(NoOverlap):
@@ -42,6 +43,7 @@ class Machines:
         self.gaps: dict[int, dict[int, int]] = defaultdict(dict)  # from a start to a later one
         self.orders: dict[tuple[int, int], int] = {}  # for two starts, the lower number first
         self.covered: dict[int, set[int]] = defaultdict(set)  # starts that share a `Machine`
+        self.machines = Counter[int]()  # how many each start is on
 
     def post_either_order(self, node: Expression) -> bool:
         """Post it if it is like `(a + 2 <= b) | (b + 3 <= a)`. Returns whether that was done."""
@@ -93,8 +95,8 @@ class Machines:
         """Cover the pairs that share no machine yet with sets in which every two are apart."""
         gaps = self.gaps
         for start in gaps:
-            for other in gaps[start]:
-                if other in self.covered[start]:
+            for other in islice((x for x in gaps[start] if x not in self.covered[start]), TRIES):
+                if max(self.machines[start], self.machines[other]) >= TRIES:
                     continue
                 clique, common = [start, other], gaps[start].keys() & gaps[other].keys()
                 for third in sorted(common, key=lambda x: (x in self.covered[start], x)):
@@ -147,6 +149,7 @@ class Machines:
             if order is not None and lasts[one] and lasts[other]:
                 pairs.append((one, other) if x < y else (other, one))
                 orders.append(order)
+        self.machines.update(starts)
         for start in starts:
             self.covered[start].update(starts)
         self.builder.post(Global(Machine(len(starts), pairs), [*starts, *durations, *orders]))

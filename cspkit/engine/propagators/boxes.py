@@ -69,12 +69,12 @@ class Boxes(Propagator):
     def _precede(self, store: Store, first: int, second: int) -> bool:
         start, size = self.variables[first], self.variables[first + 2 * self.boxes]
         following, pair = self.variables[second], 2 * (2 * self.boxes * first + second)
-        store.detail = pair
+        store.detail = pair * store.logging
         if not store.at_least(following, store.low[start] + store.low[size]):
             return False
         if not store.at_most(start, store.high[following] - store.low[size]):
             return False
-        store.detail = pair + 1
+        store.detail += store.logging
         return store.at_most(size, store.high[following] - store.low[start])
 
     def explain(self, why: Explanation) -> int:

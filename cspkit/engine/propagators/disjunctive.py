@@ -90,7 +90,7 @@ class Disjunctive(Propagator):
                 other = self.runner_up[place - 1]
             if self._end(other) <= start:
                 return True
-            start, store.detail = self._end(other), self.tasks * task + other
+            start, store.detail = self._end(other), (self.tasks * task + other) * store.logging
             if backwards and not store.at_most(variable, -start - self.duration[task]):
                 return False
             if not backwards and not store.at_least(variable, start):

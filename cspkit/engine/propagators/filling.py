@@ -92,7 +92,8 @@ class Filling(Propagator):
         return True
 
     def _because(self, store: Store, task: int, time: int) -> int:
-        store.detail = (time - self.opens) * (self.count + 1) + task + 1
+        if store.logging:
+            store.detail = (time - self.opens) * (self.count + 1) + task + 1
         return 0
 
     def explain(self, why: Explanation) -> int:
