@@ -137,6 +137,7 @@ class Backend:
     # What it can do. Other code asks these, and never tests the name.
     complete: ClassVar[bool] = True  # given time, can it list, count and prove there is no more?
     shows_inference: ClassVar[bool] = False  # does it answer `propagate`?
+    finds_cores: ClassVar[bool] = False  # does it answer `core`?
     threaded: ClassVar[bool] = False  # does it use `Query.threads` cores by itself?
     races: ClassVar[bool] = False  # does another seed take it another way to a first solution?
     textbook_settings: ClassVar[bool] = False  # does it take `inference`, `select` and `order`?
@@ -190,6 +191,12 @@ class Backend:
             ):
                 best = value
                 yield codes
+
+    def core(self, query: Query, budget: Budget) -> Codes | set[int]:
+        """For a backend that `finds_cores`: a solution, or else some of the variables in the
+        query, such that what it says of them alone leaves no solution.
+        """
+        raise NotImplementedError
 
     def split(self) -> Splitter | None:
         """How to divide its search, if that can be done. This call itself must take no time."""

@@ -13,6 +13,8 @@ cdef class Explanation:
     cdef public int moment
     cdef integer bound, start, detail
     cdef word values
+    cdef list memory
+    cdef int *near
     cdef int *entries
     cdef integer *amounts
 
@@ -20,8 +22,10 @@ cdef class Explanation:
     cdef void ask(self, int entry, integer amount) noexcept
     cdef void ask_failure(self) noexcept
     cdef bint rules_out(self, integer value) noexcept
-    @cython.locals(found=int)
+    @cython.locals(entry=int, near=int)
     cdef inline int _since(self, int variable) noexcept
+    @cython.locals(entry=int)
+    cdef inline int _before(self, int variable) noexcept
     cpdef integer low(self, int variable) noexcept
     cpdef integer high(self, int variable) noexcept
     cdef bint fixed(self, int variable) noexcept

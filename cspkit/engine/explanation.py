@@ -18,6 +18,8 @@ is the bound or the missing value, by the entry's kind. For a narrow one it is a
 values that are gone, so a learnt clause has one literal for each narrow variable.
 """
 
+from typing import Any
+
 import cython
 import numpy as np
 
@@ -42,6 +44,8 @@ if not cython.compiled:
 class Explanation:
     def __init__(self, store: Store) -> None:
         self.store, self.log = store, store.log
+        self.memory: list[Any] = []
+        self.near = ints(self.memory, store.count)
         self.count, self.room = 0, 256
         self.entry_buffer, self.amount_buffer = np.zeros(256, np.int32), np.zeros(256, np.int64)
         self.entries, self.amounts = ints([], self.entry_buffer), longs([], self.amount_buffer)
@@ -81,10 +85,22 @@ class Explanation:
 
     def _since(self, variable: int) -> int:
         """The variable's first entry from the moment on; 0 if it has not changed since."""
-        found, entry = 0, self.log.last[variable]
-        while entry >= self.moment:
-            found, entry = entry, self.log.previous[entry]
-        return found
+        entry = self.log.last[variable]
+        if entry < self.moment:
+            return 0
+        near = self.near[variable]  # analysis goes backwards, so last time's answer is a short cut
+        if self.moment <= near < entry and self.log.variable[near] == variable:
+            entry = near
+        while self.log.previous[entry] >= self.moment:
+            entry = self.log.previous[entry]
+            self.store.clock.credit -= 1
+        self.near[variable] = entry
+        return entry
+
+    def _before(self, variable: int) -> int:
+        """Its last entry before the moment; 0 if it has none."""
+        entry = self._since(variable)
+        return self.log.previous[entry] if entry else self.log.last[variable]
 
     def low(self, variable: int) -> int:
         entry = self._since(variable)
@@ -155,7 +171,7 @@ class Explanation:
     def at_least(self, variable: int, value: int) -> int:
         if self.store.width[variable] == 1:
             return self.lacks_bits(variable, below(value - self.store.base[variable]))
-        entry = self.log.last[variable]
+        entry = self._before(variable)
         while entry and self.log.low[entry] >= value:
             entry = self.log.previous[entry]
         return self._state(entry, value)
@@ -163,7 +179,7 @@ class Explanation:
     def at_most(self, variable: int, value: int) -> int:
         if self.store.width[variable] == 1:
             return self.lacks_bits(variable, ~below(value + 1 - self.store.base[variable]))
-        entry = self.log.last[variable]
+        entry = self._before(variable)
         while entry and self.log.high[entry] <= value:
             entry = self.log.previous[entry]
         return self._state(entry, value)
@@ -194,6 +210,7 @@ class Explanation:
             if self.log.kind[entry] == REMOVED and self.log.value[entry] == value:
                 return self._state(entry, value)
             entry = self.log.previous[entry]
+            self.store.clock.credit -= 1
         if not self.store.spared(variable, value):
             return 0
         if value < self.low(variable):
@@ -211,12 +228,13 @@ class Explanation:
 
     def holes(self, variable: int, start: int, end: int) -> int:
         """A wide variable lacked the values from `start` to `end` that it had lost one by one."""
-        entry = self.log.last[variable]
+        entry = self._before(variable)
         while entry:
-            if entry < self.moment and self.log.kind[entry] == REMOVED:
+            if self.log.kind[entry] == REMOVED:
                 if start <= self.log.value[entry] <= end:
                     self._state(entry, self.log.value[entry])
             entry = self.log.previous[entry]
+            self.store.clock.credit -= 1
         return 0
 
     def domain(self, variable: int) -> int:

@@ -79,9 +79,11 @@ class Solver:
                 for codes in found:
                     budget.stats.solutions += 1
                     if on_improve is not None:
+                        checked(problem, codes, query, budget.stats.backend)
                         budget.stats.seconds = time.perf_counter() - budget.started
                         on_improve(Result(problem, codes, False, replace(budget.stats)))
-            return Result(problem, standing.best, standing.settled, budget.stats)
+            best = checked(problem, standing.best, query, budget.stats.backend)
+            return Result(problem, best, standing.settled, budget.stats)
 
     def _satisfy(
         self, prepared: Prepared, query: Query, budget: Budget
@@ -117,7 +119,6 @@ class Solver:
             closing(backend.improvements(query, budget)) as improvements,
         ):
             for codes in improvements:
-                checked(problem, codes, query, budget.stats.backend)
                 if standing.offer(codes):
                     yield codes
         standing.finish()

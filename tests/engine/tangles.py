@@ -4,8 +4,10 @@ They are too large for brute force, so the plain search, which explains nothing,
 """
 
 import random
+from unittest.mock import patch
 
 import cspkit as csp
+from cspkit.backends.native import turns
 
 
 def _domain(rng, kind):
@@ -120,14 +122,14 @@ def permutation(seed, small=False):
     return model, ends[:3]
 
 
-def check(model, on, seed=None, time_limit=20):
+def check(model, on, seed=None, time_limit=20, learning="check"):
     """Learning, in checking mode, must answer as the plain search does. One solver answers all, so
     that what it learns in one query is put to the test in the next.
     """
     rng = random.Random(seed)
     plain, learning = (
         csp.Solver(model, backend="native", learning=setting, seed=seed, time_limit=time_limit)
-        for setting in (False, "check")
+        for setting in (False, learning)
     )
     conflicts = 0
     for turn in range(3):
@@ -142,3 +144,8 @@ def check(model, on, seed=None, time_limit=20):
         assert learning.count(on, **given) == plain.count(on, **given), given
         conflicts += learning.stats.conflicts
     return conflicts
+
+
+def short_turns():
+    """Have the two searches hand over to each other after every few failures."""
+    return patch.multiple(turns, FIRST_TURN=0, FOR_EACH_VARIABLE=0, FIRST_LENGTH=40, SHARE=2)

@@ -4,25 +4,33 @@ Put the constraints in a row and find the shortest start of it that has no solut
 constraint is needed, and all that follow can go (de Siqueira and Puget, 1988). Repeat on the rest.
 The invariant is that the set in hand has been proved to have no solution, so a search that is cut
 short still has a true conflict to show.
+
+Where there are many small constraints, a backend that learns first throws out most of them at a
+stroke, by cores, and then answers the trials without preparing each one (see `switches.py`).
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 
+from cspkit.analysis.explaining.switches import Laborious, Switchboard, can_switch
+from cspkit.backends.registry import backend_named
 from cspkit.budget import Budget
-from cspkit.errors import LimitReached
+from cspkit.errors import LimitReached, Unsupported
 from cspkit.model.domains import Codes
 from cspkit.model.evaluate import evaluate, scope
 from cspkit.model.expressions import Variable
 from cspkit.model.problem import Constraint, Problem
 from cspkit.model.solution import codes_of
+from cspkit.solving.options import Keywords, Options
 from cspkit.solving.solver import Solver
 
 WIDEST_ROTATED = 12  # variables in a constraint; a wider one costs more than the solve it saves
 VALUES_ROTATED = 16
+FEWEST_SWITCHED = 24  # fewer constraints are quick to prepare again for each trial
+PATIENCE = 5000  # conflicts on a switchboard, if no trial without one has taken a tenth as many
 
 
 class Trials:
@@ -31,6 +39,37 @@ class Trials:
     def __init__(self, problem: Problem, budget: Budget, keywords: dict[str, Any]) -> None:
         self.problem, self.budget, self.keywords = problem, budget, keywords
         self._scopes: dict[Constraint, list[Variable]] = {}
+        options = Options.of(cast(Keywords, keywords))
+        kind = backend_named("native" if options.backend == "auto" else options.backend)
+        as_it_likes = not options.settings.explicit and options.tuning.get("learning") is not False
+        self.learner = kind if kind.finds_cores and as_it_likes else None
+        self.board: Switchboard | None = None
+        self.patience = PATIENCE
+
+    def wire(self, constraints: Sequence[Constraint]) -> bool:
+        """Put these constraints on a switchboard, if that is worth it."""
+        self.board = None
+        if self.learner is not None and len(constraints) >= FEWEST_SWITCHED:
+            small = dict.fromkeys(filter(can_switch, constraints))
+            if len(small) >= FEWEST_SWITCHED:
+                fixed = [each for each in constraints if each not in small]
+                self.board = Switchboard(self.problem, fixed, [*small], self.learner, self.budget)
+        return self.board is not None
+
+    def core(self, constraints: Sequence[Constraint]) -> Codes | set[Constraint]:
+        """A solution, or else some of the constraints that have none."""
+        if self.board is not None and self.board.serves(constraints):
+            self.budget.check()
+            self._count_solve()
+            try:
+                return self.board.solve(constraints, self.patience)
+            except (Laborious, Unsupported):
+                self.board = self.learner = None
+        codes = self.solve(constraints)
+        return set(constraints) if codes is None else codes
+
+    def _count_solve(self) -> None:
+        self.budget.stats.details["solves"] = self.budget.stats.details.get("solves", 0) + 1
 
     def solve(self, constraints: Iterable[Constraint]) -> Codes | None:
         """A solution, or None if it is proved that there is none."""
@@ -40,7 +79,8 @@ class Trials:
         stats = self.budget.stats
         stats.backend = stats.backend or result.backend
         stats.nodes += result.stats.nodes
-        stats.details["solves"] = stats.details.get("solves", 0) + 1
+        self.patience = max(self.patience, 10 * result.stats.failures)
+        self._count_solve()
         if result.status == "unknown":
             raise LimitReached()
         return codes_of(result) if result else None
@@ -76,6 +116,7 @@ class Shrinking:
     def finish(self) -> list[Constraint]:
         """The minimal conflict."""
         tight = False
+        self._trim()
         while self.doubtful:
             before = len(self.doubtful)
             if (witness := self._shorten(tight)) is None:
@@ -86,6 +127,25 @@ class Shrinking:
             self._put_nearest_first()
         return self.needed
 
+    def _trim(self) -> None:
+        """Keep only a core, and then a core of that, while each is much smaller than the last."""
+        before = 2 * len(self.doubtful) + 1
+        while 2 * len(self.doubtful) < before:
+            before = len(self.doubtful)
+            if not self.trials.wire([*self.given, *self.doubtful]):
+                return
+            for _ in range(2):  # in the other order, other constraints get the blame
+                self._try(len(self.doubtful))
+                self.doubtful.reverse()
+
+    def _try(self, length: int) -> Codes | None:
+        """A solution with so many of the doubtful; if there is none, only a core of them stays."""
+        found = self.trials.core([*self.given, *self.needed, *self.doubtful[:length]])
+        if not isinstance(found, set):
+            return found
+        self.doubtful = [each for each in self.doubtful[:length] if each in found]
+        return None
+
     def _shorten(self, tight: bool) -> Codes | None:
         """Cut `doubtful` to its shortest failing start; return what breaks only its last one.
 
@@ -95,11 +155,11 @@ class Shrinking:
         solvable, witness = -1, None
         length = len(self.doubtful) - 1 if tight else 0
         while solvable + 1 < len(self.doubtful):
-            codes = self.trials.solve([*self.given, *self.needed, *self.doubtful[:length]])
-            if codes is None:
-                del self.doubtful[length:]
-            else:
+            passed = set(self.doubtful[: max(solvable, 0)])
+            if (codes := self._try(length)) is not None:
                 solvable, witness = length, codes
+            elif solvable > 0:  # the core may have left out some of those too
+                solvable = len(passed.intersection(self.doubtful))
             length = min(4 * solvable + 4, (solvable + len(self.doubtful)) // 2)
         return witness
 

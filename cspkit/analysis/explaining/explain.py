@@ -11,17 +11,16 @@ from cspkit.analysis.explaining.report import Explanation
 from cspkit.backends.registry import is_complete
 from cspkit.budget import Budget
 from cspkit.errors import LimitReached, ModelError
-from cspkit.model.domains import plain
 from cspkit.model.expressions import Comparison
 from cspkit.model.model import Model, freeze
 from cspkit.model.problem import Constraint, Problem
 from cspkit.model.solution import Solution
-from cspkit.solving.assumptions import Given, one_or_many
+from cspkit.solving.assumptions import Assumed, Given, conditions_of, one_or_many
 from cspkit.solving.options import Keywords, Options
 
 
 def explain(
-    model: Model, *, assume: Given = None, forbid: Given = None, **keywords: Unpack[Keywords]
+    model: Model, *, assume: Assumed = None, forbid: Given = None, **keywords: Unpack[Keywords]
 ) -> Explanation:
     """For a model with no solution, constraints that conflict, none of which can be spared.
 
@@ -41,9 +40,8 @@ def explain(
     return explanation
 
 
-def _suppositions(problem: Problem, assume: Given, forbid: Given) -> Iterator[Constraint]:
-    for variable, value in problem.pairs(assume or {}):
-        yield Constraint(Comparison(variable, "==", plain(value)), None, "", 0)
+def _suppositions(problem: Problem, assume: Assumed, forbid: Given) -> Iterator[Constraint]:
+    yield from conditions_of(problem, assume)
     for variable, values in problem.pairs(forbid or {}):
         for value in one_or_many(values):
             yield Constraint(Comparison(variable, "!=", value), None, "", 0)

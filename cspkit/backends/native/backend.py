@@ -13,7 +13,7 @@ from cspkit.model.problem import Problem
 
 class Native(Backend):
     name = "native"
-    textbook_settings = shows_inference = races = True
+    textbook_settings = shows_inference = finds_cores = races = True
     keywords = ("learning",)
 
     @classmethod
@@ -42,23 +42,29 @@ class Native(Backend):
                 self._declared = DeclaredSearch(self.problem, self.settings, budget)
         return self._declared
 
-    def _search(self, budget: Budget) -> Backend:
+    def _search(self, budget: Budget, seed: int | None = None) -> Backend:
+        if seed is not None and self._free is not None and self._free.learner.used:
+            with budget.building(self.name):  # a seed promises the same answer every time
+                self._free = FreeSearch(self.problem, self.settings, budget, self._free.flat)
         return self._declared_search(budget) if self.settings.explicit else self.free_search(budget)
 
     def prepare(self, budget: Budget) -> None:
         self._search(budget)
 
     def solutions(self, query: Query, budget: Budget) -> Answers:
-        return self._search(budget).solutions(query, budget)
+        return self._search(budget, query.seed).solutions(query, budget)
 
     def first(self, query: Query, budget: Budget) -> Codes | None:
-        return self._search(budget).first(query, budget)
+        return self._search(budget, query.seed).first(query, budget)
 
     def count(self, query: Query, budget: Budget) -> int:
-        return self._search(budget).count(query, budget)
+        return self._search(budget, query.seed).count(query, budget)
 
     def improvements(self, query: Query, budget: Budget) -> Answers:
-        return self._search(budget).improvements(query, budget)
+        return self._search(budget, query.seed).improvements(query, budget)
+
+    def core(self, query: Query, budget: Budget) -> Codes | set[int]:
+        return self.free_search(budget).core(query, budget)
 
     def split(self) -> Splitter:
         from cspkit.backends.native.splitting import ByVariables

@@ -15,7 +15,10 @@ from itertools import islice, product
 from cspkit.backends.flat import form
 from cspkit.backends.flat.meaning import holds
 from cspkit.engine.log import LEARNT, NOGOOD, PRECEDENCE, SKIPPED
-from cspkit.engine.network import Network
+from cspkit.engine.search import Search
+from cspkit.engine.branching.brancher import Brancher
+from cspkit.backends.base import Query
+from cspkit.backends.native.prepared import Prepared
 from cspkit.engine.store import ABOVE, EQUAL, UNEQUAL, WITHIN
 from cspkit.errors import WrongAnswer
 
@@ -29,9 +32,10 @@ LISTED = 130  # values of one variable; of more, those at each end
 
 
 class Checker:
-    def __init__(self, flat: form.Flat, network: Network, declared: int) -> None:
-        """The propagators from number `declared` on come from no single constraint."""
-        self.flat, self.network, self.why, self.declared = flat, network, network.why, declared
+    def __init__(self, flat: form.Flat, prepared: Prepared) -> None:
+        self.flat, self.network, self.why = flat, prepared.network, prepared.network.why
+        self.declared, self.cost = prepared.declared, prepared.cost
+        self.known = _some_solutions(prepared)
         self.mentions: dict[int, list[tuple[frozenset[int], form.Primitive]]] = defaultdict(list)
         for primitive in flat.primitives:
             scope = frozenset(form.variables_of(primitive))
@@ -40,6 +44,13 @@ class Checker:
         self.solutions: list[Sequence[int]] = []  # those that the search has still to find
         self.passed: set[object] = set()
         self.random, self.tally = random.Random(0), Counter[str]()
+
+    def new_query(self) -> None:
+        self.solutions = self.known
+        self.passed.clear()
+
+    def give_up_solutions(self, cost: int | None) -> None:
+        self.solutions = [s for s in self.solutions if cost is not None and s[self.cost] < cost]
 
     def learnt(self, clause: Sequence[Literal]) -> None:
         self.tally["clauses checked"] += 1
@@ -134,6 +145,19 @@ class Checker:
         return (value == other if relation in (EQUAL, UNEQUAL) else value <= other) != (
             relation in (UNEQUAL, ABOVE)
         )
+
+
+def _some_solutions(prepared: Prepared) -> list[Sequence[int]]:
+    """With their helpers, by the plain search."""
+    brancher, found = Brancher(prepared.network), list[Sequence[int]]()
+    brancher.plan([range(prepared.store.count)], 1)
+    search = Search(prepared.network, brancher, -1)
+    prepared.restrict(Query())
+    search.start(False, 0)
+    search.pause_at = prepared.clock.work() + STEPS
+    while len(found) < KNOWN and search.advance():
+        found.append(prepared.store.snapshot(prepared.store.count).tolist())
+    return found
 
 
 def _opposite(literal: Literal) -> Literal:

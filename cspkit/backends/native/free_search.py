@@ -14,7 +14,7 @@ from cspkit.backends.metering import metered
 from cspkit.backends.native import branching, tours
 from cspkit.backends.native.components import components
 from cspkit.backends.native.directions import restart_schedule, spelt_out
-from cspkit.backends.native.learner import Learner, mostly_distinct
+from cspkit.backends.native.learner import Learner
 from cspkit.backends.native.lowering import style_for
 from cspkit.backends.native.prepared import Prepared
 from cspkit.backends.native.relaxation.relax import steering_for
@@ -44,11 +44,8 @@ class FreeSearch(Backend):
             self.search.follow(schedule, spelt_out(problem))
         self.decisive = branching.decisive_helpers(flat)
         self.planned_for_all = False
-        self.learner = Learner(self.prepared, self.brancher, settings.tuning.get("learning"))
-        self.learner.decisive, self.learner.schedule = self.decisive, schedule
-        self.learner.relax = partial(steering_for, flat, self.scopes, self.prepared.network)
-        packs = type(self.brancher) is Packing  # that too is the plain search's game
-        self.learner.distinct = packs or mostly_distinct(flat, problem.size)
+        setting = settings.tuning.get("learning")
+        self.learner = Learner(problem, flat, self.scopes, self.prepared, self.brancher, setting)
         self.shown: list[int] = []  # under the plan, the variables that tell solutions apart
 
     def plan(self, on: frozenset[int] | None, variables: Iterable[int] | None = None) -> None:
@@ -64,48 +61,21 @@ class FreeSearch(Backend):
             self.brancher.plan([*tiers, helpers], projected)
             self.shown = [x for tier in tiers[:projected] for x in tier if x < self.problem.size]
             advised = takewhile(lambda tier: tier[0] in self.problem.places, tiers)
-            self.learner.directed = sum(map(len, advised))
+            self.learner.directed = sum(map(len, advised)) * self.problem.directed
         self.planned_for_all = whole
-
-    def _restrict(self, query: Query) -> bool:
-        """A seed promises the same answer every time, so a query with one inherits nothing."""
-        if query.seed is not None:
-            self.learner.forget()
-        return self.prepared.restrict(query)
 
     def start(self, query: Query) -> Turns:
         """The store must be restricted to the query."""
-        if self.settings.tuning.get("learning") == "check":
-            self._prepare_to_check(query)
+        self.learner.prepare_to_check(query)
         self.search.start(query.seed is not None, (query.seed or 0) % 2**64)
         turns = Turns(self.prepared, self.search, self.learner, query)
         turns.shown = self.shown
         return turns
 
-    def _prepare_to_check(self, query: Query) -> None:
-        """Have the plain search find some solutions, which whatever is learnt must allow."""
-        from cspkit.backends.native.checking import KNOWN, STEPS, Checker
-
-        prepared, network = self.prepared, self.prepared.network
-        if network.checker is None:
-            network.checker = Checker(self.flat, network, prepared.declared)
-            brancher = Brancher(network)
-            brancher.plan([range(prepared.store.count)], 1)
-            search = Search(network, brancher, -1)
-            prepared.restrict(Query())
-            search.start(False, 0)
-            search.pause_at = prepared.clock.work() + STEPS
-            self.known: list[list[int]] = []
-            while len(self.known) < KNOWN and search.advance():
-                self.known.append(prepared.store.snapshot(prepared.store.count).tolist())
-            prepared.restrict(query)
-        network.checker.solutions = self.known
-        network.checker.passed.clear()
-
     def solutions(self, query: Query, budget: Budget) -> Answers:
         prepared, meter = self.prepared, metered(self.prepared.clock, budget)
         with meter:
-            if not self._restrict(query):
+            if not self.prepared.restrict(query):
                 return
             self.plan(None if query.on is None else frozenset(query.on))
             turns = self.start(query)
@@ -120,13 +90,25 @@ class FreeSearch(Backend):
             return hinted[: self.problem.size]
         return super().first(query, budget)
 
+    def core(self, query: Query, budget: Budget) -> Codes | set[int]:
+        """Only learning can tell which assumptions mattered, so it has every turn."""
+        with metered(self.prepared.clock, budget):
+            if not self.prepared.restrict(Query()):
+                return set()
+            self.plan(None)
+            turns = self.start(query)
+            if turns.learn_alone():
+                solution: Codes = self.prepared.store.snapshot(self.problem.size)
+                return solution
+        return turns.blamed()
+
     def improvements(self, query: Query, budget: Budget) -> Answers:
         start = query.hint if query.beat is None else Query.exactly(query.beat).assume
         start = start or self._short_tours(query, budget)
         if (hinted := self._completed(query, start, budget)) is not None:
             yield hinted[: self.problem.size]
         with metered(self.prepared.clock, budget):
-            if not self._restrict(query):
+            if not self.prepared.restrict(query):
                 return
             self.plan(None)
             turns = self.start(query)
@@ -174,7 +156,7 @@ class FreeSearch(Backend):
         prepared, store, stats = self.prepared, self.prepared.store, budget.stats
         on = None if query.on is None else frozenset(query.on)
         with metered(prepared.clock, budget):
-            if not self._restrict(query):
+            if not self.prepared.restrict(query):
                 return 0
         sizes = {x: size for x in range(store.count) if (size := store.bounds(x)[2]) > 1}
         parts, mark = components(sizes, self.scopes), store.mark()

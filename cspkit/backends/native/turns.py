@@ -3,8 +3,8 @@
 Neither is always the better. The plain search is several times quicker for each failure, and wins
 where failures have nothing in common, as with queens or rulers. Learning wins, often by far more,
 where they have. So the plain search has a short first turn, which settles easy questions, and after
-that the turns double in length, and most of each goes to learning if its clauses are short for
-their depth. Turns are measured in the engine's steps, so a run can be repeated.
+that the turns double in length, and most of each goes to the search that `Learner` trusts.
+Turns are measured in the engine's steps, so a run can be repeated.
 
 Both work on one store, and keep what they have found when they hand it over. Solutions that have
 been reported are ruled out by the query's nogoods, which both searches then obey.
@@ -23,12 +23,10 @@ from cspkit.engine.store import ABOVE, AT_MOST, EQUAL, UNEQUAL
 Literal = tuple[int, int, int]
 
 ENDLESS = 2**62
-FIRST_TURN = 1_000_000  # steps of the plain search
+FIRST_TURN, FOR_EACH_VARIABLE = 1_000_000, 100  # steps of the plain search
 FIRST_LENGTH = 12_000_000  # steps of the trusted search's first turn
 SHARE = 12  # the trusted search's turn is this many times the other's
-MOST_NOGOODS = (
-    1 << 21
-)  # cells; to list more solutions than they can block, the plain search goes on
+MOST_NOGOODS = 1 << 21  # cells; past that, the plain search lists the rest alone
 EASY = 4  # conflicts for each solution, under which listing is the plain search's job
 
 
@@ -44,10 +42,12 @@ class Turns:
         self.learning: LearningSearch | None = None  # while it is its turn
         self.bound: int | None = None  # the most that a further solution may cost
         self.length, self.reported, self.holding, self.shared = FIRST_LENGTH, 0, False, False
+        self.assumed: list[Literal] = []
         self.started = False  # has learning had a turn?
         self.least = self.store.bounds(max(prepared.cost, 0))[0]
         if learner.allowed:
-            first = (FIRST_TURN if learner.trusted() else self.length) + 100 * self.store.count
+            first = FIRST_TURN if learner.trusted() else self.length
+            first += FOR_EACH_VARIABLE * self.store.count
             proved = learner.judged() and learner.trusted()
             self._time_plain(0 if learner.always or proved or query.hint else first)
 
@@ -80,6 +80,25 @@ class Turns:
                 self.clock.solutions += 1
             else:
                 return
+
+    def learn_alone(self) -> bool:
+        """As `advance`, so that `blamed` can tell. The store need not be restricted."""
+        self.until = ENDLESS
+        if self.learner.allowed:
+            if not self._enter_learning():
+                return False
+            found, paused = self._learn(self.learner.search)
+            if not paused:
+                return found
+        self.learning = None  # learning cannot be had, so every assumption is to blame
+        self._time_plain(ENDLESS // 2)
+        return self.prepared.restrict(self.query) and self.plain.advance()
+
+    def blamed(self) -> set[int]:
+        """With no solution: the variables whose assumptions suffice for that."""
+        if self.learning is None:
+            return {*self.query.assume, *self.query.forbid}
+        return {self.assumed[number][0] for number in self.learning.core}
 
     def beat(self, solution: Sequence[int]) -> bool:
         """Begin with this solution in hand. False if there is plainly none better."""
@@ -154,7 +173,7 @@ class Turns:
         network = self.prepared.network
         self.plain.trust(())
         search.database.guard(self.prepared.size, EQUAL, 1)  # that variable is always 1
-        self.learner.forget_solutions()
+        self.learner.give_up_solutions()
         self.shared = True
         search.heed_nogoods()
         return network.nogoods.impose_units()

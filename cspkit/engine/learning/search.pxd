@@ -40,7 +40,7 @@ cdef class LearningSearch:
     cdef int cost, room, assumed
     cdef integer *frames
     cdef integer *assumptions
-    cdef integer forget_at, forgettings, restart_at, shake_at, shakes, runs, leap, probe
+    cdef integer forget_at, forgettings, restart_at, found_at, shake_at, shakes, runs, leap, probe
     cdef readonly integer conflicts, bound
     cdef readonly double glue, depth
     cdef readonly bint paused

@@ -68,6 +68,7 @@ class LearningSearch:
         self.choices.guided, self.runs, self.leap = False, 0, 0
         self.choices.farthest = self.shakes = 0
         self.shake_at = self.conflicts + SHAKE
+        self.found_at = -1
         self.bound = -(2**62)  # the least cost that is not ruled out
 
     def enter(self, assumptions: Sequence[tuple[int, int, int]]) -> bool:
@@ -100,7 +101,10 @@ class LearningSearch:
         """
         self.backjump(0)
         self.database.guard(self.cost, ABOVE, bound)
-        self.probe = bound - min(self.leap >> 2, (bound - self.store.low[self.cost]) >> 1)
+        half = (bound - self.store.low[self.cost]) >> 1
+        if self.conflicts == self.found_at:  # that solution cost no conflict at all
+            self.leap = max(self.leap, half)
+        self.probe, self.found_at = bound - min(self.leap >> 2, half), self.conflicts
         self.probing = self.probe < bound and self.schedule is None
         self.leap = 2 * min(self.leap, 2**60) + 1
         self.restart_at = max(self.restart_at, self.conflicts + RUN)

@@ -40,8 +40,10 @@ def assert_right(found, broken):
     assert set(found.drop) in broken and len(found.drop) == min(map(len, broken))
 
 
+@pytest.mark.parametrize("by_cores", [False, True])
 @pytest.mark.parametrize("seed", range(80))
-def test_conflicts_and_repairs_against_brute_force(seed):
+def test_conflicts_and_repairs_against_brute_force(seed, by_cores, monkeypatch):
+    monkeypatch.setattr(conflicts, "FEWEST_SWITCHED", 1 if by_cores else 1000)
     model, (a, b, *_) = random_model(seed)
     assert_right(csp.explain(model), breakages(model))
     found = csp.explain(model, assume={a: 2}, forbid={b: [2]})
@@ -151,3 +153,19 @@ def test_the_command(cli):
     assert cli("explain", "australia", "--time-limit", "0").returncode == 3
     done = cli("explain", "australia", "--why-not", "XX=red")
     assert done.returncode == 2 and "XX" in done.stderr
+
+
+def test_conditions_can_be_assumed():
+    model = csp.Model()
+    x, y, z = (model.var(name, range(5)) for name in "xyz")
+    model.add(x < y, name="order")
+    found = csp.explain(model, assume=[z > 1, x + 1 > y])
+    assert [each.name for each in found.constraints] == ["order"] and len(found.assumed) == 1
+
+
+def test_a_clique_that_switches_would_hide_is_still_explained():
+    model = csp.Model()
+    pigeons = list(model.array("pigeon", 13, range(12)))
+    model.add(one != other for n, one in enumerate(pigeons) for other in pigeons[:n])
+    found = csp.explain(model)
+    assert found.complete and len(found.constraints) == 78
