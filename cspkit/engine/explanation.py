@@ -85,7 +85,7 @@ class Explanation:
 
     def _since(self, variable: int) -> int:
         """The variable's first entry from the moment on; 0 if it has not changed since."""
-        entry = self.log.last[variable]
+        entry: int = self.log.last[variable]
         if entry < self.moment:
             return 0
         near = self.near[variable]  # analysis goes backwards, so last time's answer is a short cut

@@ -227,7 +227,8 @@ class Solver:
         standing, cost = Standing(problem, budget.stats), problem.objective.expression
         for _ in self._improve(prepared, replace(query, on=None, hint=start), standing, budget):
             pass
-        value = 0 if standing.best is None else budget.stats.objective
+        best = checked(problem, standing.best, query, budget.stats.backend)
+        value = 0 if best is None else budget.stats.objective
         at_optimum = Constraint(cost == value, "the optimum", "", 0)
         return replace(satisfy, constraints=(*satisfy.constraints, at_optimum))
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
 
-from cspkit.backends.flat import boxes, logic, shapes, symbols
+from cspkit.backends.flat import bits, boxes, logic, shapes, symbols
 from cspkit.backends.flat.builder import Builder, overflow
 from cspkit.backends.flat.differences import bound_differences
 from cspkit.backends.flat.form import CostScale, Distinct, Flat, Global, Linear, Tuples, Values
@@ -146,6 +146,8 @@ class Flattener:
         """A short cut for what big models are mostly made of. Returns whether it applied."""
         if type(node) is AllDifferent and node.packed is not None:
             return self._post_packed(node, node.packed)
+        if not self.style.as_declared and bits.post_bits(self.builder, node):
+            return True
         if type(node) is nodes.Or and self.finds_machines:
             return self.machines.post_either_order(node)
         if type(node) is not nodes.Comparison:

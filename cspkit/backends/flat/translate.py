@@ -57,6 +57,9 @@ class Translator:
         terms = self.terms
         if root in terms:
             return terms[root]
+        if type(root) is Variable:
+            terms[root] = self._variable(root), DEFINED
+            return terms[root]
         sums: dict[Expression, dict[Expression, Any]] = {}
 
         def below(node: Expression) -> Collection[Expression]:

@@ -8,17 +8,17 @@ and clauses must also hold in the solutions that the plain search finds beforeha
 
 import math
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 
+from cspkit.backends.base import Query
 from cspkit.backends.flat import form
 from cspkit.backends.flat.meaning import holds
+from cspkit.backends.native.prepared import Prepared
+from cspkit.engine.branching.brancher import Brancher
 from cspkit.engine.log import LEARNT, NOGOOD, PRECEDENCE, SKIPPED
 from cspkit.engine.search import Search
-from cspkit.engine.branching.brancher import Brancher
-from cspkit.backends.base import Query
-from cspkit.backends.native.prepared import Prepared
 from cspkit.engine.store import ABOVE, EQUAL, UNEQUAL, WITHIN
 from cspkit.errors import WrongAnswer
 
@@ -43,17 +43,20 @@ class Checker:
                 self.mentions[variable].append((scope, primitive))
         self.solutions: list[Sequence[int]] = []  # those that the search has still to find
         self.passed: set[object] = set()
-        self.random, self.tally = random.Random(0), Counter[str]()
+        self.random = random.Random(0)
 
-    def new_query(self) -> None:
-        self.solutions = self.known
+    def new_query(self, tally: dict[str, int]) -> None:
+        self.solutions, self.tally = self.known, tally
         self.passed.clear()
 
     def give_up_solutions(self, cost: int | None) -> None:
         self.solutions = [s for s in self.solutions if cost is not None and s[self.cost] < cost]
 
+    def _count(self, what: str) -> None:
+        self.tally[what] = self.tally.get(what, 0) + 1
+
     def learnt(self, clause: Sequence[Literal]) -> None:
-        self.tally["clauses checked"] += 1
+        self._count("clauses_checked")
         for solution in self.solutions:
             if not any(self._true(literal, solution[literal[0]]) for literal in clause):
                 raise WrongAnswer(f"the learnt clause {clause} rules out the solution {solution}")
@@ -63,7 +66,7 @@ class Checker:
     ) -> None:
         """With no conclusion, the facts are said to be a contradiction."""
         facts = [self.why.literal(*fact) for fact in stated]
-        self.tally["explanations checked"] += 1
+        self._count("explanations_checked")
         key = (reason, conclusion, *facts)
         if key not in self.passed and (fault := self._fault(reason, stated, facts, conclusion)):
             who = type(self.network.propagators[reason]).__name__ if reason >= 0 else reason
@@ -123,7 +126,7 @@ class Checker:
             columns.append([v for v in left if all(self._true(literal, v) for literal in own)])
         rows: Iterable[Sequence[int]] = product(*columns)
         if math.prod(map(len, columns)) > EVERY:
-            self.tally["checked by sampling"] += 1
+            self._count("checked_by_sampling")
             rows = ([self._any_of(column) for column in columns] for _ in range(SAMPLE))
         return (dict(zip(variables, row, strict=True)) for row in rows)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import takewhile
 
 import numpy as np
@@ -17,12 +17,9 @@ from cspkit.backends.native.directions import restart_schedule, spelt_out
 from cspkit.backends.native.learner import Learner
 from cspkit.backends.native.lowering import style_for
 from cspkit.backends.native.prepared import Prepared
-from cspkit.backends.native.relaxation.relax import steering_for
 from cspkit.backends.native.turns import FIRST_TURN, Turns
 from cspkit.backends.native.wiring import Manner
 from cspkit.budget import Budget
-from cspkit.engine.branching.brancher import Brancher
-from cspkit.engine.branching.packing import Packing
 from cspkit.engine.search import Search
 from cspkit.errors import LimitReached
 from cspkit.model.domains import Codes
@@ -64,9 +61,9 @@ class FreeSearch(Backend):
             self.learner.directed = sum(map(len, advised)) * self.problem.directed
         self.planned_for_all = whole
 
-    def start(self, query: Query) -> Turns:
+    def start(self, query: Query, budget: Budget) -> Turns:
         """The store must be restricted to the query."""
-        self.learner.prepare_to_check(query)
+        self.learner.prepare_to_check(query, budget.stats)
         self.search.start(query.seed is not None, (query.seed or 0) % 2**64)
         turns = Turns(self.prepared, self.search, self.learner, query)
         turns.shown = self.shown
@@ -78,7 +75,7 @@ class FreeSearch(Backend):
             if not self.prepared.restrict(query):
                 return
             self.plan(None if query.on is None else frozenset(query.on))
-            turns = self.start(query)
+            turns = self.start(query, budget)
         while True:
             with meter:
                 if not turns.advance():
@@ -96,7 +93,7 @@ class FreeSearch(Backend):
             if not self.prepared.restrict(Query()):
                 return set()
             self.plan(None)
-            turns = self.start(query)
+            turns = self.start(query, budget)
             if turns.learn_alone():
                 solution: Codes = self.prepared.store.snapshot(self.problem.size)
                 return solution
@@ -111,7 +108,7 @@ class FreeSearch(Backend):
             if not self.prepared.restrict(query):
                 return
             self.plan(None)
-            turns = self.start(query)
+            turns = self.start(query, budget)
             if hinted is not None and not turns.beat(hinted.tolist()):
                 return
         for codes in self.improve(turns, budget):
@@ -173,7 +170,7 @@ class FreeSearch(Backend):
             budget.check()
             self.plan(on, part)
             with metered(prepared.clock, budget):
-                turns = self.start(query)
+                turns = self.start(query, budget)
                 if not turns.advance():
                     return 0
                 mark = self._back_to(mark, turns)
@@ -183,7 +180,7 @@ class FreeSearch(Backend):
             stats.solutions = 0
             try:
                 with metered(prepared.clock, budget):
-                    turns = self.start(query)
+                    turns = self.start(query, budget)
                     turns.count()
                     mark = self._back_to(mark, turns)
             finally:

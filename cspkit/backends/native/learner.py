@@ -13,6 +13,7 @@ from cspkit.backends.native.checking import Checker
 from cspkit.backends.native.directions import restart_schedule
 from cspkit.backends.native.prepared import Prepared
 from cspkit.backends.native.relaxation.relax import steering_for
+from cspkit.budget import Stats
 from cspkit.engine.branching.packing import Packing
 from cspkit.engine.branching.weighted_degree import WeightedDegree
 from cspkit.engine.learning.search import LearningSearch
@@ -70,14 +71,14 @@ class Learner:
     def used(self) -> bool:
         return "search" in vars(self)
 
-    def prepare_to_check(self, query: Query) -> None:
+    def prepare_to_check(self, query: Query, stats: Stats) -> None:
         """The store is left restricted to the query, as it must be beforehand."""
         network = self.prepared.network
         if self.setting == "check" and self.allowed:
             if network.checker is None:
                 network.checker = Checker(self.flat, self.prepared)
                 self.prepared.restrict(query)
-            network.checker.new_query()
+            network.checker.new_query(stats.details)
 
     def new_query(self, query: Query) -> None:
         search = self.search

@@ -157,7 +157,7 @@ class ResumingSearch:
             if not native.prepared.restrict(self.query):
                 return False
             native.plan(None)
-            self.turns = native.start(self.query)
+            self.turns = native.start(self.query, budget)
             # Learning assumes the halvings, so that what it learns serves the next region too.
             units = (clause[0] for clause in region.clauses if len(clause) == 1)
             self.turns.given = [unit for unit in units if unit[1] in (AT_MOST, ABOVE)]

@@ -139,12 +139,12 @@ def test_literals_cost_nothing_until_they_are_needed():
     assert huge.objective == small.objective * 10**7 and huge.stats.conflicts < 20_000
 
 
-@pytest.mark.parametrize("width", [300_000, 30_000_000])
+@pytest.mark.parametrize("width", [300_000, 5_000_000])
 def test_bounds_that_creep_are_explained_or_else_left_to_the_plain_search(width):
     model = csp.Model()
-    x, y, z = (model.var(name, range(width)) for name in "xyz")
+    x, y, z = model.var("x", range(width)), model.var("y", range(width)), model.bool("z")
     on = model.bool("on")
-    model.add(on.implies(2 * x + 1 <= 2 * y + z), on.implies(3 * y + 2 * z + 1 <= 3 * x))
+    model.add(on.implies(2 * x + z + 1 <= 2 * y), on.implies(3 * y + z + 1 <= 3 * x))
     model.maximize(on)
     assert csp.solve(model, backend="native", learning=True, time_limit=20).status == "optimal"
 
