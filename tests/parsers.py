@@ -19,8 +19,9 @@ import click
 import cspkit as csp
 from cspkit.cli.compare import compare
 from cspkit.cli.queens import queens
+from cspkit.files import read_text
 from cspkit.loading import read_statement
-from cspkit.puzzles import crossword, sudoku, tiling
+from cspkit.puzzles import crossword, pencil, sudoku, tiling
 from cspkit.puzzles.crossword.editor import autosave
 from cspkit.puzzles.crossword.editor.draft import draft_of
 from cspkit.puzzles.crossword.files import ipuz_writing, json_record, puz, saving
@@ -196,6 +197,19 @@ def _jpz():
     return JPZ, packed.getvalue()
 
 
+def _solve_pencil(path):
+    """The first line names the genre."""
+    genre, _, text = read_text(path).partition("\n")
+    puzzle = pencil.read(text, pencil.all_genres().get(genre))
+    return puzzle.url, str(puzzle.solve(time_limit=GLANCE))
+
+
+def _pencil():
+    examples = [pencil.example(genre) for genre in pencil.all_genres()]
+    texts = ["\n".join([each.genre.name, *each.rows]) for each in examples]
+    return texts + [f"\n{each.url}" for each in examples if each.url]
+
+
 DLX = "| a title\na 2:3|b c | s t\na s:red |7\nb c t\nb s:red\nb t:1 |-2\n", "a b\na\nb\n"
 GRAPH = "c a triangle and a tail\np edge 4 4\nn 1 2\ne 1 2\ne 2 3\ne 1 3 9\ne 3 4\n"
 NONOGRAMS = (
@@ -235,6 +249,7 @@ PARSERS = {
     "dimacs": Parser("col", _solve_model, lambda: [GRAPH]),
     "nonogram": Parser("non", _solve_model, lambda: NONOGRAMS),
     "sudoku": Parser("txt", _print_sudokus, _sudokus),
+    "pencil": Parser("txt", _solve_pencil, _pencil),
     "board": Parser("txt", lambda path: _tile(tiling.read_board(path), "dominoes"), lambda: BOARDS),
     "pieces": Parser("txt", lambda path: _tile("2x3", tiling.read_pieces(path)), lambda: PIECES),
     "words": Parser("txt", lambda path: list(read_words(path)), lambda: WORDS),

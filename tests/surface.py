@@ -29,6 +29,7 @@ MODULES = [
     "cspkit.puzzles.colouring",
     "cspkit.puzzles.crossword",
     "cspkit.puzzles.nonogram",
+    "cspkit.puzzles.pencil",
     "cspkit.puzzles.queens",
     "cspkit.puzzles.sudoku",
     "cspkit.puzzles.tiling",
@@ -77,8 +78,10 @@ def arguments(function):
 
 def own_names(kind):
     """Not those that it inherits from a public class, as they are listed there."""
-    public = {name for module in map(import_module, MODULES) for name in module.__all__}
-    private = [base for base in kind.__bases__ if base.__name__ not in public]
+    public = {
+        id(getattr(each, name)) for each in map(import_module, MODULES) for name in each.__all__
+    }
+    private = [base for base in kind.__bases__ if id(base) not in public]
     ours = [base for base in private if base.__module__.startswith("cspkit")]
     return set(vars(kind)).union(*map(own_names, ours))
 

@@ -30,6 +30,7 @@ COMMANDS = {
     "models": "cspkit.cli.models",
     "minizinc": "cspkit.cli.minizinc",
     "sudoku": "cspkit.cli.sudoku",
+    "puzzle": "cspkit.cli.puzzle",
     "queens": "cspkit.cli.queens",
     "tile": "cspkit.cli.tile",
     "crossword": "cspkit.cli.crossword",

@@ -5,9 +5,10 @@ lie between: (0, 0.5) is the side that the first two cells share, and (0.5, 0.5)
 beyond the board, such as those of row -1, are outside its frame. Lengths are in cells.
 """
 
+import math
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import groupby, product
+from itertools import groupby, pairwise, product
 from typing import Any
 
 from cspkit.drawing import terminal
@@ -78,9 +79,26 @@ class Board(Scene):
         """A dashed line just inside the cells' border."""
         self.add(Path(_inner_outline(frozenset(cells)), colour, THIN, dashed=True))
 
-    def line(self, *places: Place, colour: str = INK, width: float = THICK) -> None:
+    def highlight(self, cells: Iterable[Cell], colour: str = "#d21f1f") -> None:
+        """Point cells out, by a dashed line round them. A terminal puts each in brackets."""
+        chosen = frozenset(cells)
+        self.add(Path(_inner_outline(chosen), colour, 0.05, dashed=True, title=terminal.MARKED))
+        centres = tuple((self._point(cell),) * 2 for cell in sorted(chosen))
+        self.add(Path(centres, None, title=terminal.MARKED))
+
+    def line(
+        self, *places: Place, colour: str = INK, width: float = THICK, double: bool = False
+    ) -> None:
         """Through the centres of cells, or from corner to corner along their sides."""
-        self.path(map(self._point, places), colour, width)
+        points = tuple(map(self._point, places))
+        if not double:
+            return self.path(points, colour, width)
+        rails = []
+        for (x, y), (to_x, to_y) in pairwise(points):
+            apart = 0.1 / (math.dist((x, y), (to_x, to_y)) or 1)
+            for a, b in (y - to_y, to_x - x), (to_y - y, x - to_x):
+                rails.append(((x + a * apart, y + b * apart), (to_x + a * apart, to_y + b * apart)))
+        return self.add(Path(tuple(rails), colour, width, title=terminal.DOUBLE))
 
     def wall(self, one: Cell, other: Cell, colour: str = INK, width: float = THICK) -> None:
         """The side that two neighbours share. One of them may be outside."""
@@ -106,6 +124,31 @@ class Board(Scene):
         tail, tip = (x - 0.3 * a, y - 0.3 * b), (x + 0.3 * a, y + 0.3 * b)
         left, right = ((x + 0.14 * (a + side * b), y + 0.14 * (b + side * a)) for side in (1, -1))
         self.add(Path(((tail, tip), (left, tip, right)), colour, 0.045, title=direction))
+
+    def figure(self, place: Place, outline: Iterable[Point], sign: str, colour: str = INK) -> None:
+        """A filled shape, by its corners' x and y from the place. A terminal prints `sign`."""
+        x, y = self._point(place)
+        corners = tuple((x + a, y + b) for a, b in outline)
+        self.add(Path((corners,), colour, 0.01, colour, title=sign))
+
+    def label(self, place: Place, text: str) -> None:
+        """What a terminal prints in place of the marks that are already there."""
+        self.add(Path(((self._point(place),) * 2,), None, title=text))
+
+    def star(self, place: Place, colour: str = INK) -> None:
+        tips = ((0.17 if n % 2 else 0.42, n * math.pi / 5) for n in range(10))
+        self.figure(
+            place, ((r * math.sin(a), 0.03 - r * math.cos(a)) for r, a in tips), "★", colour
+        )
+
+    def greater(self, cell: Cell, smaller: Cell) -> None:
+        """A sign on the side that two neighbours share, which points at the smaller."""
+        b, a = smaller[0] - cell[0], smaller[1] - cell[1]
+        x, y = self._point((cell[0] + b / 2, cell[1] + a / 2))
+        left, right = ((x - 0.08 * a + side * b, y - 0.08 * b + side * a) for side in (0.13, -0.13))
+        self.add(Box(x - 0.17, y - 0.17, 0.34, 0.34, PAPER))
+        sign = {(1, 0): ">", (-1, 0): "<", (0, 1): "v", (0, -1): "^"}[a, b]
+        self.add(Path(((left, (x + 0.08 * a, y + 0.08 * b), right),), INK, 0.045, title=sign))
 
     def write(
         self, place: Place, text: object, colour: str = INK, size: float = 0.6, bold: bool = False

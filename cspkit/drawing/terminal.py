@@ -15,6 +15,8 @@ from cspkit.drawing.text import one_line
 UP, DOWN, LEFT, RIGHT = 8, 4, 2, 1
 # For thin, dashed and thick lines: the joint for each sum of arms.
 JOINTS = (" ╶╴─╷┌┐┬╵└┘┴│├┤┼", " ═══║╔╗╦║╚╝╩║╠╣╬", " ╺╸━╻┏┓┳╹┗┛┻┃┣┫╋")
+DOUBLE = "═"  # the title of a path that is one
+MARKED = "marked"  # the title of a highlight
 BASIC_COLOURS = [f"color({number})" for number in (*range(9, 16), *range(1, 8))]
 
 Spot = tuple[int, int]
@@ -53,7 +55,9 @@ def _rows(board: Group) -> list[list[Piece]]:
 
     marks, beside, fills = _spots(board)
     spots = [*marks, *fills] or [(1, 1)]
-    step = 2 if all(row % 2 and column % 2 for row, column in spots) else 1  # only cells?
+    step = (
+        2 if all(row % 2 and column % 2 for row, column in spots) and not beside else 1
+    )  # only cells?
     rows, columns = (range(min(each), max(each) + 1, step) for each in zip(*spots, strict=True))
     widest = max([1, *(cell_len(text) for text, _ in marks.values())])
 
@@ -64,16 +68,17 @@ def _rows(board: Group) -> list[list[Piece]]:
         spare = (widest + 3 - step if spot[1] % 2 else 1) - cell_len(text)
         before = spare // 2 if step == 1 else 0
         left, right = (beside.get((spot, arm), blank) for arm in (LEFT, RIGHT))
-        yield left[0] * before, left[1], fill
+        yield "[".ljust(before) if left[0] == "[" else left[0] * before, left[1], fill
         yield text, colour, fill
-        yield right[0] * (spare - before), right[1], fill
+        after = spare - before
+        yield "]".rjust(after) if right[0] == "]" else right[0] * after, right[1], fill
 
     return [[piece for column in columns for piece in pieces((row, column))] for row in rows]
 
 
 def _spots(board: Group) -> tuple[dict[Spot, Mark], dict[tuple[Spot, int], Mark], dict[Spot, str]]:
     """For each spot: what is on it, the line to its left and to its right, and its fill."""
-    marks, fills = {}, dict[Spot, str]()
+    marks, fills, lit = {}, dict[Spot, str](), list[Spot]()
     lines: dict[Spot, dict[tuple[int, str], int]] = defaultdict(lambda: defaultdict(int))
     for shape in board.flattened(2 * board.left, 2 * board.top, 2):
         if isinstance(shape, Text):  # a note goes on the side above its cell
@@ -83,14 +88,19 @@ def _spots(board: Group) -> tuple[dict[Spot, Mark], dict[tuple[Spot, int], Mark]
             if shape.radius:
                 sign = "·" if shape.radius < 0.2 else "○" if shape.fill in (None, PAPER) else "●"
                 marks[round(shape.y + shape.radius), round(shape.x + shape.radius)] = sign, INK
-        elif shape.fill:
+        elif shape.fill and not shape.stroke:
             squares = (run[0] for run in shape.runs if len(run) == 4)
             fills |= {(round(y) + 1, round(x) + 1): shape.fill for x, y in squares}
-        elif shape.title:
-            x, y = (round(sum(ends) / 2) for ends in zip(*shape.runs[0], strict=True))
+        elif shape.title == MARKED:
+            lit += [(round(y), round(x)) for (x, y), _ in shape.runs if not shape.stroke]
+        elif shape.title and shape.title != DOUBLE:
+            x, y = (round((min(ends) + max(ends)) / 2) for ends in zip(*shape.runs[0], strict=True))
             marks[y, x] = shape.title, shape.stroke or INK
         else:
-            kind = 1 if shape.dashed else 2 * (shape.width > 0.1), shape.stroke or INK
+            kind = (
+                1 if shape.dashed or shape.title else 2 * (shape.width > 0.1),
+                shape.stroke or INK,
+            )
             for spot, arm in _arms(shape):
                 lines[spot][kind] |= arm
     beside = {}
@@ -101,6 +111,8 @@ def _spots(board: Group) -> tuple[dict[Spot, Mark], dict[tuple[Spot, int], Mark]
         if marks.get(spot, "·")[0] == "·":
             weight, colour = boldest = max(kinds)
             marks[spot] = JOINTS[weight][kinds[boldest]], colour
+    for spot in lit:
+        beside |= {(spot, LEFT): ("[", "#d21f1f"), (spot, RIGHT): ("]", "#d21f1f")}
     return marks, beside, fills
 
 

@@ -18,7 +18,9 @@ from cspkit.model.model import Model
 from cspkit.model.solution import Solution
 
 
-def read(text: str, source: str, parameters: Mapping[str, Any]) -> Statement:
+@contextmanager
+def running(text: str, source: str) -> Iterator[ModuleType]:
+    """Run a user's file. What goes wrong in it, in the block too, is reported at its line."""
     module = ModuleType("__cspkit_model__")
     module.__file__ = source
     linecache.cache[source] = (len(text), None, text.splitlines(keepends=True), source)
@@ -31,6 +33,11 @@ def read(text: str, source: str, parameters: Mapping[str, Any]) -> Statement:
                 f"is not Python: {cause}", source, getattr(error, "lineno", 0)
             ) from None
         exec(code, vars(module))
+        yield module
+
+
+def read(text: str, source: str, parameters: Mapping[str, Any]) -> Statement:
+    with running(text, source) as module:
         build = getattr(module, "build", None)
         if not callable(build):
             raise InputError("must define build(), returning a csp.Model", source)

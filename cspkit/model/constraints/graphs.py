@@ -62,7 +62,7 @@ class Connected(GraphConstraint):
     def decompose(self) -> Expression:
         inside = self.operands
         links = {(u, v): both(inside[u], inside[v]) for u, v in self.edges}
-        return Sum(*last_nodes(eliminate(self.size, links), inside)) <= 1
+        return And(Sum(*last_nodes(eliminate(self.size, links), inside)) <= 1)
 
     def _describe(self, *texts: str) -> str:
         return self._written(texts)

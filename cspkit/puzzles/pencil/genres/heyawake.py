@@ -1,0 +1,48 @@
+"""Heyawake."""
+
+from itertools import pairwise
+
+import cspkit as csp
+from cspkit.puzzles import pencil
+from cspkit.puzzles.pencil import Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import link_codes as codes
+
+EXAMPLE = """
+6 6
+0 - - - 0 -
+- - - - - -
+0 - - 3 - -
+- - - - - -
+1 - - 0 - -
+- - - - - -
+1 2 2 3 4 4
+1 2 2 3 4 4
+5 6 6 7 7 7
+5 6 6 7 7 7
+8 8 8 9 9 9
+8 8 8 9 9 9
+"""
+
+
+@pencil.genre(
+    clues=pencil.Numbers(0, unknown=True),
+    rooms=True,
+    one_clue_a_room=True,
+    answer=pencil.Shading(),
+    link=codes.Link("heyawake heyawacky", [codes.Rooms(numbered=True)]),
+    example=EXAMPLE,
+)
+def heyawake(model: Rules, grid: Grid, shaded: Unknowns) -> None:
+    """Shade cells that do not touch by a side, and leave the rest connected. A number counts its
+    room's shaded cells. No straight run of unshaded cells crosses two borders."""
+    model.rule("shaded cells do not touch", pencil.none_side_by_side(grid, shaded))
+    model.rule("the unshaded cells are connected", csp.Connected(~shaded))
+    model.clue_rule(
+        "a number counts its room's shaded cells",
+        lambda cell: shaded.sum(grid.rooms[grid.room_of[cell]]),
+    )
+    borders = set(grid.borders)
+    for line in grid.lines:
+        crossings = [place for place, pair in enumerate(pairwise(line)) if pair in borders]
+        runs = (line[first : second + 2] for first, second in pairwise(crossings))
+        model.rule("no unshaded run crosses two borders", map(shaded.any, runs))

@@ -1,0 +1,113 @@
+"""Kakuro. A clue is the sum down, a comma and the sum across; `0` is a cell to fill."""
+
+from functools import cache
+from itertools import combinations, groupby, product, takewhile
+from string import ascii_uppercase
+
+import cspkit as csp
+from cspkit.drawing.board import Board
+from cspkit.drawing.shapes import Path
+from cspkit.puzzles import pencil
+from cspkit.puzzles.pencil import Cell, Grid, Rules, Unknowns, step
+from cspkit.puzzles.pencil import link_codes as codes
+
+EXAMPLE = """
+6 6
+- 9, 14, - - -
+,10 0 0 17, - -
+,7 0 0 0 13, -
+- ,17 0 0 0 9,
+- - ,11 0 0 0
+- - - ,17 0 0
+"""
+
+DIGITS = codes.BASE_36[:20] + ascii_uppercase  # of the sums from 0 to 45 in an address
+
+
+def draw(board: Board, cell: Cell, clue: str) -> None:
+    down, _, across = clue.strip("-").partition(",")
+    board.fill([cell], "#c9ced4")
+    if down or across:
+        board.write((cell[0] + 0.22, cell[1] - 0.2), down, size=0.34)
+        board.write((cell[0] - 0.22, cell[1] + 0.2), across, size=0.34)
+        ends = (cell[1], cell[0]), (cell[1] + 1, cell[0] + 1)
+        board.add(Path((ends,), width=0.025, title=f"{down}\\{across}"))
+
+
+def white(grid: Grid) -> list[Cell]:
+    return [cell for cell in grid.cells if cell not in grid.clues]
+
+
+@cache
+def digits_for(length: int, total: int) -> list[int]:
+    return sorted(
+        {x for each in combinations(range(1, 10), length) if sum(each) == total for x in each}
+    )
+
+
+def token(down: str, across: str) -> str:
+    sums = [str(DIGITS.index(code)) if code not in "-0" else "" for code in (down, across)]
+    return ",".join(sums) if any(sums) else "-"
+
+
+def table() -> dict[str, str]:
+    return {".": "-"} | {a + b: token(a, b) for a, b in product("-" + DIGITS, repeat=2)}
+
+
+INNER = codes.Spaced(table, gaps=codes.BASE_36[20:])
+
+
+def read_link(draft: codes.Draft) -> None:
+    """The inner cells come first, and then the sums in the top row and the left column."""
+    grid, signs = draft.grid, {code: code for code in "-" + DIGITS}
+    draft.clues = INNER.read_at(draft, [cell for cell in grid.cells if min(cell)]) | {(0, 0): "-"}
+    for cell in grid.lines[0][1:] + grid.lines[grid.rows][1:]:
+        code = "-" if step(cell, "e" if cell[0] else "s") in draft.clues else draft.take(signs)
+        draft.clues[cell] = token("-", code) if cell[0] else token(code, "-")
+
+
+def write_link(grid: Grid) -> str:
+    text = INNER.write_all([grid.clues.get(cell) for cell in grid.cells if min(cell)])
+    for cell in [(0, 0), *grid.lines[0][1:], *grid.lines[grid.rows][1:]]:
+        both = INNER.code(grid.clues.get(cell)).replace(".", "--")
+        if max(cell) and step(cell, "e" if cell[0] else "s") not in grid.clues:
+            text += both[bool(cell[0])]
+    return text
+
+
+def verify(grid: Grid) -> None:
+    for cell, clue in grid.clues.items():
+        for total, way in zip(clue.strip("-").split(","), "se", strict=False):
+            length = len(list(takewhile(lambda x: x not in grid.clues, grid.ray(cell, way))))
+            if total and not digits_for(length, int(total)):
+                where = "below" if way == "s" else "to the right"
+                raise grid.fault(cell, f"the {length} cells {where} cannot add up to {total}")
+
+
+@pencil.genre(
+    clues=pencil.Symbols(
+        "-|([1-9][0-9]?)?,([1-9][0-9]?)?",
+        "- for a block, or its sums down and across as in 16,7",
+        draw,
+        blank="0",
+    ),
+    answer=pencil.Digits(lambda grid: 9, white, "digit"),
+    verify=verify,
+    link=codes.Link("kakuro", [codes.Custom(read_link, write_link)], margin=1),
+    example=EXAMPLE,
+)
+def kakuro(model: Rules, grid: Grid, digit: Unknowns) -> None:
+    """Write a digit from 1 to 9 in each white cell. Each run of cells, across or down, adds up to
+    its clue and repeats no digit."""
+    for line in grid.lines:
+        for is_white, cells in groupby(line, digit.__contains__):
+            if is_white and len(run := list(cells)) > 1:
+                model.rule("no digit repeats in a run", csp.AllDifferent(digit.at(run)))
+    for cell, clue in grid.clues.items():
+        for total, way in zip(clue.strip("-").split(","), "se", strict=False):
+            if total:
+                run = list(takewhile(digit.__contains__, grid.ray(cell, way)))
+                model.rule("a run adds up to its clue", digit.sum(run) == int(total), at=cell)
+                if len(usable := digits_for(len(run), int(total))) < 9:
+                    limits = [x.isin(usable) for x in digit.at(run)]
+                    model.lemma("only some digits can make this sum", limits, at=cell)

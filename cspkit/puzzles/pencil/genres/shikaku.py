@@ -1,0 +1,56 @@
+"""Shikaku, as exact cover: each number chooses a rectangle, and each cell is covered once."""
+
+from collections.abc import Iterator
+from itertools import product
+
+import cspkit as csp
+from cspkit.budget import paced
+from cspkit.puzzles import pencil
+from cspkit.puzzles.pencil import Cell, Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import link_codes as codes
+
+EXAMPLE = """
+6 6
+- - - 2 4 -
+- 4 - 2 - -
+6 - - 6 - -
+- - - - - -
+2 - - - - -
+- - 4 4 - 2
+"""
+
+
+def rectangles(grid: Grid, clue: Cell) -> Iterator[tuple[range, range]]:
+    """The rows and the columns of each that has the clue's area, and holds no other clue."""
+    (r, c), area = clue, grid.clues[clue]
+    for height, width in product(range(1, grid.rows + 1), range(1, grid.columns + 1)):
+        if area in (height * width, "?"):
+            tops = range(max(r - height + 1, 0), min(r, grid.rows - height) + 1)
+            lefts = range(max(c - width + 1, 0), min(c, grid.columns - width) + 1)
+            for top, left in product(tops, lefts):
+                rows, columns = range(top, top + height), range(left, left + width)
+                if all(x == clue or x not in grid.clues for x in product(rows, columns)):
+                    yield rows, columns
+
+
+@pencil.genre(
+    clues=pencil.Numbers(1, unknown=True),
+    answer=pencil.Walls(),
+    link=codes.Link("shikaku", [codes.NUMBERS]),
+    aliases="rectangles",
+    example=EXAMPLE,
+)
+def shikaku(model: Rules, grid: Grid, wall: Unknowns) -> None:
+    """Cut the grid into rectangles. Each holds exactly one number, which is its area."""
+    covers: dict[Cell, list[csp.Expression]] = {cell: [] for cell in grid.cells}
+    for clue in grid.clues:
+        for rows, columns in paced(rectangles(grid, clue)):
+            chosen = model.bool(f"rectangle{rows[0], columns[0], rows[-1], columns[-1]}")
+            for cell in product(rows, columns):
+                covers[cell].append(chosen)
+    sets = {cell: set(chosen) for cell, chosen in covers.items()}
+    for u, v in grid.pairs:
+        ending = [chosen for chosen in covers[u] if chosen not in sets[v]]
+        model.rule("a region is a rectangle round one number, its area", wall[u, v] == sum(ending))
+    for cell, each in covers.items():
+        model.rule("a region is a rectangle round one number, its area", sum(each) == 1, at=cell)

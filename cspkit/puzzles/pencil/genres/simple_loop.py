@@ -1,0 +1,33 @@
+"""Simple Loop."""
+
+import cspkit as csp
+from cspkit.puzzles import pencil
+from cspkit.puzzles.pencil import Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import link_codes as codes
+
+EXAMPLE = """
+6 6
+- - x - - -
+- - - - - -
+- - - - - x
+- x - - - -
+- x - - - -
+- - - - - -
+"""
+
+
+@pencil.genre(
+    clues=pencil.BLOCKS,
+    answer=pencil.Lines(),
+    link=codes.Link("simpleloop", [codes.Packed("x")]),
+    example=EXAMPLE,
+)
+def simple_loop(model: Rules, grid: Grid, line: Unknowns) -> None:
+    """Draw one loop through the centre of every white cell. It never enters a block."""
+    model.rule("the lines make one loop", csp.Loop(line))
+    for cell in grid.cells:
+        exits = grid.exits(cell)
+        if cell in grid.clues:
+            model.rule("the loop avoids the blocks", [x == 0 for x in line.at(exits)], at=cell)
+        else:
+            model.rule("the loop passes through every white cell", line.sum(exits) == 2, at=cell)

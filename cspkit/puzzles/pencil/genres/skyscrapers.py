@@ -1,0 +1,62 @@
+"""Skyscrapers."""
+
+from itertools import accumulate
+
+import cspkit as csp
+from cspkit.puzzles import pencil
+from cspkit.puzzles.pencil import Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import link_codes as codes
+
+EXAMPLE = """
+5 5 5
+- 2 2 3 -
+- - 4 - -
+- - 3 4 -
+- 2 - 2 -
+- - - - -
+- - - - -
+- - - - -
+- - - - -
+- - - - -
+"""
+
+
+def seen(towers: list[csp.Expression]) -> csp.Expression:
+    """A tower is seen if it is taller than the tallest in front of it."""
+    tallest = accumulate(towers[:-1], csp.Maximum)
+    taller = [tower > front for tower, front in zip(towers[1:], tallest, strict=True)]
+    return sum(taller, csp.all_of())
+
+
+def verify(grid: Grid) -> None:
+    if [*grid.header] not in ([], [grid.rows]):
+        raise grid.fault(None, "this is a variant that is not supported: fewer heights than cells")
+
+
+@pencil.genre(
+    clues=pencil.Numbers(1, unknown=True),
+    outside="top bottom left right",
+    header="the greatest height, which is the size again",
+    answer=pencil.Digits(name="height"),
+    square=True,
+    largest=50,
+    verify=verify,
+    link=codes.Link(
+        "skyscrapers building skyscraper",
+        [
+            codes.Custom(lambda draft: draft.header.append(draft.grid.rows), lambda grid: ""),
+            codes.Spaced(codes.hexadecimal, margins="top bottom left right"),
+            codes.Spaced(codes.hexadecimal, optional=True),
+        ],
+    ),
+    aliases="towers",
+    example=EXAMPLE,
+)
+def skyscrapers(model: Rules, grid: Grid, height: Unknowns) -> None:
+    """Fill the square with the heights from 1 to its size, once in each row and column. A number
+    outside counts the towers that are seen from there, where taller ones hide shorter."""
+    pencil.latin_square(model, height)
+    model.clue_rule("a given number stays", height.__getitem__)
+    model.clue_rule(
+        "a number counts the towers seen", lambda at: seen(height.at(grid.line_from(at))), "outside"
+    )
