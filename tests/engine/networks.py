@@ -1,6 +1,7 @@
 """Seeded models of the constraints on graphs, whose operands may be shared, negated or constant."""
 
 import itertools
+import math
 import random
 
 import networkx as nx
@@ -70,3 +71,34 @@ def by_brute_force(model, xs):
     """How many solutions there are, by the definitions alone."""
     rows = itertools.product(*(x.values for x in xs))
     return sum(not csp.check(model, dict(zip(xs, row, strict=True))) for row in rows)
+
+
+def half_solved(seed, kind=None, hidden=24):
+    """A model too large for a walk at every change, and values that leave a patch of it open."""
+    rng, model = random.Random(seed), csp.Model()
+    kind, grid = kind or rng.choice(KINDS), nx.grid_2d_graph(12, 12)
+    centre = rng.randrange(12), rng.randrange(12)
+    if kind == "connected":
+        xs = {(cell,): model.var(f"x{cell}", [0, 1]) for cell in grid}
+        model.add(csp.Connected({cell: x for (cell,), x in xs.items()}))
+    elif kind == "equal sizes":
+        xs = {(cell,): model.var(f"x{cell}", range(1, 7)) for cell in grid}
+        joined = {(u, v): xs[u,] == xs[v,] for u, v in grid.edges}
+        model.add(csp.Regions(joined, {cell: x for (cell,), x in xs.items()}))
+    else:
+        xs = {edge: model.var(f"x{edge}", [0, 1]) for edge in grid.edges}
+        rules = {
+            "loop": lambda: csp.Loop(xs),
+            "path": lambda: csp.Path(xs, (0, 0), (11, 11)),
+            "tree": lambda: csp.SpanningTree(xs),
+            "regions": lambda: csp.Regions(xs, 4),
+            "some sizes": lambda: csp.Regions(xs, dict.fromkeys(list(grid)[::7], 5)),
+        }
+        model.add(rules[kind]())
+    varied = model.copy()
+    for place in rng.sample(list(xs), 12 if kind in ("connected", "loop", "path") else 0):
+        varied.add(xs[place] == 1)
+    solution = csp.solve(varied, backend="native", seed=rng.randrange(10**6))
+    ranked = sorted(xs, key=lambda place: math.dist(place[0], centre) + 2 * rng.random())
+    shown = ranked[hidden // 3 if kind == "equal sizes" else hidden :]
+    return model, {xs[place]: solution[xs[place]] for place in shown if solution}

@@ -28,6 +28,14 @@ def test_explanations_on_larger_graphs(kind, seed):
     assert learning.count(xs[::6]) == plain.count(xs[::6])
 
 
+@pytest.mark.parametrize("kind", networks.KINDS)
+def test_walks_that_are_put_off_let_no_wrong_solution_through(kind):
+    model, given = networks.half_solved(kind, kind, hidden=12)
+    counts = {csp.count(model, assume=given, backend="native", learning=x) for x in (False, True)}
+    assert len(counts) == 1
+    assert min(counts) > 0
+
+
 @pytest.mark.parametrize("learning", [False, True])
 @pytest.mark.parametrize(
     ("rule", "shape", "count"),

@@ -54,6 +54,14 @@ def test_the_bound_is_found_however_the_length_is_written(way, sign):
     assert result.stats.failures < 50
 
 
+def test_a_seed_gives_the_same_search_each_time():
+    model = csp.Model()
+    after = model.array("after", 30, range(30))
+    model.add(csp.Circuit(after), routes.length(model, after, towns(30), "row") < 5500)
+    solver = csp.Solver(model, backend="native", seed=1)
+    assert len({(tuple(solver.solve()[after]), solver.stats.nodes) for _ in range(3)}) == 1
+
+
 def test_a_budget_under_the_shortest_tour_is_refuted_by_the_bound():
     model = csp.Model()
     after = model.array("after", 14, range(14))

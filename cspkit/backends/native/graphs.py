@@ -9,6 +9,7 @@ from cspkit.budget import paced
 from cspkit.engine.propagator import Propagator
 from cspkit.engine.propagators.connected import Connected
 from cspkit.engine.propagators.even_cuts import EvenCuts
+from cspkit.engine.propagators.graph import Edges
 from cspkit.engine.propagators.linear import Linear
 from cspkit.engine.propagators.loop import Loop
 from cspkit.engine.propagators.regions import Regions
@@ -16,13 +17,11 @@ from cspkit.engine.propagators.spanning_tree import SpanningTree
 from cspkit.engine.store import EQUAL
 from cspkit.model.constraints import graphs
 
-Edges = Sequence[tuple[int, int]]
-
 CLAUSAL_DEGREE = 6  # a node with more edges has sums, not clauses
 
 
 def connected(wiring: Wiring, node: graphs.Connected, variables: Sequence[int]) -> Propagator:
-    return Connected(variables, node.size, node.edges)
+    return Connected(wiring.store, variables, node.size, node.edges)
 
 
 def loop(wiring: Wiring, node: graphs.Loop, variables: Sequence[int]) -> Propagator:
@@ -34,19 +33,21 @@ def path(wiring: Wiring, node: graphs.Path, variables: Sequence[int]) -> Propaga
     """A path is a loop with one more edge, which is always true, from its end to its start."""
     if node.start == node.end:
         wiring.clauses += [[(variable, EQUAL, 0)] for variable in variables]
-        return Loop(variables, node.size, node.edges)
+        return Loop(wiring.store, variables, node.size, node.edges)
     edges = [(node.end, node.start), *node.edges]
     return _one_loop(wiring, [wiring.true, *variables], node.size, edges)
 
 
 def tree(wiring: Wiring, node: graphs.SpanningTree, variables: Sequence[int]) -> Propagator:
     _count(wiring, variables, "==", node.size - 1)
-    return SpanningTree(variables, node.size, node.edges)
+    return SpanningTree(wiring.store, variables, node.size, node.edges)
 
 
 def regions(wiring: Wiring, node: graphs.Regions, variables: Sequence[int]) -> Propagator:
     sizes = dict(zip(node.sized, variables[len(node.edges) :], strict=True))
-    return Regions(variables[: len(node.edges)], sizes, node.size, node.edges)
+    made = Regions(wiring.store, variables[: len(node.edges)], sizes, node.size, node.edges)
+    made.thorough = wiring.manner.as_declared
+    return made
 
 
 def _one_loop(wiring: Wiring, variables: Sequence[int], size: int, edges: Edges) -> Propagator:
@@ -56,8 +57,8 @@ def _one_loop(wiring: Wiring, variables: Sequence[int], size: int, edges: Edges)
             incident[end].append(variable)
     for meeting in paced(incident):
         _none_or_two(wiring, meeting)
-    wiring.add(EvenCuts(variables, size, edges))
-    return Loop(variables, size, edges)
+    wiring.add(EvenCuts(wiring.store, variables, size, edges))
+    return Loop(wiring.store, variables, size, edges)
 
 
 def _none_or_two(wiring: Wiring, variables: Sequence[int]) -> None:

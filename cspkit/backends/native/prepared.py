@@ -3,6 +3,7 @@
 from cspkit.backends.base import Inference, Query
 from cspkit.backends.flat.form import Flat
 from cspkit.backends.metering import metered
+from cspkit.backends.native import tours
 from cspkit.backends.native.lowering import lower
 from cspkit.backends.native.wiring import Manner
 from cspkit.budget import Budget
@@ -38,6 +39,8 @@ class Prepared:
         self.rewind()
         if not keep_nogoods:
             self.network.reset()
+            if query.seed is not None:  # which promises the same answer every time
+                tours.forget(self.network)
         return (
             all(store.assign(id, code) for id, code in query.assume.items())
             and all(

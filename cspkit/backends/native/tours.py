@@ -16,6 +16,7 @@ from cspkit.backends.flat.values import contains
 from cspkit.backends.native.wiring import Wiring
 from cspkit.budget import paced
 from cspkit.engine.local.tours import TourSearch
+from cspkit.engine.network import Network
 from cspkit.engine.propagators.tour_length import HIGHEST_COST, MOST_NODES, TourLength
 from cspkit.engine.store import Store
 from cspkit.model.constraints.ordering import Circuit
@@ -51,6 +52,12 @@ def bound_lengths(wiring: Wiring, flat: form.Flat) -> None:
     for successors, costs, possible, terms, constant, _ in flat_tours(flat):
         symmetric = bool((costs == costs.T)[possible & possible.T].all())
         wiring.add(TourLength(wiring.store, successors, costs, terms, constant, symmetric))
+
+
+def forget(network: Network) -> None:
+    for each in network.propagators:
+        if type(each) is TourLength:
+            each.forget()
 
 
 def short_tours(tours: Sequence[WeightedTour], store: Store) -> dict[int, int]:

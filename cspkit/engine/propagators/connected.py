@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import cython
 
 from cspkit.engine.explanation import Explanation
-from cspkit.engine.propagators.graph import Graph
+from cspkit.engine.propagators.graph import Edges, Graph
 from cspkit.engine.store import Store
 
 if not cython.compiled:
@@ -19,14 +19,15 @@ if not cython.compiled:
 
 
 class Connected(Graph):
-    def __init__(
-        self, variables: Sequence[int], size: int, edges: Sequence[tuple[int, int]]
-    ) -> None:
-        super().__init__(variables, size, edges, True)
+    def __init__(self, store: Store, variables: Sequence[int], size: int, edges: Edges) -> None:
+        super().__init__(store, variables, size, edges, True)
         self.idempotent = len(set(variables)) == size
         self.needed = ints(self.memory, size)  # is there a true node in a node's subtree?
 
     def propagate(self, store: Store) -> bool:
+        self.look(store)
+        if not self.is_due(store, not store.logging):
+            return True
         root = 0
         while not store.low[self.variables[root]]:
             root += 1

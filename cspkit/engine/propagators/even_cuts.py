@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import cython
 
 from cspkit.engine.explanation import Explanation
-from cspkit.engine.propagators.graph import Graph
+from cspkit.engine.propagators.graph import Edges, Graph
 from cspkit.engine.store import Store
 
 if not cython.compiled:
@@ -18,14 +18,15 @@ if not cython.compiled:
 
 
 class EvenCuts(Graph):
-    def __init__(
-        self, variables: Sequence[int], size: int, edges: Sequence[tuple[int, int]]
-    ) -> None:
-        super().__init__(variables, size, edges, False)
+    def __init__(self, store: Store, variables: Sequence[int], size: int, edges: Edges) -> None:
+        super().__init__(store, variables, size, edges, False)
         self.undecided_only, self.idempotent = 1, len(set(variables)) == len(edges)
         self.odd = ints(self.memory, size)  # has a node's subtree an odd number of true ends?
 
     def propagate(self, store: Store) -> bool:
+        self.look(store)
+        if not self.is_due(store, not store.logging):
+            return True
         self.begin(store)
         for node in range(self.size):
             odd = undecided = 0

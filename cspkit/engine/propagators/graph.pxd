@@ -7,11 +7,22 @@ from cspkit.engine.store cimport *
 cpdef enum:
     NEVER = 1073741824
 
+cdef enum:
+    OPEN, DEBT, READ
+
+cdef enum:
+    PACE = 10
+    FEW = 128
+
 
 cdef class Graph(Propagator):
     cdef int size, edges, undecided_only, reached, moment, one, other, barred_edge
+    cdef int news, fixed, base, span
     cdef bint by_node
-    cdef integer stamp
+    cdef integer stamp, effort, seen, tally
+    cdef int *places
+    cdef int *listing
+    cdef int *fresh
     cdef int *ends
     cdef int *first
     cdef int *target
@@ -26,12 +37,17 @@ cdef class Graph(Propagator):
     cdef int *piece
     cdef integer *mark
 
+    @cython.locals(entry=integer, row=int, cell=int, place=int)
+    cdef int look(self, Store store) except -1
+    cdef int _notice(self, Store store, int place) except -1
+    @cython.locals(due=bint, debt=integer)
+    cdef bint is_due(self, Store store, bint urgent) except -1
     cdef void begin(self, Store store) noexcept
     cdef void enter(self, int node, int parent, int via) noexcept
     @cython.locals(slot=int, least=int)
     cdef void walk(self, Store store, int root) noexcept
     @cython.locals(place=int, slot=int)
-    cdef void find_pieces(self, Store store) noexcept
+    cdef void find_piece(self, Store store, int root) noexcept
     cdef int remind(self, Store store, int one, int other) except -1
     cdef void recall(self, Explanation why) noexcept
     @cython.locals(entry=int)

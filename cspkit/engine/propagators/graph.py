@@ -8,6 +8,9 @@ A depth-first `walk` gives each node a low-link (Hopcroft and Tarjan): the earli
 edge leads to from its subtree. If that is not above its parent, the parent is an articulation
 point, which every way out of the subtree passes. If it is not even the parent, the edge to the
 parent is a bridge.
+
+A walk takes in the whole graph, and a decision changes little of it. So on a large graph the
+learning search, which can jump back to a failure's cause, puts the walk off until it `is_due`.
 """
 
 from collections.abc import Sequence
@@ -21,16 +24,23 @@ from cspkit.engine.propagator import Propagator
 from cspkit.engine.store import Store
 
 if not cython.compiled:
-    from cspkit.engine.machine import ints, longs
+    from cspkit.engine.machine import as_integer, ints, longs
     from cspkit.engine.propagator import COSTLY
     from cspkit.engine.store import DOMAIN
 
     NEVER = 2**30  # later than any entry of the log
+    # The tally: variables that are open, those fixed since the last walk, and the entries of the
+    # log that have been read, or 0 if some changes may not be in it.
+    OPEN, DEBT, READ = range(3)
+    PACE = 10  # nodes of a walk that one fixed variable pays for
+    FEW = 128  # variables; it is quicker to look at them all than to read the log
+
+Edges = Sequence[tuple[int, int]]
 
 
 class Graph(Propagator):
     def __init__(
-        self, variables: Sequence[int], size: int, edges: Sequence[tuple[int, int]], by_node: bool
+        self, store: Store, variables: Sequence[int], size: int, edges: Edges, by_node: bool
     ) -> None:
         """The first variables are the nodes' if `by_node`, and otherwise the edges'."""
         super().__init__(variables, DOMAIN, COSTLY)
@@ -48,9 +58,54 @@ class Graph(Propagator):
         self.parent, self.via = ints(self.memory, size), ints(self.memory, size)
         self.cursor, self.piece = ints(self.memory, size), ints(self.memory, size)
         self.mark, self.stamp = longs(self.memory, size), 0
-        self.work += 2 * len(edges) + 2 * size
+        self.work, self.effort = 20, 4 * len(edges) + 4 * size
+        # On the trail: each variable's size at the last look, and a tally.
+        self.seen = store.reserve([0] * self.count)
+        self.tally = store.reserve([self.count, size, 0])
+        self.fresh = ints(self.memory, self.count)
+        # To follow the log: the places of each variable from `base` on.
+        places = np.argsort(variables, kind="stable")
+        self.base = min(variables)
+        self.span = max(variables) + 1 - self.base if self.count > FEW else 0
+        self.places = ints(self.memory, places)
+        self.listing = ints(self.memory, starts(np.array(variables)[places] - self.base, self.span))
 
     # Inferring.
+
+    def look(self, store: Store) -> int:
+        """List in `fresh` the places of the variables that have changed since the last look."""
+        log, read = store.log, as_integer(store.bits[self.tally + READ])
+        self.news = self.fixed = 0
+        if store.logging and read and self.span and log.size - read < self.count:
+            store.clock.credit -= log.size - read
+            for entry in range(read, log.size):
+                row = log.variable[entry] - self.base
+                if 0 <= row < self.span:
+                    for cell in range(self.listing[row], self.listing[row + 1]):
+                        self._notice(store, self.places[cell])
+        else:
+            store.clock.credit -= self.count >> 1
+            for place in range(self.count):
+                if store.size[self.variables[place]] != as_integer(store.bits[self.seen + place]):
+                    self._notice(store, place)
+        store.write(self.tally + OPEN, store.bits[self.tally + OPEN] - self.fixed)
+        return store.write(self.tally + READ, log.size if store.logging else 0)
+
+    def _notice(self, store: Store, place: int) -> int:
+        size = store.size[self.variables[place]]
+        if size != as_integer(store.bits[self.seen + place]):
+            store.write(self.seen + place, size)
+            self.fresh[self.news] = place
+            self.news, self.fixed = self.news + 1, self.fixed + (size == 1)
+        return 0
+
+    def is_due(self, store: Store, urgent: bool) -> bool:
+        """After a look: have enough variables been fixed to pay for a walk?"""
+        debt = as_integer(store.bits[self.tally + DEBT]) + self.fixed
+        due = urgent or not store.bits[self.tally + OPEN] or PACE * debt >= self.size
+        store.write(self.tally + DEBT, 0 if due else debt)
+        store.clock.spend(self.effort if due else 0)
+        return due
 
     def begin(self, store: Store) -> None:
         self.reached, self.moment = 0, store.log.size
@@ -86,21 +141,18 @@ class Graph(Propagator):
                 node = self.parent[node]
                 self.low_link[node] = min(self.low_link[node], least)
 
-    def find_pieces(self, store: Store) -> None:
-        """List in `order` the pieces that the true edges make. A node's `piece` is the place
-        where its own begins.
+    def find_piece(self, store: Store, root: int) -> None:
+        """Add to `order` the nodes that true edges join to this one, which is not there yet.
+        Their `piece` is the place where they begin.
         """
-        self.begin(store)
-        place = 0
-        for root in range(self.size):
-            if self.number[root] < 0:
-                self.enter(root, -1, -1)
-            while place < self.reached:
-                node, place = self.order[place], place + 1
-                self.piece[node] = self.number[root]
-                for slot in range(self.first[node], self.first[node + 1]):
-                    if store.low[self.gate[slot]] and self.number[self.target[slot]] < 0:
-                        self.enter(self.target[slot], node, self.edge[slot])
+        place = self.reached
+        self.enter(root, -1, -1)
+        while place < self.reached:
+            node, place = self.order[place], place + 1
+            self.piece[node] = self.number[root]
+            for slot in range(self.first[node], self.first[node + 1]):
+                if store.low[self.gate[slot]] and self.number[self.target[slot]] < 0:
+                    self.enter(self.target[slot], node, self.edge[slot])
 
     def remind(self, store: Store, one: int, other: int) -> int:
         """Note two numbers for the next change's explanation, and when this run began."""

@@ -10,63 +10,80 @@ from collections.abc import Sequence
 import cython
 
 from cspkit.engine.explanation import Explanation
-from cspkit.engine.propagators.graph import Graph
+from cspkit.engine.propagators.graph import Edges, Graph
 from cspkit.engine.store import Store
 
 if not cython.compiled:
-    from cspkit.engine.machine import ints
+    from cspkit.engine.machine import as_integer, ints
     from cspkit.engine.propagators.graph import NEVER
 
 
 class Loop(Graph):
-    def __init__(
-        self, variables: Sequence[int], size: int, edges: Sequence[tuple[int, int]]
-    ) -> None:
-        super().__init__(variables, size, edges, False)
-        self.degree = ints(self.memory, size)
-        self.beside = ints(self.memory, size)  # the exclusive or of a node's neighbours on a path
+    def __init__(self, store: Store, variables: Sequence[int], size: int, edges: Edges) -> None:
+        super().__init__(store, variables, size, edges, False)
+        # On the trail: for an end of a path its other end, for a node inside one `NEVER`, and for
+        # any other node itself. Then the number of paths, and an end of one that may still close.
+        self.partner, self.paths = store.reserve(range(size)), store.reserve([0, size])
+        self.tips = ints(self.memory, len(edges) + 1)
 
     def propagate(self, store: Store) -> bool:
-        for node in range(self.size):
-            self.degree[node] = self.beside[node] = 0
-        chosen, anchor = 0, -1
-        for edge in range(self.edges - 1, -1, -1):
-            if store.low[self.variables[edge]]:
-                one, other = self.ends[2 * edge], self.ends[2 * edge + 1]
-                self.degree[one] += 1
-                self.degree[other] += 1
-                self.beside[one] ^= other
-                self.beside[other] ^= one
-                chosen, anchor = chosen + 1, edge
-                if self.degree[one] > 2 or self.degree[other] > 2:
-                    return True  # the rule on degrees is about to fail
-        if not chosen:
-            return True
-        self.begin(store)
-        self.changed = False
-        if not self._keep_paths_open(store, chosen):
+        self.look(store)
+        self.moment = store.log.size
+        closed = self._extend_paths(store)
+        if not self._keep_paths_open(store):
             return False
-        return self.changed or self._keep_to_block(store, anchor)
+        # A change wakes this again, so the walk can wait for what is cheaper.
+        if self.is_due(store, closed or not (store.logging or self.changed)):
+            for edge in range(self.edges):
+                if store.low[self.variables[edge]]:
+                    return self._keep_to_block(store, edge)
+        return True
 
-    def _keep_paths_open(self, store: Store, chosen: int) -> bool:
-        for start in range(self.size):
-            if self.degree[start] == 1:
-                before, node, length = start, self.beside[start], 1
-                while self.degree[node] == 2:
-                    before, node, length = node, self.beside[node] ^ before, length + 1
-                self.degree[node] = 0  # so that the path is not walked from its other end
-                for slot in range(self.first[node], self.first[node + 1]):
-                    if self.target[slot] == start and length < chosen:
-                        if store.size[self.gate[slot]] > 1:
-                            self.changed = True
-                            self.remind(store, self.edge[slot], -1)
-                            if not store.assign(self.gate[slot], 0):
-                                return False
+    def _extend_paths(self, store: Store) -> bool:
+        """Add the fresh true edges, and list an end of each one's path. Has any closed?"""
+        paths, closed = as_integer(store.bits[self.paths]), False
+        self.tips[0] = store.bits[self.paths + 1]
+        self.listed = self.tips[0] < self.size
+        for place in range(self.news):
+            if store.low[self.variables[self.fresh[place]]]:
+                one, other = self.ends[2 * self.fresh[place]], self.ends[2 * self.fresh[place] + 1]
+                first, last = self._partner(store, one), self._partner(store, other)
+                store.write(self.partner + one, NEVER)
+                store.write(self.partner + other, NEVER)
+                if first == other or NEVER in (first, last):
+                    closed = True
+                else:
+                    store.write(self.partner + first, last)
+                    store.write(self.partner + last, first)
+                    paths += 1 - (first != one) - (last != other)
+                    self.tips[self.listed] = first
+                    self.listed += 1
+        store.write(self.paths, paths)
+        return closed
+
+    def _partner(self, store: Store, node: int) -> int:
+        return store.bits[self.partner + node]
+
+    def _keep_paths_open(self, store: Store) -> bool:
+        self.changed, waiting = False, self.size
+        for place in range(self.listed):
+            node = self.tips[place]
+            for slot in range(self.first[node], self.first[node + 1]):
+                if self.target[slot] == self._partner(store, node):
+                    if store.bits[self.paths] == 1:
+                        waiting = node
+                    elif store.size[self.gate[slot]] > 1:
+                        self.changed = True
+                        self.remind(store, self.edge[slot], -1)
+                        if not store.assign(self.gate[slot], 0):
+                            return False
+        store.write(self.paths + 1, waiting)
         return True
 
     def _keep_to_block(self, store: Store, anchor: int) -> bool:
         """A node's `piece` is the articulation point that it lies beyond, or -1."""
         start, root = self.ends[2 * anchor], self.ends[2 * anchor + 1]
+        self.begin(store)
         self.enter(start, -1, -1)
         self.enter(root, start, anchor)
         self.walk(store, root)

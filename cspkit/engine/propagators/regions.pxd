@@ -12,6 +12,8 @@ cdef enum:
 cdef class Regions(Graph):
     cdef int found
     cdef bint choosy
+    cdef public bint thorough
+    cdef int *sized
     cdef int *area
     cdef int *length
     cdef int *floor
@@ -21,8 +23,12 @@ cdef class Regions(Graph):
     cdef integer *walled
     cdef integer *tried
 
-    @cython.locals(start=int)
+    @cython.locals(place=int, node=int)
     cdef bint propagate(self, Store store) except -1
+    @cython.locals(floor=int, ceiling=int, place=int)
+    cdef void _gather(self, Store store, int root) noexcept
+    @cython.locals(place=int, slot=int)
+    cdef void _widen(self, Store store) noexcept
     cdef int _because(self, Store store, int rule, int one, integer other, int edge) except -1
     @cython.locals(end=int, floor=int, ceiling=int, place=int)
     cdef bint _agree(self, Store store, int start) except -1

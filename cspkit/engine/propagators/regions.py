@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 import cython
 
 from cspkit.engine.explanation import Explanation
-from cspkit.engine.propagators.graph import Graph
+from cspkit.engine.propagators.graph import Edges, Graph
 from cspkit.engine.store import Store
 
 if not cython.compiled:
@@ -26,39 +26,67 @@ if not cython.compiled:
 
 class Regions(Graph):
     def __init__(
-        self,
-        joined: Sequence[int],
-        sizes: Mapping[int, int],
-        size: int,
-        edges: Sequence[tuple[int, int]],
+        self, store: Store, joined: Sequence[int], sizes: Mapping[int, int], size: int, edges: Edges
     ) -> None:
-        super().__init__([*joined, *sizes.values()], size, edges, False)
+        super().__init__(store, [*joined, *sizes.values()], size, edges, False)
         self.area = ints(self.memory, [sizes.get(node, -1) for node in range(size)])
         # For each piece: its nodes' number, and those whose sizes have the tightest bounds.
         self.length = ints(self.memory, size)
         self.floor, self.ceiling = ints(self.memory, size), ints(self.memory, size)
         self.wall, self.walled = ints(self.memory, size), longs(self.memory, size)
         self.room, self.tried = ints(self.memory, size), longs(self.memory, size)
-        self.work *= 3
+        self.sized = ints(self.memory, list(sizes))
+        self.thorough = False  # if set, every run looks at every piece
+        self.work += size >> 3
 
     def propagate(self, store: Store) -> bool:
-        self.find_pieces(store)
-        start = 0
-        while start < self.size:
-            if not self._agree(store, start):
+        """Look at the pieces that have changed, and those beside them; now and then, at all."""
+        self.look(store)
+        self.begin(store)
+        if self.is_due(store, self.thorough):
+            for node in range(self.size):
+                self._gather(store, node)
+        for place in range(self.news):
+            if self.fresh[place] < self.edges:
+                self._gather(store, self.ends[2 * self.fresh[place]])
+                self._gather(store, self.ends[2 * self.fresh[place] + 1])
+            else:
+                self._gather(store, self.sized[self.fresh[place] - self.edges])
+        self._widen(store)
+        end = self.reached
+        self._widen(store)  # these are only read
+        store.clock.spend(20 * self.reached)
+        for place in range(end):
+            if self.piece[self.order[place]] == place and not self._agree(store, place):
                 return False
-            start += self.length[start]
-        start = 0
-        while start < self.size:
-            if not self._check_edges(store, start):
-                return False
-            start += self.length[start]
-        start = 0
-        while start < self.size:
-            if self.floor[start] >= 0 and not self._find_room(store, start):
-                return False
-            start += self.length[start]
+        for place in range(end):
+            if self.piece[self.order[place]] == place:
+                if not (self._check_edges(store, place) and self._find_room(store, place)):
+                    return False
         return True
+
+    def _gather(self, store: Store, root: int) -> None:
+        """List a node's piece, if that is not done, and find its tightest sizes."""
+        if self.number[root] >= 0:
+            return
+        start, area, floor, ceiling = self.reached, self.area, -1, -1
+        self.find_piece(store, root)
+        for place in range(start, self.reached):
+            node = self.order[place]
+            if area[node] >= 0:
+                if floor < 0 or store.low[area[node]] > store.low[area[floor]]:
+                    floor = node
+                if ceiling < 0 or store.high[area[node]] < store.high[area[ceiling]]:
+                    ceiling = node
+        self.length[start] = self.reached - start
+        self.floor[start], self.ceiling[start] = floor, ceiling
+
+    def _widen(self, store: Store) -> None:
+        """List the pieces beside those that are listed."""
+        for place in range(self.reached if self.reached < self.size else 0):
+            node = self.order[place]
+            for slot in range(self.first[node], self.first[node + 1]):
+                self._gather(store, self.target[slot])
 
     def _because(self, store: Store, rule: int, one: int, other: int, edge: int) -> int:
         if store.logging:
@@ -74,15 +102,8 @@ class Regions(Graph):
         return 0
 
     def _agree(self, store: Store, start: int) -> bool:
-        area, end, floor, ceiling = self.area, start, -1, -1
-        while end < self.size and self.piece[self.order[end]] == start:
-            node, end = self.order[end], end + 1
-            if area[node] >= 0:
-                if floor < 0 or store.low[area[node]] > store.low[area[floor]]:
-                    floor = node
-                if ceiling < 0 or store.high[area[node]] < store.high[area[ceiling]]:
-                    ceiling = node
-        self.length[start], self.floor[start], self.ceiling[start] = end - start, floor, ceiling
+        area, end = self.area, start + self.length[start]
+        floor, ceiling = self.floor[start], self.ceiling[start]
         if floor < 0:
             return True
         if store.low[area[floor]] < end - start:
@@ -144,6 +165,8 @@ class Regions(Graph):
     def _find_room(self, store: Store, start: int) -> bool:
         """Try the least size that the piece may have."""
         seed, length = self.floor[start], self.length[start]
+        if seed < 0:
+            return True
         variable = self.area[seed]
         least, fixed = store.low[variable], store.size[variable] == 1
         if store.high[variable] == length:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import cython
 
 from cspkit.engine.explanation import Explanation
-from cspkit.engine.propagators.graph import Graph
+from cspkit.engine.propagators.graph import Edges, Graph
 from cspkit.engine.store import Store
 
 if not cython.compiled:
@@ -18,17 +18,18 @@ if not cython.compiled:
 
 
 class SpanningTree(Graph):
-    def __init__(
-        self, variables: Sequence[int], size: int, edges: Sequence[tuple[int, int]]
-    ) -> None:
-        super().__init__(variables, size, edges, False)
-        self.work *= 2
+    def __init__(self, store: Store, variables: Sequence[int], size: int, edges: Edges) -> None:
+        super().__init__(store, variables, size, edges, False)
+        self.work += self.effort
 
     def propagate(self, store: Store) -> bool:
         return self._refuse_cycles(store) and self._keep_bridges(store)
 
     def _refuse_cycles(self, store: Store) -> bool:
-        self.find_pieces(store)
+        self.begin(store)
+        for node in range(self.size):
+            if self.number[node] < 0:
+                self.find_piece(store, node)
         for edge in range(self.edges):
             one, other = self.ends[2 * edge], self.ends[2 * edge + 1]
             if self.piece[one] == self.piece[other] and store.high[self.variables[edge]]:

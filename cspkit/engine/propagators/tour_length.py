@@ -62,10 +62,14 @@ class TourLength(Propagator):
         self.least = longs(self.memory, nodes)  # each node's least reduced cost
         # On the trail: the last run's prices, the arcs of its tree, and its room.
         self.kept = store.reserve([0] * (3 * nodes + 1))
-        self.root, self.record, self.runs, self.recalled = 0, FAR, 0, 0
-        self.misses = self.rest = 0
+        self.runs = self.recalled = 0
+        self.forget()
         self.cheaper = words(self.memory, nodes * self.words)  # to explain: the arcs under `least`,
         self.saving = longs(self.memory, nodes)  # and how far under it they go
+
+    def forget(self) -> None:
+        """Forget what earlier searches have shown of where effort pays."""
+        self.root, self.record, self.misses, self.rest = 0, FAR, 0, 0
 
     def propagate(self, store: Store) -> bool:
         for node in range(self.nodes):
