@@ -89,7 +89,10 @@ class Grid:
     def neighbours(self, cell: Cell) -> list[Cell]:
         """The cells that share a side with it."""
         r, c = cell
-        return [each for each in ((r - 1, c), (r, c - 1), (r, c + 1), (r + 1, c)) if each in self]
+        around = (r - 1, c), (r, c - 1), (r, c + 1), (r + 1, c)
+        if 0 < r < self.rows - 1 and 0 < c < self.columns - 1:
+            return list(around)
+        return [each for each in around if each in self]
 
     def ring(self, cell: Cell) -> list[Cell]:
         """The eight places round it, clockwise, those outside the grid included."""

@@ -72,10 +72,11 @@ class Rules(Model):
         file, line = caller(3)
         keep_time()
         self._frozen = None
-        self._constraints += [
-            Rule(self._own(condition(each)), name, file, line, at, is_lemma)
-            for each in leaves(conditions)
-        ]
+        alone = len(conditions) == 1 and isinstance(conditions[0], Expression)  # the usual case
+        for each in conditions if alone else leaves(conditions):
+            self._constraints.append(
+                Rule(self._own(condition(each)), name, file, line, at, is_lemma)
+            )
 
 
 def latin_square(model: Rules, number: Unknowns) -> None:
