@@ -10,14 +10,17 @@ thread, without imports. A puzzle that is not done within the limit counts as ta
 
 import argparse
 import json
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 from statistics import geometric_mean, median
 from typing import Any
 
 from measure import need_data, print_table, timed
 
+from cspkit import LimitReached, Stats
 from cspkit.puzzles import pencil
 
 Record = dict[str, Any]
@@ -32,23 +35,31 @@ THEIRS = {
     "tents": "tent",
 } | dict.fromkeys(["fillomino", "futoshiki", "hashi", "numberlink", "tapa"])
 
+# It does not always keep to a limit, so the process ends itself when a puzzle's CPU time is up.
 PUZZLEKIT = """
-import json, sys, time, puzzlekit
+import json, signal, sys, time, puzzlekit
 genre, limit, texts = json.load(sys.stdin)
-for text in [texts[0], *texts]:  # the first call imports its solver
-    options, started = {"time_limit_sec": limit, "num_search_workers": 1}, time.process_time()
+puzzlekit.get_solver_class(genre)
+for text in texts:
+    options, started = {"time_limit_sec": 1000, "num_search_workers": 1}, time.process_time()
+    signal.setitimer(signal.ITIMER_PROF, limit)
     try:
         status = puzzlekit.solve(text, genre, options).solution_data["status"]
     except Exception:
         status = None
-    print("result", json.dumps([time.process_time() - started, status]))
+    print("result", json.dumps([time.process_time() - started, status]), flush=True)
 """
 
 
 def ours(genre: str, record: Record, backend: str, limit: float) -> tuple[float, str]:
-    text = "\n".join(record["problem"])
+    text, deadline = "\n".join(record["problem"]), time.process_time() + limit
+
+    def watch(stats: Stats) -> None:
+        if time.process_time() > deadline:
+            raise LimitReached
+
     seconds, outcome = timed(
-        lambda: pencil.read(text, genre).solve(backend=backend, time_limit=limit)
+        lambda: pencil.read(text, genre).solve(backend=backend, progress=watch)
     )
     if not is_right(outcome, record):
         return seconds, "wrong"
@@ -69,27 +80,30 @@ def theirs(genre: str, records: list[Record], python: str, limit: float) -> list
     """None for a puzzle that it cannot read, or wrongly calls impossible."""
     if (name := THEIRS.get(genre, genre)) is None:
         return [None] * len(records)
-    asked = json.dumps([name, limit, ["\n".join(record["problem"]) for record in records]])
-    done = subprocess.run(
-        [python, "-c", PUZZLEKIT], input=asked, capture_output=True, text=True, check=True
-    )
-    results = [json.loads(x[7:]) for x in done.stdout.splitlines() if x.startswith("result ")][1:]
-    ends = {"Optimal": "done", "Feasible": "done", None: None, "Infeasible": None}
-    return [
-        (end := ends.get(status, "cut short")) and (seconds, end) for seconds, status in results
-    ]
+    results: list[Any] = []
+    while texts := ["\n".join(record["problem"]) for record in records[len(results) :]]:
+        asked = json.dumps([name, limit, texts])
+        done = subprocess.run(
+            [python, "-c", PUZZLEKIT], input=asked, capture_output=True, text=True
+        )
+        lines = [json.loads(x[7:]) for x in done.stdout.splitlines() if x.startswith("result ")]
+        results += [(cpu, "done") if end in ("Optimal", "Feasible") else None for cpu, end in lines]
+        if done.returncode == -signal.SIGPROF:
+            results.append((limit, "cut short"))
+        elif done.returncode:
+            sys.exit(f"puzzlekit failed; give --puzzlekit a Python that has it\n{done.stderr}")
+    return results[: len(records)]
 
 
 def measured(genre: str, solver: str, options: argparse.Namespace) -> dict[str, Any]:
     """Each puzzle's seconds and how it ended, by its name."""
     lines = (need_data() / "pencil" / f"{genre}.jsonl").read_text().splitlines()
     records = [json.loads(line) for line in lines[options.every // 2 :: options.every]]
-    patience = options.limit * options.patience
     if solver == "puzzlekit":
-        results = theirs(genre, records, options.puzzlekit, patience)
+        results = theirs(genre, records, options.puzzlekit, options.limit)
     else:
         pencil.example(genre).solve(backend=solver)
-        results = [ours(genre, record, solver, patience) for record in records]
+        results = [ours(genre, record, solver, options.limit) for record in records]
     return {f"{genre} {x['name']}": y for x, y in zip(records, results, strict=True) if y}
 
 
@@ -120,7 +134,6 @@ def main() -> None:
     parser.add_argument("--puzzlekit", default=sys.executable, help="a Python that has puzzlekit")
     parser.add_argument("--every", type=int, default=1, help="take one puzzle in so many")
     parser.add_argument("--limit", type=float, default=10, help="CPU seconds for a puzzle")
-    parser.add_argument("--patience", type=float, default=1, help="wall time for each CPU second")
     parser.add_argument("--keep", type=Path, help="a folder that keeps results, to resume from")
     options = parser.parse_args()
     results: dict[str, dict[str, Any]] = {solver: {} for solver in options.solvers.split(",")}
