@@ -98,11 +98,10 @@ class Checker:
     def _escapes(self, literals: Sequence[Literal], reason: int) -> Mapping[int, int] | None:
         """An assignment with these literals that the constraints behind the reason allow."""
         named = {variable for variable, _, _ in literals}
-        suspects = [] if reason == SKIPPED else self.mentions[literals[-1][0]]
-        if reason >= 0:
-            scope = self.network.propagators[reason].scope
-            named.update(x for x in scope if len(self.flat.domains[x]) > 1)
-        covering = [(scope, each) for scope, each in suspects if named <= scope]
+        involved = named.union(self.network.propagators[reason].scope if reason >= 0 else ())
+        involved = {x for x in involved if len(self.flat.domains[x]) > 1}
+        suspects = [] if reason == SKIPPED else self.mentions[min(involved)]
+        covering = [(scope, each) for scope, each in suspects if involved <= scope]
         moment, self.why.moment = self.why.moment, 1  # to read the domains at the root
         try:
             witness = None
