@@ -25,7 +25,8 @@ class Minimiser:
         self.memory: list[Any] = []
         self.network, self.nogood, self.why = network, nogood, network.why
         self.log, self.room, self.run = network.store.log, 0, 0
-        self.short_reasons = ints(self.memory, [p.work <= LONGEST for p in network.propagators])
+        short = [each.work <= LONGEST for each in network.propagators]
+        self.short_reasons = ints(self.memory, [*short, False])  # a relaxation may be added later
 
     def minimise(self, keep: int) -> int:
         nogood = self.nogood

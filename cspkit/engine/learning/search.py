@@ -129,7 +129,7 @@ class LearningSearch:
                 continue
             if log.level == self.assumed and self.cost >= 0:
                 self.bound = max(self.bound, store.low[self.cost])
-            if self.clock.work() >= until:
+            if self.clock.work() - (0 if steering is None else steering.overtime) >= until:
                 self.paused = True
                 return False
             if self.conflicts >= self.forget_at:
@@ -149,8 +149,9 @@ class LearningSearch:
                 consistent = False
             elif store.head < store.tail:  # the relaxation has left something to propagate
                 continue
-            elif steering is not None and not choices.directed and steering.advise(self.activity):
-                self._decide(steering.variable, steering.relation, steering.value)
+            elif steering is not None and not choices.directed and steering.advises():
+                advice = steering.relaxation.advice
+                self._decide(advice.variable, advice.relation, advice.value)
             elif choices.choose():
                 self._decide(choices.variable, choices.relation, choices.value)
             else:

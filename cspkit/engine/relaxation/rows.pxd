@@ -21,10 +21,12 @@ cdef class Rows:
     cdef integer *coefficient
     cdef integer *floor
     cdef integer *ceiling
+    cdef double *unit
     cdef double *scale
     cdef double *magnitude
 
-    @cython.locals(largest=integer, size=integer, magnitude=double)
+    @cython.locals(largest=double, size=integer, magnitude=double)
     cdef void close(self, int end, integer floor, integer ceiling) noexcept
     @cython.locals(wider=bint)
     cdef bint read(self, Store store) noexcept
+    cdef inline void read_one(self, Store store, int column) noexcept

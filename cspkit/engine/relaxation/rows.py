@@ -20,25 +20,30 @@ Row = tuple[Mapping[int, int], int, int]  # each column's coefficient, the floor
 
 
 class Rows:
-    def __init__(self, columns: Sequence[Column], rows: Sequence[Row]) -> None:
-        """No row's terms may add up to more than 2**60, whatever their signs."""
+    def __init__(
+        self, columns: Sequence[Column], rows: Sequence[Row], units: Sequence[float]
+    ) -> None:
+        """No row's terms may add up to more than 2**60, whatever their signs. The simplex
+        measures each column in its unit, so that its numbers are all of a similar size.
+        """
         self.memory: list[Any] = []
         memory = self.memory
-        self.width, self.count, self.room = len(columns), 0, len(rows)
+        self.width, self.count, self.room = len(columns), 0, 4 * len(rows) + 50  # with cuts
         self.variable: memoryview = ints(memory, [column[0] for column in columns])
         self.is_truth: memoryview = ints(memory, [column[1] is not None for column in columns])
         self.value: memoryview = longs(memory, [column[1] or 0 for column in columns])
         self.first_low: memoryview = longs(memory, [column[2] for column in columns])
         self.first_high: memoryview = longs(memory, [column[3] for column in columns])
+        self.unit: Any = doubles(memory, units)
         self.low: memoryview = longs(memory, self.width)  # as of the last `read`
         self.high: memoryview = longs(memory, self.width)
-        self.term_room = sum([len(row[0]) for row in rows])
+        self.term_room = 4 * sum([len(row[0]) for row in rows])
         self.start: memoryview = ints(memory, self.room + 1)  # of each row's terms
         self.column: memoryview = ints(memory, self.term_room)
         self.coefficient: memoryview = longs(memory, self.term_room)
         self.floor: memoryview = longs(memory, self.room)
         self.ceiling: memoryview = longs(memory, self.room)
-        self.scale: Any = doubles(memory, self.room)  # makes the largest coefficient 1
+        self.scale: Any = doubles(memory, self.room)  # makes the largest coefficient 1, by units
         self.magnitude: Any = doubles(memory, self.room)  # no part of the row can be greater
         for terms, floor, ceiling in rows:
             end = self.start[self.count]
@@ -49,10 +54,10 @@ class Rows:
 
     def close(self, end: int, floor: int, ceiling: int) -> None:
         """Make a row of the terms that have been written after the last row's, up to `end`."""
-        row, largest, magnitude = self.count, 1, 0.0
+        row, largest, magnitude = self.count, 1.0, 0.0
         for term in range(self.start[row], end):
             column, size = self.column[term], abs(self.coefficient[term])
-            largest = max(largest, size if column else 1)
+            largest = max(largest, size * self.unit[column] if column else 1.0)
             magnitude += float(size) * max(-self.first_low[column], self.first_high[column], 1)
         self.floor[row], self.ceiling[row] = floor, ceiling
         self.scale[row] = 1.0 / largest
@@ -63,12 +68,16 @@ class Rows:
         """Take each column's bounds from the store. Is any wider than it was?"""
         wider = False
         for column in range(self.width):
-            variable = self.variable[column]
-            low, high = store.low[variable], store.high[variable]
-            if self.is_truth[column]:
-                high = 1 if store.contains(variable, self.value[column]) else 0
-                low = high if store.size[variable] == 1 else 0
-            wider |= low < self.low[column] or high > self.high[column]
-            self.low[column], self.high[column] = low, high
+            low, high = self.low[column], self.high[column]
+            self.read_one(store, column)
+            wider |= self.low[column] < low or self.high[column] > high
         store.clock.credit -= self.width
         return wider
+
+    def read_one(self, store: Store, column: int) -> None:
+        variable = self.variable[column]
+        if self.is_truth[column]:
+            self.high[column] = 1 if store.contains(variable, self.value[column]) else 0
+            self.low[column] = self.high[column] if store.size[variable] == 1 else 0
+        else:
+            self.low[column], self.high[column] = store.low[variable], store.high[variable]

@@ -42,6 +42,7 @@ cdef class Simplex:
     @cython.locals(reach=integer)
     cdef void start_afresh(self) noexcept
     cdef int solve(self, double dearest, integer until) except -1
+    cdef inline double amount(self, int column) noexcept
     cdef bint fits(self) noexcept
     cdef void prove_cost(self) noexcept
     cdef void prove_line(self, int line, double sign) noexcept

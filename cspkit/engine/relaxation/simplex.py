@@ -58,10 +58,12 @@ class Simplex:
         for column in range(self.width):
             self.resting[column], self.place[column], self.value[column] = column, ~column, 0.0
             reach = max(-rows.first_low[column], rows.first_high[column], 1)
-            self.reduced[column] = nudge * (1 + (scramble(column) & 1023) / 1024.0) / reach
+            self.reduced[column] = (
+                rows.unit[column] * nudge * (1 + (scramble(column) & 1023) / 1024.0) / reach
+            )
         for term in range(rows.start[1]):
-            if rows.column[term]:
-                self.reduced[rows.column[term]] += rows.coefficient[term] * rows.scale[0]
+            if column := rows.column[term]:
+                self.reduced[column] += rows.coefficient[term] * rows.unit[column] * rows.scale[0]
         for row in range(rows.room):
             self.idle[self.width + row] = -1
 
@@ -73,7 +75,8 @@ class Simplex:
         if self.stale:
             self.start_afresh()
         for column in range(self.width):
-            self.low[column], self.high[column] = float(rows.low[column]), float(rows.high[column])
+            unit = rows.unit[column]
+            self.low[column], self.high[column] = rows.low[column] / unit, rows.high[column] / unit
         for place in range(self.width):
             self._rest(place)
         self.clock.spend(self.width)
@@ -88,12 +91,17 @@ class Simplex:
                 return IMPOSSIBLE
         return TOO_DEAR
 
+    def amount(self, column: int) -> float:
+        """The column's value in the solution, as the store would count it."""
+        amount: float = self.value[column] * self.rows.unit[column]
+        return amount
+
     def fits(self) -> bool:
         """Is the last solution within the bounds that the rows have read?"""
         rows = self.rows
         self.clock.credit -= self.width >> 1
         for column in range(1, self.width):
-            if not rows.low[column] - BROKEN <= self.value[column] <= rows.high[column] + BROKEN:
+            if not rows.low[column] - BROKEN <= self.amount(column) <= rows.high[column] + BROKEN:
                 return False
         return True
 
@@ -240,7 +248,7 @@ class Simplex:
         for row in range(1, rows.count):
             total, bulk = 0.0, 0.0
             for term in range(rows.start[row], rows.start[row + 1]):
-                part = rows.coefficient[term] * self.value[rows.column[term]]
+                part = rows.coefficient[term] * self.amount(rows.column[term])
                 total += part
                 bulk += abs(part)
             scale, unknown = rows.scale[row], self.width + row
@@ -260,7 +268,8 @@ class Simplex:
         for place in range(width):
             tableau[start + place] = 0.0
         for term in range(rows.start[row], rows.start[row + 1]):
-            source, factor = self.place[rows.column[term]], rows.coefficient[term] * scale
+            column = rows.column[term]
+            source, factor = self.place[column], rows.coefficient[term] * rows.unit[column] * scale
             if source < 0:
                 tableau[start + ~source] += factor
             else:

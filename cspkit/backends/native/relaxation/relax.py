@@ -40,6 +40,8 @@ def steering_for(
         elif type(each) is form.Lookup:
             terms += min(len(each.values), MOST_VALUES) * 3
             sums += min(len(each.values), MOST_VALUES)
+        elif type(each) is form.Select and len(flat.domains[each.result]) <= 2:
+            terms += 4 * len(scope)
         elif type(each) is form.Global:  # which the sums know nothing of
             others += len(scope) ** 2
         elif type(each) not in PLAIN:
@@ -48,7 +50,7 @@ def steering_for(
         return None
     build, price = partial(relax, flat, network.store.clock), TERM * terms
     if sums > 4 * others:
-        return Steering(network, build, 0, GRANT + 10 * price)
+        return Steering(network, build, 0, GRANT + 30 * price)
     return Steering(network, build, PATIENCE * price, price // 2)
 
 

@@ -18,7 +18,7 @@ Sum = dict[int, int]
 
 ONE = -1
 MOST_COLUMNS, MOST_TERMS = 2**15, 2**19
-LARGEST_ROW = 2**56
+LARGE, LARGEST_ROW = 128, 2**56
 TERM = 300  # steps, to write one
 
 
@@ -160,7 +160,19 @@ class Sums:
         for variable in list(self.truths):
             self._tie(variable)
         self._merge_conflicts()
-        return Rows(self.columns, self.rows) if len(self.rows) + bool(self.rows[0][0]) > 2 else None
+        if len(self.rows) + bool(self.rows[0][0]) <= 2:
+            return None
+        return Rows(self.columns, self.rows, self._units())
+
+    def _units(self) -> list[float]:
+        """A column of large amounts is measured by the least that matters to one of its rows."""
+        sizes = {x: high - low for x, (*_, low, high) in enumerate(self.columns) if x}
+        sizes = {x: size for x, size in sizes.items() if size > LARGE}
+        for terms, _, limit in self.rows[1:] if sizes else ():
+            if rest := max([abs(limit), *(abs(c) for x, c in terms.items() if x not in sizes)]):
+                for x in terms.keys() & sizes:
+                    sizes[x] = min(sizes[x], rest // abs(terms[x]))
+        return [2.0 ** (sizes.get(x, 0) // LARGE).bit_length() for x in range(len(self.columns))]
 
     def _tie(self, variable: int) -> None:
         """A variable has one value, and if it is in a sum as a number, it is that number."""
