@@ -54,6 +54,18 @@ def test_the_bound_is_found_however_the_length_is_written(way, sign):
     assert result.stats.failures < 50
 
 
+def test_the_nodes_to_visit_are_decided_before_their_order():
+    """Deciding successors at once takes some 30,000 failures."""
+    model = csp.Model()
+    after = model.array("after", 16, range(16))
+    model.add(csp.Circuit(after, optional=True), after[0] != 0)
+    model.add(routes.length(model, after, towns(16), "row") <= 2200)
+    model.maximize(sum((7 * node % 16 + 1) * (x != node) for node, x in enumerate(after)))
+    result = csp.solve(model, backend="native")
+    assert result.objective == 88  # as CP-SAT proves
+    assert result.stats.failures < 8000
+
+
 def test_a_seed_gives_the_same_search_each_time():
     model = csp.Model()
     after = model.array("after", 30, range(30))

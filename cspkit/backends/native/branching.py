@@ -9,9 +9,11 @@ from cspkit.backends.flat import form
 from cspkit.backends.native.crossing_tables import crossing_tables, row_merits
 from cspkit.backends.native.directions import directed
 from cspkit.backends.native.resources import PAIRED_TASKS, full_resources
+from cspkit.backends.native.tours import with_choice_of_nodes
 from cspkit.budget import paced
 from cspkit.engine.branching.crossing_tables import CrossingTables
 from cspkit.engine.branching.packing import Packing
+from cspkit.engine.branching.visits import Visits
 from cspkit.engine.branching.weighted_degree import WeightedDegree
 from cspkit.engine.network import Network
 from cspkit.model.domains import Codes
@@ -39,6 +41,8 @@ def brancher_for(
         return CrossingTables(tables, row_merits(problem, tables), *usual)
     if (full := full_resources(network, flat, problem.size)) and not problem.weights:
         return Packing(full, *usual)
+    if (successors := with_choice_of_nodes(network)) and not problem.weights:
+        return Visits(successors, *usual)
     return WeightedDegree(*usual)
 
 

@@ -15,6 +15,7 @@ from cspkit.backends.native.prepared import Prepared
 from cspkit.backends.native.relaxation.relax import steering_for
 from cspkit.budget import Stats
 from cspkit.engine.branching.packing import Packing
+from cspkit.engine.branching.visits import Visits
 from cspkit.engine.branching.weighted_degree import WeightedDegree
 from cspkit.engine.learning.search import LearningSearch
 from cspkit.engine.propagators.indexed import IndexedTable
@@ -46,7 +47,8 @@ class Learner:
             type(each) is IndexedTable and store.width_of(each.index) > 1 for each in propagators
         )
         self.always = self.allowed and bool(setting)
-        self.favoured = type(brancher) is not Packing and not _mostly_distinct(flat, problem.size)
+        plain = type(brancher) in (Packing, Visits)
+        self.favoured = not plain and not _mostly_distinct(flat, problem.size)
         self.directed = 0  # how many variables the model's own heuristics decide
         self.best: Sequence[int] | None = None  # the solution to improve on
 

@@ -60,6 +60,16 @@ def forget(network: Network) -> None:
             each.forget()
 
 
+def with_choice_of_nodes(network: Network) -> Sequence[int]:
+    """The successors of a tour that has a bound and may leave nodes out, if there is one."""
+    for each in network.propagators:
+        if type(each) is TourLength:
+            successors = each.scope[: each.nodes]
+            if any(node in network.store.values(x) for node, x in enumerate(successors)):
+                return successors
+    return ()
+
+
 def short_tours(tours: Sequence[WeightedTour], store: Store) -> dict[int, int]:
     """Successors to try first, from those left in the store. Other constraints may refuse them."""
     hint: dict[int, int] = {}

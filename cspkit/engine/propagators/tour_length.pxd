@@ -13,7 +13,8 @@ cdef enum:
 
 cdef class TourLength(Propagator):
     cdef OneTree tree
-    cdef int nodes, words, root, misses, rest
+    cdef readonly int nodes
+    cdef int words, root, misses, rest
     cdef integer constant, longest, scale, reach, kept, record, runs, recalled, bound
     cdef integer *coefficient
     cdef integer *least
