@@ -8,7 +8,7 @@ import networkx as nx
 
 import cspkit as csp
 
-KINDS = ("connected", "loop", "path", "tree", "regions", "equal sizes", "some sizes")
+KINDS = ("connected", "loop", "path", "tree", "regions", "equal sizes", "some sizes", "small piece")
 
 
 def graph(rng, scale):
@@ -28,8 +28,9 @@ def network(seed, kind=None, scale=11):
     """The model and its variables."""
     rng, model = random.Random(seed), csp.Model()
     kind = kind or rng.choice(KINDS)
-    shape = graph(rng, scale * 3 // 2 if kind == "connected" else scale)
-    places = list(shape.nodes if kind == "connected" else shape.edges)
+    on_nodes = kind in ("connected", "small piece")
+    shape = graph(rng, scale * 2 if on_nodes else scale)
+    places = list(shape.nodes if on_nodes else shape.edges)
     if kind == "equal sizes":
         sizes = [model.var(f"s{n}", _sizes(rng, 3)) for n in shape]
         joined = {(u, v): sizes[u] == sizes[v] for u, v in places}
@@ -40,8 +41,14 @@ def network(seed, kind=None, scale=11):
     for place in rng.sample(places, rng.choice([0, 0, 1, 3])):
         chosen[place] = rng.choice([True, False, rng.choice(xs), rng.choice(xs) == 0])
     flags = list(xs)
-    if kind == "connected":
+    if on_nodes:
         model.add(csp.Connected(chosen, shape))
+        total, most = (
+            sum(rng.choice([2, 2, 2, 3]) * x for x in xs),
+            2 * rng.randint(3, 4 + scale // 8),
+        )
+        if kind == "small piece":
+            model.add(rng.choice([total <= most, total == most, most == total + 2 * xs[0]]))
     elif kind == "loop":
         model.add(csp.Loop(chosen))
     elif kind == "path":
@@ -78,8 +85,9 @@ def half_solved(seed, kind=None, hidden=24):
     rng, model = random.Random(seed), csp.Model()
     kind, grid = kind or rng.choice(KINDS), nx.grid_2d_graph(12, 12)
     centre = rng.randrange(12), rng.randrange(12)
-    if kind == "connected":
+    if kind in ("connected", "small piece"):
         xs = {(cell,): model.var(f"x{cell}", [0, 1]) for cell in grid}
+        model.add(sum(xs.values()) <= (144 if kind == "connected" else 6))
         model.add(csp.Connected({cell: x for (cell,), x in xs.items()}))
     elif kind == "equal sizes":
         xs = {(cell,): model.var(f"x{cell}", range(1, 7)) for cell in grid}

@@ -67,6 +67,16 @@ def test_an_articulation_point_joins_the_true_cells_and_the_unreachable_are_fals
     assert (list(left[cell[0, 1]]), list(left[cell[0, 4]])) == ([1], [0])
 
 
+def test_a_piece_of_few_cells_does_not_reach_far():
+    """The two cells are near each other, but the ways round the wall between them are long."""
+    model = csp.Model()
+    cell = model.array("cell", (5, 5), [0, 1])
+    model.add(csp.Connected(cell), cell.sum() <= 6)
+    given = {cell[2, 1]: 1, cell[2, 3]: 1, cell[1, 2]: 0, cell[2, 2]: 0, cell[3, 2]: 0}
+    result = csp.solve(model, assume=given, backend="native")
+    assert (result.status, result.stats.nodes) == ("unsat", 0)
+
+
 def test_a_loop_does_not_pass_an_articulation_point():
     near, far = nx.complete_graph(4).edges, nx.complete_graph(range(3, 7)).edges
     assert inferred(csp.Loop, [*near, *far], {(0, 1): 1}) == dict.fromkeys(far, 0)

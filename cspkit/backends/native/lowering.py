@@ -9,7 +9,7 @@ from cspkit.backends.flat import form
 from cspkit.backends.flat.flatten import Style
 from cspkit.backends.flat.tabulate import as_tuples, combinations
 from cspkit.backends.flat.values import contains
-from cspkit.backends.native import distinct, tours
+from cspkit.backends.native import distinct, graphs, tours
 from cspkit.backends.native.global_constraints import PROPAGATED, propagated
 from cspkit.backends.native.tables import post_tuples
 from cspkit.backends.native.wiring import Manner, Wiring
@@ -63,6 +63,7 @@ def lower(
     if not manner.as_declared:
         distinct.infer_across(wiring, flat.primitives)
         tours.bound_lengths(wiring, flat)
+        graphs.limit_radii(wiring, flat.primitives)
     network, consistent = wiring.join()
     return network, consistent and network.settle(), declared
 
