@@ -27,7 +27,7 @@ cdef class Steering:
     cdef readonly bint built, tight
     cdef bint running, promising
     cdef integer balance, trial, wait, unpaid, since, nodes, searched, level, usual
-    cdef integer raised, closed, overtime, backjumps
+    cdef integer raised, closed, overtime, backjumps, checked
     cdef readonly integer runs
 
     cpdef bint pays(self) noexcept
@@ -35,6 +35,8 @@ cdef class Steering:
     cdef bint consult(self, bint at_root) except -1
     cdef bint advises(self) noexcept
     cdef bint _begin(self) except -1
+    @cython.locals(consistent=bint)
+    cdef bint _check_new_bound(self) except -1
     cdef void _measure_gap(self, Rows rows) noexcept
     @cython.locals(reward=integer, recent=integer)
     cdef void _settle(self, integer work, bint consistent) noexcept

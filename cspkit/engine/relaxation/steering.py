@@ -40,6 +40,7 @@ class Steering:
         self.nodes = self.searched = self.level = self.backjumps = 0
         self.runs = self.usual = 0  # and the work of a recent one
         self.raised = self.closed = 0  # what it has added to the least cost: this turn, and at most
+        self.checked = NEVER  # the last upper bound on the cost that it ran for while in debt
         self.overtime = 0  # its work in this turn, where that should not shorten the turn
 
     def resume(self) -> None:
@@ -64,7 +65,7 @@ class Steering:
         self.searched += now - self.since
         self.since, self.nodes = now, self.nodes + 1
         if not self.running and not (at_root and self.unpaid >= self.wait and self._begin()):
-            return True
+            return not (at_root and self.promising and self.built) or self._check_new_bound()
         relaxation, deeper = self.relaxation, self.store.log.level > self.level
         self.backjumps += self.store.log.level < self.level
         self.level = self.store.log.level
@@ -96,6 +97,17 @@ class Steering:
             self.built, self.unpaid = True, 0
         self.running, self.level = True, NEVER
         return True
+
+    def _check_new_bound(self) -> bool:
+        """Even in debt it runs once after a better solution, which may leave the sums no room."""
+        rows, start = self.relaxation.rows, self.clock.work()
+        most = self.store.high[rows.variable[0]]
+        if not self.relaxation.has_cost or most == self.checked or self.unpaid < self.usual:
+            return True
+        self.checked, consistent = most, self.relaxation.run(True, start + self.trial)
+        self.since = self.clock.work()
+        self.unpaid -= SMALL_SHARE * (self.since - start)
+        return consistent
 
     def _measure_gap(self, rows: Rows) -> None:
         least = self.store.low[rows.variable[0]]
