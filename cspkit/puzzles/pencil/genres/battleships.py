@@ -90,6 +90,14 @@ def write_fleet(grid: Grid) -> str:
     return "/".join(["", str(len(fleet)), *map(ship_code, fleet)])
 
 
+def berths(grid: Grid, length: int) -> list[tuple[list[Cell], list[Cell]]]:
+    """Each place for a ship: its cells, and those at its ends that must be water."""
+    if length == 1:
+        return [([cell], grid.neighbours(cell)) for cell in grid.cells]
+    starts = ((line, at) for line in grid.lines for at in range(len(line) - length + 1))
+    return [(x[at : at + length], x[at - 1 : at] + x[at + length :][:1]) for x, at in starts]
+
+
 def verify(grid: Grid) -> None:
     if not 0 < len(grid.header) < 36 or sum(grid.header) > len(grid.cells):
         raise grid.fault(None, "end the first line with how many ships have length 1, 2 and so on")
@@ -134,24 +142,9 @@ def battleships(model: Rules, grid: Grid, ship: Unknowns) -> None:
             ways = [[int(way in onward) for way in "nsew"] for onward in PARTS[part]]
             fits.append(csp.Table([ship[step(cell, way)] for way in "nsew"], ways))
         model.rule("what is shown stays", fits, at=cell)
-
-    def has_ship(cells: list[Cell], ends: list[Cell]) -> csp.Expression:
-        return csp.all_of(ship.at(cells), water.at(x for x in ends if x in grid))
-
     for length, count in enumerate(grid.header, 1):
-        places = (
-            [has_ship([x], grid.neighbours(x)) for x in grid.cells]
-            if length == 1
-            else [
-                has_ship(
-                    line[start : start + length],
-                    line[start - 1 : start] + line[start + length :][:1],
-                )
-                for line in grid.lines
-                for start in range(len(line) - length + 1)
-            ]
-        )
-        model.rule(f"the fleet has {count} of length {length}", sum(places) == count)
+        ships = [csp.all_of(ship.at(cells), water.at(ends)) for cells, ends in berths(grid, length)]
+        model.rule(f"the fleet has {count} of length {length}", sum(ships) == count)
     longest = len(grid.header)
     too_long = [
         line[at : at + longest + 1] for line in grid.lines for at in range(len(line) - longest)
