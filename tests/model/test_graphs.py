@@ -4,6 +4,7 @@ import networkx as nx
 import pytest
 
 import cspkit as csp
+from cspkit.model.constraints.elimination import eliminate, regions_of
 
 
 def on_grid(rule, rows, columns):
@@ -63,3 +64,12 @@ def test_slips_are_named(slip, advice):
     model = csp.Model()
     with pytest.raises(csp.ModelError, match=advice):
         slip(model.bool("x"), model.bool("y"))
+
+
+def test_the_areas_in_a_decomposition_are_bounded_by_the_graph():
+    model = on_grid(csp.Regions, 6, 6)
+    (rule,) = model.constraints
+    links = dict(zip(rule.condition.edges, rule.condition.operands, strict=True))
+    _, area = regions_of(eliminate(36, links))
+    model.maximize(area[0])
+    assert csp.solve(model, time_limit=0).bound == 36

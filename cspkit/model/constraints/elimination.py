@@ -13,7 +13,7 @@ from itertools import combinations
 
 from cspkit.budget import paced
 from cspkit.model.element import where
-from cspkit.model.expressions import And, Constant, Expression, Or, Sum
+from cspkit.model.expressions import And, Constant, Expression, Minimum, Or, Sum
 
 Edge = tuple[int, int]
 Eliminated = dict[int, dict[int, Expression]]  # the nodes as they go, with their links at that time
@@ -62,8 +62,8 @@ def regions_of(gone: Eliminated) -> tuple[dict[int, Expression], dict[int, Expre
     """
     handed: dict[int, list[Expression]] = {node: [Constant(1)] for node in gone}
     area: dict[int, Expression] = {}
-    for node, links in paced(gone.items()):
-        area[node] = Sum(*handed[node])
+    for count, (node, links) in paced(enumerate(gone.items(), 1)):
+        area[node] = Minimum(Sum(*handed[node]), count)  # or its bound doubles from heir to heir
         unclaimed: Expression = Constant(True)
         for heir, linked in links.items():
             handed[heir].append(where(both(unclaimed, linked), area[node], 0))
