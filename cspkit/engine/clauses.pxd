@@ -19,7 +19,7 @@ cdef class Clauses:
     cdef readonly integer used, fired
     cdef integer room
     cdef integer *cells
-    cdef word *watched
+    cdef integer *first
 
     cpdef int clear(self) except -1
     @cython.locals(variable=int, relation=int, value=integer, key=integer, clause=integer)
@@ -33,7 +33,7 @@ cdef class Clauses:
     cdef int watch(self, integer clause, word lost_last) except -1
     cdef inline bint refuted(self, integer key, integer value) noexcept
     cdef inline bint holds(self, integer key, integer value) noexcept
-    @cython.locals(variable=int, part=int, values=word)
+    @cython.locals(variable=int, part=int, values=word, fixing=bint)
     cdef inline int _watch(
         self, integer clause, integer key, integer value, integer other, integer blocker, word lost_last
     ) except -1

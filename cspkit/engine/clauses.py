@@ -6,7 +6,8 @@ no literal takes any room until a clause has it. It is kept as a key, `variable 
 and a value.
 
 A clause need not be looked at until one of its two watched literals is refuted, and the watches
-need no undoing. Each waits on the part of the domain whose loss could refute it. A watch also
+need no undoing. Each waits on the part of the domain whose loss could refute it, or for
+`!=`, on the variable's being fixed there. A watch also
 carries another literal of its clause, the blocker: while that holds, the clause is not read.
 """
 
@@ -21,8 +22,17 @@ from cspkit.engine.watches import Watches
 
 if not cython.compiled:
     from cspkit.engine.log import FAILED
-    from cspkit.engine.machine import as_integer, as_word, below, highest, longs, lowest, shifted
-    from cspkit.engine.store import ABOVE, AT_MOST, EQUAL, WITHIN
+    from cspkit.engine.machine import (
+        as_integer,
+        as_word,
+        below,
+        highest,
+        longs,
+        lowest,
+        popcount,
+        shifted,
+    )
+    from cspkit.engine.store import ABOVE, AT_MOST, EQUAL, UNEQUAL, WITHIN
     from cspkit.engine.watches import BLOCKER, COUNT, HEAD, LIST, OWN, START, WATCH
 
     # A clause in `cells`: where its literals end, where the next clause begins, two figures for
@@ -33,7 +43,7 @@ if not cython.compiled:
 class Clauses:
     def __init__(self, store: Store, reason: int) -> None:
         self.store, self.reason, self.watches = store, reason, Watches(store)
-        self.watched = self.watches.watched
+        self.first = self.watches.first
         self.buffer = np.zeros(64, np.int64)
         self.cells, self.used, self.room = longs([], self.buffer), 0, 64
         self.fired = 0  # how often one has imposed a literal, or failed
@@ -134,25 +144,33 @@ class Clauses:
     def _watch(
         self, clause: int, key: int, value: int, other: int, blocker: int, lost_last: int
     ) -> int:
-        store, variable = self.store, key >> 3
-        if (
-            key & 7 == WITHIN
-        ):  # of a bound's values, wait on the one that the other bound meets last
-            values = (store.bits[variable] | lost_last) & as_word(value)
+        store, variable, fixing = self.store, key >> 3, key & 7 == UNEQUAL
+        if key & 7 == WITHIN:
+            values = below(store.parts[variable]) & ~as_word(value)
+            fixing = store.parts[variable] > 2 and popcount(values) == 1
+            if not fixing:
+                values = (store.bits[variable] | lost_last) & as_word(value)
+            # Of a bound's values, wait on the one that the other bound meets last.
             part = highest(values) if value & 1 else lowest(values)
         else:
             part = (value + (key & 7 == ABOVE) - store.base[variable]) >> store.scale[variable]
         head = clause << 34 | (key & 7) << 31 | other
-        return self.watches.add(variable, part, head, blocker, value)
+        return self.watches.add(variable, part, fixing, head, blocker, value)
 
     def revise(self, variable: int, lost: int) -> bool:
         """Visit the clauses that watch the parts in which a variable has lost values."""
-        self.store.reason = self.reason
-        lost &= self.watched[variable]
+        store, watches = self.store, self.watches
+        store.reason = self.reason
+        lost &= watches.watched[variable]
         while lost:
-            if not self._visit(variable, self.watches.first[variable] + LIST * lowest(lost)):
+            if not self._visit(variable, self.first[variable] + LIST * lowest(lost)):
                 return False
             lost &= lost - 1
+        if watches.awaited[variable] and store.size[variable] == 1:
+            part = (store.low[variable] - store.base[variable]) >> store.scale[variable]
+            return self._visit(
+                variable, self.first[variable] + LIST * (store.parts[variable] + part)
+            )
         return True
 
     def _visit(self, variable: int, at: int) -> bool:

@@ -146,12 +146,12 @@ class Network:
             self._spend(rows)
             if not self.precedences.revise(self.store, variable):
                 return False
-        if self.clauses.watched[variable] & lost and not self.clauses.revise(variable, lost):
+        if self.clauses.first[variable] and not self.clauses.revise(variable, lost):
             return False
-        if self.heeds_nogoods and self.nogoods.watched[variable] & lost:
+        if self.heeds_nogoods and self.nogoods.first[variable]:
             if not self.nogoods.revise(variable, lost):
                 return False
-        if self.heeds_learnt and self.learnt.watched[variable] & lost:
+        if self.heeds_learnt and self.learnt.first[variable]:
             return self.learnt.revise(variable, lost)
         return True
 

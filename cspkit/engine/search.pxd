@@ -29,6 +29,7 @@ cdef class Search:
     cdef integer room, nodes, failures, ambitions, restart_at, leap, bound
     cdef public integer pause_at, patience
     cdef readonly bint paused
+    cdef public bint punctual
     cdef readonly integer depth, runs
     cdef double allowance, stretch
     cdef readonly bint found
@@ -37,6 +38,7 @@ cdef class Search:
     cdef int *exact
 
     cpdef int start(self, bint seeded, word seed) except -1
+    @cython.locals(anywhere=bint)
     cpdef bint advance(self) except -1
     cpdef int count(self) except -1
     cdef bint _count_last(self, int start) except -1

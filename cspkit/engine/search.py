@@ -16,6 +16,7 @@ from cspkit.engine.branching.brancher import Brancher
 from cspkit.engine.network import Network
 
 if not cython.compiled:
+    from cspkit.engine.log import DECISION
     from cspkit.engine.machine import ints, longs
     from cspkit.engine.store import AT_MOST
 
@@ -60,7 +61,7 @@ class Search:
         self.allowance: float = FIRST_RUN
         self.stretch, self.leap = 1.0, 0
         self.pause_at, self.patience = 2**62, 0
-        self.paused = False
+        self.paused, self.punctual = False, True
         self._allow()
         self.learnt: list[Any] | None = None
         return 0
@@ -78,9 +79,9 @@ class Search:
         return [*(self.learnt or ()), *self._refutations(False)]
 
     def advance(self) -> bool:
-        """Leave the next solution in the store. False if there is no other, or if it is `paused`:
-        that is at a failure, once the clock's work reaches `pause_at`, which each solution puts
-        off by `patience`.
+        """Leave the next solution in the store. False if there is no other, or if it is `paused`.
+        That is once the clock's work reaches `pause_at`, which each solution puts off by
+        `patience`: at the next failure if it is `punctual` or will not restart, else at a restart.
         """
         if self.exhausted or (self.found and not self._leave_solution()):
             self.exhausted = True
@@ -94,10 +95,12 @@ class Search:
                 return True
             brancher = self.brancher
             if not self._decide(brancher.variable, brancher.relation, brancher.value, start):
+                runs = self.runs
+                anywhere = self.punctual or self.single_run or (self.found and self.cost < 0)
                 if not self._recover():
                     self.exhausted = True
                     return False
-                if self.clock.work() >= self.pause_at:
+                if self.clock.work() >= self.pause_at and (anywhere or self.runs > runs):
                     self.paused = self.depth <= DEEPEST_PAUSE or not self.found or self.cost >= 0
                     if self.paused:
                         return False
@@ -159,7 +162,9 @@ class Search:
         self.clock.nodes += 1
         self.nodes += 1
         possible = not self.bounded or self.store.at_most(self.cost, self.bound)
-        if possible and self.store.impose(variable, relation, value) and self.network.propagate():
+        if not (possible and self.store.impose(variable, relation, value)):
+            self.network.culprit = DECISION  # the last culprit's `detail` has been overwritten
+        elif self.network.propagate():
             return True
         self.clock.failures += 1
         self.failures += 1
@@ -252,6 +257,10 @@ class Search:
             if not self.network.nogoods.add(nogood):
                 return False
         return self.network.propagate()
+
+    def carry_on(self) -> bool:
+        """After `set_aside`, once the store is as it was then, or narrower."""
+        return self._begin_run(())
 
     def _leave_solution(self) -> bool:
         if self.cost >= 0:

@@ -484,11 +484,10 @@ class Store:
         return below(((end - base) >> scale) + 1) & ~below((start - base) >> scale)
 
     def _update_wide(self, variable: int, low: int, high: int, size: int) -> int:
-        """A new bound's own part is marked too: `!=` is refuted there."""
         if low > self.low[variable]:
-            self.lost[variable] |= self._stretches(variable, self.low[variable], low)
+            self.lost[variable] |= self._stretches(variable, self.low[variable], low - 1)
         if high < self.high[variable]:
-            self.lost[variable] |= self._stretches(variable, high, self.high[variable])
+            self.lost[variable] |= self._stretches(variable, high + 1, self.high[variable])
         self._save_once(variable)
         self._update(variable, low, high, size)
         return 0

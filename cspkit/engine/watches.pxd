@@ -20,6 +20,7 @@ cdef class Watches:
     cdef integer *pool
     cdef int *lists
     cdef word *watched
+    cdef word *awaited
 
     cdef int clear(self) except -1
     @cython.locals(parts=integer)
@@ -27,4 +28,6 @@ cdef class Watches:
     @cython.locals(place=integer)
     cdef int _widen(self, integer at) except -1
     @cython.locals(place=integer)
-    cdef int add(self, int variable, int part, integer head, integer blocker, integer own) except -1
+    cdef int add(
+        self, int variable, int part, bint fixing, integer head, integer blocker, integer own
+    ) except -1

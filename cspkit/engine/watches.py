@@ -1,5 +1,6 @@
 # cython: infer_types=True
 """The lists of watches: one for each part of each variable's domain, as `Store.lost` has them.
+After those come as many again, for the watches that wait for the variable to be fixed in that part.
 
 A variable gets its lists with its first watch. A full list moves to the end of the pool.
 """
@@ -24,32 +25,36 @@ class Watches:
         self.store = store
         self.watched = words(self.memory, store.count)  # the parts whose lists may have a watch
         self.first = longs(self.memory, store.count)  # where its lists begin; 0 if it has none
+        self.awaited = words(self.memory, store.count)  # the same, for the lists of fixings
         self.list_buffer, self.pool_buffer = np.zeros(64, np.int32), np.zeros(64, np.int64)
         self.lists, self.listed, self.list_room = ints([], self.list_buffer), LIST, 64
         self.pool, self.used, self.room = longs([], self.pool_buffer), 0, 64
 
     def clear(self) -> int:
         if self.used:
-            self.memory[0].fill(0)
-            self.memory[1].fill(0)
+            for array in self.memory:
+                array.fill(0)
             self.listed, self.used = LIST, 0
         return 0
 
-    def add(self, variable: int, part: int, head: int, blocker: int, own: int) -> int:
+    def add(self, variable: int, part: int, fixing: bool, head: int, blocker: int, own: int) -> int:
         if not self.first[variable]:
             self._open(variable)
-        at = self.first[variable] + LIST * part
+        at = self.first[variable] + LIST * (part + fixing * self.store.parts[variable])
         if self.lists[at + COUNT] == self.lists[at + ROOM]:
             self._widen(at)
         place = self.lists[at + START] + WATCH * self.lists[at + COUNT]
         self.pool[place + HEAD], self.pool[place + BLOCKER] = head, blocker
         self.pool[place + OWN] = own
         self.lists[at + COUNT] += 1
-        self.watched[variable] |= bit(part)
+        if fixing:
+            self.awaited[variable] |= bit(part)
+        else:
+            self.watched[variable] |= bit(part)
         return 0
 
     def _open(self, variable: int) -> int:
-        parts = self.store.parts[variable]
+        parts = 2 * self.store.parts[variable]
         if self.listed + LIST * parts > self.list_room:
             self.list_room = 2 * (self.listed + LIST * parts)
             self.list_buffer = np.resize(self.list_buffer, self.list_room)

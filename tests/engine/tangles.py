@@ -148,4 +148,4 @@ def check(model, on, seed=None, time_limit=20, learning="check"):
 
 def short_turns():
     """Have the two searches hand over to each other after every few failures."""
-    return patch.multiple(turns, FIRST_TURN=0, FOR_EACH_VARIABLE=0, FIRST_LENGTH=40, SHARE=2)
+    return patch.multiple(turns, FIRST_TURN=0, FOR_EACH_VARIABLE=0, FIRST_LENGTH=20, SHARE=2)

@@ -114,7 +114,7 @@ class Learner:
 
 
 def _mostly_distinct(flat: form.Flat, size: int) -> bool:
-    """Are the variables that must differ from others over half as many as the model's own? Then
+    """Are the variables that must differ from others over a third as many as the model's own? Then
     clauses are spelt out value by value, and the plain search is at its quickest.
     """
     apart: set[int] = set()
@@ -122,4 +122,4 @@ def _mostly_distinct(flat: form.Flat, size: int) -> bool:
         if type(each) is form.Distinct or (type(each) is form.Linear and each.relation == "!="):
             apart.update(each.variables)
     many_valued = sum(len(flat.domains[x]) > 2 for x in apart)
-    return 2 * many_valued > sum(values[0] < values[-1] for values in flat.domains[:size])
+    return 3 * many_valued > sum(values[0] < values[-1] for values in flat.domains[:size])

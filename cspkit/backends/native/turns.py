@@ -24,8 +24,8 @@ Literal = tuple[int, int, int]
 
 ENDLESS = 2**62
 FIRST_TURN, FOR_EACH_VARIABLE = 1_000_000, 100  # steps of the plain search
-FIRST_LENGTH = 12_000_000  # steps of the trusted search's first turn
-SHARE = 12  # the trusted search's turn is this many times the other's
+FIRST_LENGTH = 3_000_000  # steps of learning's first turn, if it is trusted
+SHARE = 20  # the trusted search's turn has this many times the other's steps
 MOST_NOGOODS = 1 << 21  # cells; past that, the plain search lists the rest alone
 EASY = 4  # conflicts for each solution, under which listing is the plain search's job
 
@@ -45,6 +45,7 @@ class Turns:
         self.assumed: list[Literal] = []
         self.started = False  # has learning had a turn?
         self.least = self.store.bounds(max(prepared.cost, 0))[0]
+        self.length *= 1 if learner.trusted() else 8
         if learner.allowed:
             first = FIRST_TURN if learner.trusted() else self.length
             first += FOR_EACH_VARIABLE * self.store.count
@@ -117,6 +118,7 @@ class Turns:
 
     def _time_plain(self, steps: int) -> None:
         self.plain.pause_at = self.clock.work() + steps
+        self.plain.punctual = self.learner.trusted() or not steps
         self.plain.patience = steps if self.prepared.cost < 0 else 0
 
     def _swap(self) -> bool:
@@ -148,7 +150,7 @@ class Turns:
             and (self.bound is None or store.impose(prepared.cost, AT_MOST, self.bound))
             and prepared.network.nogoods.impose_units()
             and self.learner.search.database.impose_units()
-            and prepared.network.propagate()
+            and self.plain.carry_on()
         )
 
     def _enter_learning(self) -> bool:

@@ -18,6 +18,8 @@ cdef class Regular(Propagator):
     cdef int *moves
     cdef int *shrunk
 
+    @cython.locals(state=integer, move=integer, place=integer, layer=integer)
+    cdef int _unroll(self, Store store, integer length, object accepting) except -1
     @cython.locals(spreading=bint, changed=bint, position=int)
     cdef bint propagate(self, Store store) except -1
     @cython.locals(live=integer, place=integer)

@@ -22,21 +22,6 @@ if not cython.compiled:
     from cspkit.engine.store import DOMAIN
 
 
-def unrolled(table: Any, length: int, accepts: Any, store: Store) -> list[Any]:
-    """For each position, the numbers of the moves that some accepted sequence makes there."""
-    layers: list[Any] = []
-    states = np.arange(len(accepts)) == 0
-    for _ in range(length):
-        store.clock.spend(len(table))
-        layers.append(np.flatnonzero(states[table[:, 1]]).astype(np.int32))
-        states = np.bincount(table[layers[-1], 2], minlength=len(accepts)) > 0
-    states = accepts
-    for position in reversed(range(length)):
-        layers[position] = layers[position][states[table[layers[position], 2]]]
-        states = np.bincount(table[layers[position], 1], minlength=len(accepts)) > 0
-    return layers
-
-
 class Regular(Propagator):
     def __init__(
         self,
@@ -53,20 +38,48 @@ class Regular(Propagator):
         self.alphabet, self.letters = longs(self.memory, alphabet), len(alphabet)
         self.letter = ints(self.memory, letters)
         self.source, self.target = ints(self.memory, table[:, 1]), ints(self.memory, table[:, 2])
-        accepts = np.isin(np.arange(states), list(accepting))
-        layers = unrolled(table, self.count, accepts, store)
-        self.moves = ints(self.memory, np.concatenate(layers))
-        self.first = longs(self.memory, np.cumsum([0, *map(len, layers)]))
-        self.live = store.reserve([len(layer) for layer in layers])
         self.known_size = store.reserve([0] * self.count)
-        self.states, self.run = states, 0
+        self.states, self.run = states, 2
         # Marks carry a number that is new each time, so they never need clearing.
         self.marked = longs(self.memory, (self.count + 1) * states)
+        first = np.zeros(self.count + 1, np.int64)  # where each layer's moves begin
+        self.first = longs(self.memory, first)
+        self._unroll(store, len(table), accepting)
+        self.live = store.reserve(np.diff(first))
         self.reached = longs(self.memory, 2 * states)
         self.flag = longs(self.memory, self.letters)
         self.shrunk = ints(self.memory, self.count)
         self.idempotent = len(set(variables)) == len(variables)
         self.work += self.first[self.count] >> 4
+
+    def _unroll(self, store: Store, length: int, accepting: Collection[int]) -> int:
+        """Give each layer the moves that some accepted sequence makes there."""
+        states, marked, source, target = self.states, self.marked, self.source, self.target
+        marked[0] = 1  # 1 marks a state that can be reached, and 2 one that leads to the end too
+        for position in range(self.count):
+            store.clock.spend(3 * length)
+            for move in range(length):
+                marked[(position + 1) * states + target[move]] |= marked[
+                    position * states + source[move]
+                ]
+        for state in accepting:
+            marked[self.count * states + state] *= 2
+        for position in range(self.count - 1, -1, -1):
+            layer = position * states
+            for move in range(length):
+                if marked[layer + source[move]] and marked[layer + states + target[move]] == 2:
+                    marked[layer + source[move]] = 2
+                    self.first[position + 1] += 1
+        for position in range(self.count):
+            self.first[position + 1] += self.first[position]
+        self.moves: memoryview = ints(self.memory, self.first[self.count])
+        for position in range(self.count):
+            layer, place = position * states, self.first[position]
+            for move in range(length):
+                if marked[layer + source[move]] and marked[layer + states + target[move]] == 2:
+                    self.moves[place] = move
+                    place += 1
+        return 0
 
     def propagate(self, store: Store) -> bool:
         """Losses spread forwards, then backwards, only as far as layers keep shrinking."""

@@ -219,3 +219,13 @@ for model in hard_models.job_shop(1), test_learning.clauses(0, 50)[0], hard_mode
         for flag in ("", "1")
     ]
     assert outputs[0] == outputs[1] != b""
+
+
+def test_a_branch_that_fails_before_propagation_blames_nothing_stale():
+    """The bound on the cost refutes decisions at once, after failures in clauses and orderings."""
+    for seed in range(5):
+        model = hard_models.job_shop(seed, 4, 4)
+        expected = csp.solve(model).objective
+        model.branch_on(model["s"], select="dom-wdeg", order="split")
+        for learning in (False, True):
+            assert csp.solve(model, backend="native", learning=learning).objective == expected
