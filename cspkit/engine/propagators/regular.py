@@ -45,7 +45,7 @@ class Regular(Propagator):
         first = np.zeros(self.count + 1, np.int64)  # where each layer's moves begin
         self.first = longs(self.memory, first)
         self._unroll(store, len(table), accepting)
-        self.live = store.reserve(np.diff(first))
+        self.live = store.reserve(np.diff(first).tolist())
         self.reached = longs(self.memory, 2 * states)
         self.flag = longs(self.memory, self.letters)
         self.shrunk = ints(self.memory, self.count)
