@@ -43,6 +43,7 @@ status=0
 # A browser does not survive the preloaded runtime.
 sanitized -m pytest --quiet --capture=sys -k "not test_browser and not test_page" "${tests[@]}" || status=1
 sanitized -m tests.differential --seconds "${DIFFERENTIAL_SECONDS:-60}" || status=1
+sanitized -m tests.differential --learning --seconds "${DIFFERENTIAL_SECONDS:-60}" || status=1
 if grep -h -A 8 -E 'runtime error|ERROR: AddressSanitizer' "$scratch"/finding.*; then
     echo "The sanitizers' reports are in $scratch/finding.*"
     exit 1

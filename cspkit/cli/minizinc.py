@@ -169,6 +169,7 @@ def _print_statistics(model: FlatModel | None, stats: Stats, answers: Answers) -
         "nodes": stats.nodes,
         "failures": stats.failures,
         "restarts": stats.restarts,
+        "nogoods": stats.learnt,
         "propagations": stats.checks,
         "initTime": f"{time.perf_counter() - answers.budget.started - searching:.4f}",
         "solveTime": f"{searching:.4f}",

@@ -46,6 +46,7 @@ class Explanation:
         self.store, self.log = store, store.log
         self.memory: list[Any] = []
         self.near = ints(self.memory, store.count)
+        self.bound = self.start = self.values = 0
         self.count, self.room = 0, 256
         self.entry_buffer, self.amount_buffer = np.zeros(256, np.int32), np.zeros(256, np.int64)
         self.entries, self.amounts = ints([], self.entry_buffer), longs([], self.amount_buffer)
