@@ -24,7 +24,8 @@ def compiler_flags() -> list[str]:
         return []
     # Every x86-64 CPU that NumPy runs on has POPCNT.
     popcount = ["-mpopcnt"] if platform.machine() == "x86_64" and sys.platform == "linux" else []
-    return ["-O2", "-g0", "-Wno-sign-compare", *popcount]
+    # Fused multiply-adds would round otherwise than the interpreter, and so change node counts.
+    return ["-O2", "-g0", "-Wno-sign-compare", "-ffp-contract=off", *popcount]
 
 
 def compiled_modules() -> list[Extension]:

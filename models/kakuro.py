@@ -25,9 +25,5 @@ def build(puzzle: str = PUZZLE) -> csp.Model:
     return pencil.read("\n".join([f"{len(rows)} {len(rows[0])}", *typed]), "kakuro").model()
 
 
-def show(solution: csp.Solution, puzzle: str) -> str:
-    rows = [row.split() for row in puzzle.replace(";", "\n").strip().splitlines()]
-    return "\n".join(
-        " ".join(str(solution[f"digit{r, c}"]) if x == "." else "█" for c, x in enumerate(row))
-        for r, row in enumerate(rows)
-    )
+def show(solution: csp.Solution) -> str:
+    return "\n".join(" ".join(str(digit or "█") for digit in row) for row in solution["digit"])

@@ -143,7 +143,7 @@ class Search:
         if others >> 62:
             return False
         self.clock.solutions += others
-        self.clock.spend(others)  # which empties the tally before it can overflow
+        self.clock.spend(min(others, 10**6))  # which empties the tally before it can overflow
         return True
 
     def _decide(self, variable: int, relation: int, value: int, start: int) -> bool:

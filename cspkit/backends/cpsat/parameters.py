@@ -35,7 +35,6 @@ REFUSED = {
 FOR_LISTING = (
     "linearization_level",
     "cp_model_presolve",
-    "cp_model_probing_level",
     "random_seed",
     "max_time_in_seconds",
     "max_deterministic_time",

@@ -55,6 +55,8 @@ class Search(cp_model.CpSolverSolutionCallback):
         # In 9.15 this step of presolve adds coefficients in 32 bits, and so loses solutions and
         # proves false optima: https://github.com/google/or-tools/issues/5293
         parameters.presolve_inclusion_work_limit = 0
+        if exhaustive:  # after probing, presolve can drop a constraint, and no listing is checked
+            parameters.cp_model_probing_level = 0
         if seed is not None:
             parameters.random_seed = seed % 2**31
             parameters.permute_variable_randomly = True

@@ -109,7 +109,7 @@ class Learner:
         if not self.judged():
             return self.favoured
         reused = self.prepared.network.learnt.fired >= REUSE * self.search.conflicts
-        glue = self.search.glue / self.search.depth
+        glue = self.search.glue / max(self.search.depth, 1)
         return glue < (GLUE if self.favoured and reused else GLUE_AGAINST_ODDS)
 
 

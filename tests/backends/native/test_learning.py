@@ -229,3 +229,12 @@ def test_a_branch_that_fails_before_propagation_blames_nothing_stale():
         model.branch_on(model["s"], select="dom-wdeg", order="split")
         for learning in (False, True):
             assert csp.solve(model, backend="native", learning=learning).objective == expected
+
+
+def test_many_questions_that_each_fail_at_once():
+    model = csp.Model()
+    works = model.array("works", (10, 14), [0, 1])
+    model.add(works.sum(axis=0) >= 6, works.sum(axis=1) <= 8)
+    solver = csp.Solver(model)
+    for n in range(250):
+        assert solver.solve(assume={works[n % 10, n % 14]: n % 2}).status == "unsat"

@@ -58,5 +58,8 @@ def futoshiki(model: Rules, grid: Grid, number: Unknowns) -> None:
     for cell, clue in grid.clues.items():
         if given(clue):
             model.rule("a given number stays", number[cell] == given(clue), at=cell)
-        signs = [number[cell] > number[other] for other in smaller(cell, clue)]
+        signs = [  # each as it is printed
+            number[other] < number[cell] if other < cell else number[cell] > number[other]
+            for other in smaller(cell, clue)
+        ]
         model.rule("a sign points at the smaller number", signs)

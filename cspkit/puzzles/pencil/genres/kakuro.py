@@ -38,6 +38,14 @@ def white(grid: Grid) -> list[Cell]:
     return [cell for cell in grid.cells if cell not in grid.clues]
 
 
+class WhiteCells(pencil.Digits):
+    def declare(self, model: csp.Model, grid: Grid) -> Unknowns:
+        """One array for the whole grid, in which a block is 0."""
+        digit = model.array("digit", (grid.rows, grid.columns), range(10))
+        model.add(digit[cell] == 0 for cell in grid.clues)
+        return Unknowns({cell: digit[cell] for cell in white(grid)})
+
+
 @cache
 def digits_for(length: int, total: int) -> list[int]:
     return sorted(
@@ -91,7 +99,7 @@ def verify(grid: Grid) -> None:
         draw,
         blank="0",
     ),
-    answer=pencil.Digits(lambda grid: 9, white, "digit"),
+    answer=WhiteCells(cells=white),
     verify=verify,
     link=codes.Link("kakuro", [codes.Custom(read_link, write_link)], margin=1),
     example=EXAMPLE,
@@ -99,15 +107,13 @@ def verify(grid: Grid) -> None:
 def kakuro(model: Rules, grid: Grid, digit: Unknowns) -> None:
     """Write a digit from 1 to 9 in each white cell. Each run of cells, across or down, adds up to
     its clue and repeats no digit."""
+    model.rule("a digit is from 1 to 9", [x != 0 for x in digit.values()])
     for line in grid.lines:
         for is_white, cells in groupby(line, digit.__contains__):
-            if is_white and len(run := list(cells)) > 1:
-                model.rule("no digit repeats in a run", csp.AllDifferent(digit.at(run)))
+            if is_white:
+                model.rule("no digit repeats in a run", csp.AllDifferent(digit.at(cells)))
     for cell, clue in grid.clues.items():
         for total, way in zip(clue.strip("-").split(","), "se", strict=False):
             if total:
                 run = list(takewhile(digit.__contains__, grid.ray(cell, way)))
                 model.rule("a run adds up to its clue", digit.sum(run) == int(total), at=cell)
-                if len(usable := digits_for(len(run), int(total))) < 9:
-                    limits = [x.isin(usable) for x in digit.at(run)]
-                    model.lemma("only some digits can make this sum", limits, at=cell)

@@ -28,7 +28,7 @@ def draw(board: Board, cell: Cell, clue: str) -> None:
 
 def makes(cage: list[csp.Expression], target: int, operation: str) -> csp.Expression:
     """The largest number comes first in a subtraction or a division."""
-    if len(cage) == 1:
+    if len(cage) == 1 and operation not in ("+", "*"):
         return cage[0] == target  # type: ignore[no-any-return]
     array = csp.Array(cage)
     ways: dict[str, Callable[[], csp.Expression]] = {
@@ -37,6 +37,10 @@ def makes(cage: list[csp.Expression], target: int, operation: str) -> csp.Expres
         "-": lambda: 2 * array.max() - array.sum() == target,
         "/": lambda: array.max() * array.max() == target * array.prod(),
     }
+    if len(cage) == 2:
+        a, b = cage
+        ways["-"] = lambda: abs(a - b) == target
+        ways["/"] = lambda: (a == target * b) | (b == target * a)
     return ways[operation]() if operation else csp.any_of(way() for way in ways.values())
 
 

@@ -1,7 +1,5 @@
 """Skyscrapers."""
 
-from itertools import accumulate
-
 import cspkit as csp
 from cspkit.puzzles import pencil
 from cspkit.puzzles.pencil import Grid, Rules, Unknowns
@@ -22,10 +20,9 @@ EXAMPLE = """
 
 
 def seen(towers: list[csp.Expression]) -> csp.Expression:
-    """A tower is seen if it is taller than the tallest in front of it."""
-    tallest = accumulate(towers[:-1], csp.Maximum)
-    taller = [tower > front for tower, front in zip(towers[1:], tallest, strict=True)]
-    return sum(taller, csp.all_of())
+    """A tower is seen if it is taller than all those in front of it."""
+    line = csp.Array(towers)
+    return sum((tower > line[:place]).all() for place, tower in enumerate(line))  # type: ignore[no-any-return]
 
 
 def verify(grid: Grid) -> None:
