@@ -24,6 +24,10 @@ class Native(Backend):
 
     def __init__(self, problem: Problem, settings: Settings, budget: Budget) -> None:
         super().__init__(problem, settings, budget)
+        if settings.explicit and settings.tuning.get("learning"):
+            raise ModelError(
+                "the textbook search does not learn; leave out inference, select and order"
+            )
         # Each way of searching is prepared when a question first needs it.
         self._free: FreeSearch | None = None
         self._declared: Backend | None = None

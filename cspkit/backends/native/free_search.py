@@ -33,7 +33,8 @@ class FreeSearch(Backend):
         """Searches that are given one `flat` form agree on the numbers of its helpers."""
         super().__init__(problem, settings, budget)
         self.flat = flat = flat or flatten(problem, budget, style_for(Manner.FREE))
-        self.prepared = Prepared(flat, problem.size, Manner.FREE, budget)
+        setting = settings.tuning.get("learning")
+        self.prepared = Prepared(flat, problem.size, Manner.FREE, budget, bool(setting))
         self.scopes = [form.variables_of(each) for each in flat.primitives]
         self.brancher = branching.brancher_for(problem, flat, self.scopes, self.prepared.network)
         self.search = Search(self.prepared.network, self.brancher, self.prepared.cost)
@@ -41,7 +42,6 @@ class FreeSearch(Backend):
             self.search.follow(schedule, spelt_out(problem))
         self.decisive = branching.decisive_helpers(flat)
         self.planned_for_all = False
-        setting = settings.tuning.get("learning")
         self.learner = Learner(problem, flat, self.scopes, self.prepared, self.brancher, setting)
         self.shown: list[int] = []  # under the plan, the variables that tell solutions apart
 

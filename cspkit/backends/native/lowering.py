@@ -11,7 +11,7 @@ from cspkit.backends.flat.tabulate import as_tuples, combinations
 from cspkit.backends.flat.values import contains
 from cspkit.backends.native import distinct, graphs, tours
 from cspkit.backends.native.global_constraints import PROPAGATED, propagated
-from cspkit.backends.native.tables import post_tuples
+from cspkit.backends.native.tables import mostly_indexed, post_tuples
 from cspkit.backends.native.wiring import Manner, Wiring
 from cspkit.budget import Budget
 from cspkit.engine.clock import Clock
@@ -47,13 +47,14 @@ def style_for(manner: Manner) -> Style:
 
 
 def lower(
-    flat: form.Flat, true: int, manner: Manner, clock: Clock, budget: Budget
+    flat: form.Flat, true: int, manner: Manner, clock: Clock, budget: Budget, learning: bool
 ) -> tuple[Network, bool, int]:
     """The network at its first fixpoint, whether it is consistent there, and how many of its
     propagators stand for single constraints. Those come first.
     """
     store = Store(flat.domains, _as_bits(flat, clock), clock)
     wiring = Wiring(store, flat.domains, true, manner, budget)
+    wiring.long_tables = manner.as_declared or (not learning and mostly_indexed(flat, true))
     for primitive in flat.primitives:
         clock.spend(2000)
         if (post := POST.get(type(primitive))) is None:

@@ -11,15 +11,17 @@ from cspkit.engine.clock import Clock
 
 
 class Prepared:
-    def __init__(self, flat: Flat, size: int, manner: Manner, budget: Budget) -> None:
-        """`size` is the number of the model's own variables."""
+    def __init__(
+        self, flat: Flat, size: int, manner: Manner, budget: Budget, learning: bool = False
+    ) -> None:
+        """`size` is the number of the model's own variables; `learning`, that it is asked for."""
         self.size, self.clock = size, Clock(budget.check)
         self.cost = -1 if flat.cost is None else flat.cost
         # After a contradiction, some domains may not have been narrowed enough to load.
         loaded = Flat([range(1, 2)] * len(flat.domains)) if flat.contradiction else flat
         with metered(self.clock, budget):
             self.network, consistent, self.declared = lower(
-                loaded, size, manner, self.clock, budget
+                loaded, size, manner, self.clock, budget, learning
             )
         self.store = self.network.store
         self.hopeless = flat.contradiction or not consistent

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cspkit.backends.flat.form import WILD, Tuples
+from cspkit.backends.flat.form import WILD, Flat, Tuples
 from cspkit.backends.flat.tabulate import combinations
 from cspkit.backends.native.wiring import Wiring
 from cspkit.budget import paced
@@ -40,6 +40,13 @@ def post_tuples(wiring: Wiring, tuples: Tuples) -> None:
             wiring.clauses.append([(x, UNEQUAL, value) for x, value in literals if value != WILD])
 
 
+def mostly_indexed(flat: Flat, size: int) -> bool:
+    """Do indexed tables hold half of the model's open variables, as in a crossword's fill?"""
+    indexed = (each for each in flat.primitives if type(each) is Tuples and each.row is not None)
+    held = {variable for table in indexed for variable in (*table.variables, table.row)}
+    return bool(held) and 2 * len(held) >= sum(len(values) > 1 for values in flat.domains[:size])
+
+
 def _complement(wiring: Wiring, tuples: Tuples) -> Codes:
     columns = [wiring.domains[variable] for variable in tuples.variables]
     places = [{WILD: slice(None)} | {v: at for at, v in enumerate(values)} for values in columns]
@@ -61,6 +68,8 @@ def _post_indexed(wiring: Wiring, tuples: Tuples, index: int) -> bool:
     origin = min(least, *(values[0] for values in domains))
     span = max(most, *(values[-1] for values in domains)) - origin + 1
     start, end = wiring.domains[index][0], wiring.domains[index][-1] + 1
+    if end - start > 64 and not wiring.long_tables:
+        return False
     if span > 64 or not 0 <= start < end <= len(rows):
         return False
     key = (origin, span, start, end)

@@ -51,6 +51,7 @@ class Wiring:
         self.implications: list[tuple[int, int, int, int]] = []
         self.pairs: list[tuple[int, int, Matrix]] = []
         self.shared_rows: dict[Any, Any] = {}  # the masks of rows that tables have in common
+        self.long_tables = True  # may they be indexed ones, which rule learning out?
         self.calls = 0  # made to users' functions, to tabulate them
 
     def add(self, propagator: Propagator) -> None:

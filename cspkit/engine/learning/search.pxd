@@ -18,6 +18,7 @@ cdef enum:
     FIRST_FORGETTING = 2000
     MORE_EACH_TIME = 200
     RUN = 50
+    FROM_BELOW = 8
     SHAKE = 500
 
 
@@ -40,7 +41,7 @@ cdef class LearningSearch:
     cdef int cost, room, assumed
     cdef integer *frames
     cdef integer *assumptions
-    cdef integer forget_at, forgettings, restart_at, found_at, shake_at, shakes, runs, leap, probe
+    cdef integer forget_at, forgettings, restart_at, climb, tried, found_at, shake_at, shakes, runs, leap, probe
     cdef readonly integer conflicts, bound
     cdef readonly double glue, depth
     cdef readonly bint paused
@@ -55,6 +56,7 @@ cdef class LearningSearch:
     @cython.locals(uip=int)
     cdef bint _learn(self) except -1
     cdef int _restart(self) except -1
+    cdef void _probe_from_below(self) noexcept
 
 
 @cython.locals(size=integer, power=integer)

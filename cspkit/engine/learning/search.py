@@ -28,6 +28,7 @@ if not cython.compiled:
     MARK, ENTRIES, NOTES, START, FRAME = range(5)
     FIRST_FORGETTING, MORE_EACH_TIME = 2000, 200  # conflicts
     RUN = 50  # conflicts for each unit of Luby's sequence
+    FROM_BELOW = 8  # one run in so many tries to raise the bound on the cost
     SHAKE = 500  # conflicts before the first fresh start, and more before each next one
 
 
@@ -68,7 +69,7 @@ class LearningSearch:
         self.choices.guided, self.runs, self.leap = False, 0, 0
         self.choices.farthest = self.shakes = 0
         self.shake_at = self.conflicts + SHAKE
-        self.found_at = -1
+        self.found_at, self.climb, self.tried = -1, 0, 2**62
         self.bound = -(2**62)  # the least cost that is not ruled out
 
     def enter(self, assumptions: Sequence[tuple[int, int, int]]) -> bool:
@@ -232,8 +233,19 @@ class LearningSearch:
         else:
             self.restart_at = self.conflicts + int(min(self.schedule(self.runs), 2**61))
         self.runs += 1
+        if self.choices.guided and self.schedule is None and self.runs % FROM_BELOW == 0:
+            self._probe_from_below()
         if self.conflicts >= self.shake_at and self.schedule is None:
             self.shakes += 1
             self.shake_at = self.conflicts + SHAKE * self.shakes
             self.choices.start_afresh()
         return 0
+
+    def _probe_from_below(self) -> None:
+        """Ask for a cost just over the bound. Each refusal raises that, and doubles the step."""
+        low, high = self.store.low[self.cost], self.store.high[self.cost]
+        self.climb = min(
+            2 * self.climb + 1 if low > self.tried else self.climb >> 1, (high - low) >> 1
+        )
+        self.probing, self.probe = True, low + self.climb
+        self.tried = self.probe

@@ -238,3 +238,17 @@ def test_many_questions_that_each_fail_at_once():
     solver = csp.Solver(model)
     for n in range(250):
         assert solver.solve(assume={works[n % 10, n % 14]: n % 2}).status == "unsat"
+
+
+@pytest.mark.parametrize("learning", [None, "check"])
+def test_a_long_indexed_table_does_not_stop_the_rest_from_learning(learning):
+    rng, (model, x) = random.Random(0), clauses(1, 140 if learning is None else 20, 4.6)
+    rows = [[rng.randrange(2) for _ in range(8)] for _ in range(150)]
+    model.add(csp.Table(x[:8], rows, index=model.var("row", range(150))))
+    result = csp.solve(model, backend="native", learning=learning)
+    assert result.status == csp.solve(model, backend="cpsat").status and result.stats.conflicts
+
+
+def test_the_textbook_search_refuses_to_learn():
+    with pytest.raises(csp.ModelError, match="does not learn"):
+        csp.solve(hard_models.queens(4), backend="native", learning=True, inference="fc")

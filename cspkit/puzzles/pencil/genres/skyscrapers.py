@@ -22,7 +22,7 @@ EXAMPLE = """
 def seen(towers: list[csp.Expression]) -> csp.Expression:
     """A tower is seen if it is taller than all those in front of it."""
     line = csp.Array(towers)
-    return sum((tower > line[:place]).all() for place, tower in enumerate(line))  # type: ignore[no-any-return]
+    return sum((tower > line[:place]).all() for place, tower in enumerate(line))  # type: ignore[return-value]
 
 
 def verify(grid: Grid) -> None:
