@@ -2,24 +2,26 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from cspkit.backends.base import Query
 from cspkit.backends.flat import form
 from cspkit.backends.native.branching import decisive_helpers
-from cspkit.backends.native.checking import Checker
 from cspkit.backends.native.directions import restart_schedule
 from cspkit.backends.native.prepared import Prepared
-from cspkit.backends.native.relaxation.relax import steering_for
 from cspkit.budget import Stats
 from cspkit.engine.branching.packing import Packing
 from cspkit.engine.branching.visits import Visits
 from cspkit.engine.branching.weighted_degree import WeightedDegree
-from cspkit.engine.learning.search import LearningSearch
 from cspkit.engine.propagators.indexed import IndexedTable
 from cspkit.model.problem import Problem
+
+if (
+    TYPE_CHECKING
+):  # an easy model never needs these modules, and a short command would wait for them
+    from cspkit.engine.learning.search import LearningSearch
 
 EVIDENCE = 100  # conflicts, before it is judged
 REUSE = 1.5  # the fewest times, for each conflict, that learnt clauses must fire
@@ -53,10 +55,13 @@ class Learner:
         self.best: Sequence[int] | None = None  # the solution to improve on
 
     @cached_property
-    def search(self) -> LearningSearch:
+    def search(self) -> "LearningSearch":
         """Until it has conflicts to go by, it decides what the model says to, then what the plain
         search has failed on most, and helpers last.
         """
+        from cspkit.backends.native.relaxation.relax import steering_for
+        from cspkit.engine.learning.search import LearningSearch
+
         prepared, store = self.prepared, self.prepared.store
         rank = np.where(np.arange(store.count) < prepared.size, 1.0, 1e-9)
         rank[[*decisive_helpers(self.flat)]] = 1
@@ -78,6 +83,8 @@ class Learner:
         network = self.prepared.network
         if self.setting == "check" and self.allowed:
             if network.checker is None:
+                from cspkit.backends.native.checking import Checker
+
                 network.checker = Checker(self.flat, self.prepared)
                 self.prepared.restrict(query)
             network.checker.new_query(stats.details)

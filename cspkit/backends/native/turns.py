@@ -10,15 +10,20 @@ Both work on one store, and keep what they have found when they hand it over. So
 been reported are ruled out by the query's nogoods, which both searches then obey.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from cspkit.backends.base import Query
 from cspkit.backends.native.learner import Learner
 from cspkit.backends.native.prepared import Prepared
-from cspkit.engine.learning.search import LearningSearch
 from cspkit.engine.log import Creeping
 from cspkit.engine.search import Search
 from cspkit.engine.store import ABOVE, AT_MOST, EQUAL, UNEQUAL
+
+if TYPE_CHECKING:
+    from cspkit.engine.learning.search import LearningSearch
 
 Literal = tuple[int, int, int]
 
