@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import cspkit as csp
-from cspkit.backends.native import checking, learner
+from cspkit.backends.native import checking
 from cspkit.backends.native.relaxation.relax import relax, steering_for
 from cspkit.engine.relaxation import relaxation
 from cspkit.engine.relaxation.steering import Steering
@@ -23,7 +23,7 @@ def recorded(monkeypatch, make):
         made.append(make(*arguments))
         return made[-1]
 
-    monkeypatch.setattr(learner, "steering_for", recording)
+    monkeypatch.setattr(f"{relax.__module__}.steering_for", recording)
     return made
 
 

@@ -53,6 +53,7 @@ def own_pool(size: int, file: Path) -> Iterator[Any]:
                 # NumPy's threads would only slow the start.
                 env={"OPENBLAS_NUM_THREADS": "1", NO_LEAK_CHECK: str(sys.maxsize)},
             )
+            stack.callback(_await_feeders, set(threading.enumerate()))
             stack.callback(pool.shutdown, kill_workers=True)
             with _interrupts_held():
                 pool.submit(int)  # the first call starts every process
@@ -60,6 +61,15 @@ def own_pool(size: int, file: Path) -> Iterator[Any]:
             pool = futures.ThreadPoolExecutor(1)
             stack.callback(pool.shutdown, wait=False, cancel_futures=True)
         yield pool
+
+
+def _await_feeders(older: set[threading.Thread]) -> None:
+    """A queue's thread frees its semaphores as it ends. If Python exits half way through that,
+    loky warns of a leak.
+    """
+    for thread in set(threading.enumerate()) - older:
+        if thread.name == "QueueFeederThread":
+            thread.join(0.1)
 
 
 def _loky() -> Any:
