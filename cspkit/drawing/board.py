@@ -36,7 +36,7 @@ class Board(Scene):
     ) -> None:
         super().__init__(columns + 2 * margin, rows + 2 * margin, unit, -margin, -margin)
         self.rows, self.columns, self.holes = rows, columns, set(holes)
-        self._fills = 0
+        self.fills = 0  # how many of the first shapes are `fill`s
 
     @property
     def cells(self) -> list[Cell]:
@@ -51,8 +51,8 @@ class Board(Scene):
     def fill(self, cells: Iterable[Cell], colour: str = INK, title: str = "") -> None:
         """Shade cells, beneath all lines and marks."""
         squares = (((x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)) for y, x in cells)
-        self.shapes.insert(self._fills, Path(tuple(squares), None, fill=colour, title=title))
-        self._fills += 1
+        self.shapes.insert(self.fills, Path(tuple(squares), None, fill=colour, title=title))
+        self.fills += 1
 
     def grid(self, colour: str = "#888888", width: float = THIN) -> None:
         self.borders(([cell] for cell in self.cells), colour, width)

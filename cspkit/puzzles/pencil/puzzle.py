@@ -88,15 +88,19 @@ class Puzzle(Pictured):
         lit = [cell for fault in faults for cell in fault.cells]
         return Verdict(Marks(self, values, lit), faults, finished)
 
-    def picture(self, values: Sequence[Values] = ()) -> Board:
-        """The puzzle as it is printed, with any values of its answer."""
-        genre, grid = self.genre, self.grid
-        board = Board(grid.rows, grid.columns)
-        genre.answer[0].paper(board, grid)
+    def paper(self) -> Board:
+        """Its grid and rooms, with no clues."""
+        grid, board = self.grid, Board(self.grid.rows, self.grid.columns)
+        self.genre.answer[0].paper(board, grid)
         if grid.rooms:
             board.borders(grid.rooms)
         for pair in grid.stubs:
             board.wall(*pair)
+        return board
+
+    def picture(self, values: Sequence[Values] = ()) -> Board:
+        """The puzzle as it is printed, with any values of its answer."""
+        genre, grid, board = self.genre, self.grid, self.paper()
         for kind, each in zip(genre.answer, values, strict=False):
             kind.draw(board, grid, each)
         for cell, clue in grid.clues.items() if genre.clues else ():
