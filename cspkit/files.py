@@ -1,12 +1,14 @@
 """Reading and writing users' files. Text is UTF-8, and the path `-` is standard input."""
 
+import csv
+import io
 import os
 import shutil
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from cspkit.errors import InputError
 
@@ -101,3 +103,15 @@ def write_file(path: FilePath, content: str | bytes) -> None:
     """Write a file atomically."""
     with replacing(path) as scratch:
         scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def csv_text(rows: Iterable[Iterable[Any]]) -> str:
+    """Text that starts like a formula gets an apostrophe, or a spreadsheet would run it."""
+
+    def inert(cell: Any) -> Any:
+        risky = isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r"))
+        return f"'{cell}" if risky else cell
+
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(inert, row) for row in rows)
+    return text.getvalue()

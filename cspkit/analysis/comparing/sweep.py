@@ -1,7 +1,5 @@
 """`Sweep`: the outcome of `compare` over a range of sizes, as data, tables, CSV and plots."""
 
-import csv
-import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -11,7 +9,7 @@ from cspkit.analysis.comparing.report import Comparison
 from cspkit.analysis.comparing.runs import Row
 from cspkit.drawing import saving
 from cspkit.errors import CspError, ModelError
-from cspkit.files import FilePath, ending_among, replacing, write_file
+from cspkit.files import FilePath, csv_text, ending_among, replacing, write_file
 from cspkit.model import display
 
 if TYPE_CHECKING:
@@ -79,11 +77,8 @@ class Sweep:
         ]
 
     def csv(self) -> str:
-        records, text = self.records(), io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(records[0])
-        writer.writerows(map(_inert, record.values()) for record in records)
-        return text.getvalue()
+        records = self.records()
+        return csv_text([records[0], *(record.values() for record in records)])
 
     def plot(self, *measures: str) -> "Figure":
         """A matplotlib figure, with a panel for each measure: nodes and seconds unless given."""
@@ -145,11 +140,6 @@ class Sweep:
 def _cell(point: Point, measure: str) -> str:
     form = {"seconds": ".4f", "solvable": ".0%"}.get(measure, ",.0f")
     return ("-" if point.value is None else format(point.value, form)) + "*" * (not point.complete)
-
-
-def _inert(cell: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
 
 
 def plotter() -> Callable[[str, Mapping[str, Mapping[str, Sequence[Point]]]], "Figure"]:
