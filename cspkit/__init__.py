@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from cspkit.budget import Stats
 from cspkit.engine import COMPILED
-from cspkit.errors import CspError, InputError, LimitReached, ModelError, Unsupported, WrongAnswer
+from cspkit.errors import (
+    CspError,
+    InputError,
+    LimitReached,
+    ModelError,
+    NoPuzzle,
+    Unsupported,
+    WrongAnswer,
+)
 from cspkit.model.arrays import Array, element
 from cspkit.model.check import check
 from cspkit.model.constraints.base import GlobalConstraint, Predicate
@@ -24,9 +32,11 @@ from cspkit.model.expressions import Expression, Maximum, Minimum, Variable, all
 from cspkit.model.model import Model
 from cspkit.model.problem import Constraint
 from cspkit.model.solution import Solution
-from cspkit.solving.questions import count, propagate, solutions, solve
+from cspkit.solving.forcing import Forced
+from cspkit.solving.questions import count, forced, propagate, solutions, solve, unique
 from cspkit.solving.results import Propagation, Result
 from cspkit.solving.solver import Solver
+from cspkit.solving.uniqueness import Uniqueness
 
 __version__ = "0.1.0"
 
@@ -36,12 +46,15 @@ _LAZY = {
     "Comparison": "cspkit.analysis.comparing.report",
     "ExactCover": "cspkit.model.exact_cover",
     "Explanation": "cspkit.analysis.explaining.report",
+    "Puzzle": "cspkit.solving.making.puzzle",
     "Structure": "cspkit.analysis.structure",
     "Sweep": "cspkit.analysis.comparing.sweep",
     "Trace": "cspkit.teach.trace",
     "compare": "cspkit.analysis.comparing.compare",
     "explain": "cspkit.analysis.explaining.explain",
     "load": "cspkit.loading",
+    "make_puzzle": "cspkit.solving.making.maker",
+    "make_puzzles": "cspkit.solving.making.maker",
     "random_binary": "cspkit.analysis.random_binary",
     "structure": "cspkit.analysis.structure",
     "trace": "cspkit.teach.trace",
@@ -65,6 +78,7 @@ __all__ = [
     "ExactCover",
     "Explanation",
     "Expression",
+    "Forced",
     "GlobalConstraint",
     "InputError",
     "Inverse",
@@ -79,10 +93,12 @@ __all__ = [
     "NegativeTable",
     "NoOverlap",
     "NoOverlap2D",
+    "NoPuzzle",
     "Ordered",
     "Path",
     "Predicate",
     "Propagation",
+    "Puzzle",
     "Regions",
     "Regular",
     "Result",
@@ -94,6 +110,7 @@ __all__ = [
     "Sweep",
     "Table",
     "Trace",
+    "Uniqueness",
     "Unsupported",
     "Variable",
     "WrongAnswer",
@@ -104,13 +121,17 @@ __all__ = [
     "count",
     "element",
     "explain",
+    "forced",
     "load",
+    "make_puzzle",
+    "make_puzzles",
     "propagate",
     "random_binary",
     "solutions",
     "solve",
     "structure",
     "trace",
+    "unique",
     "where",
 ]
 
@@ -124,6 +145,8 @@ if TYPE_CHECKING:
     from cspkit.analysis.structure import Structure, structure
     from cspkit.loading import load
     from cspkit.model.exact_cover import ExactCover
+    from cspkit.solving.making.maker import make_puzzle, make_puzzles
+    from cspkit.solving.making.puzzle import Puzzle
     from cspkit.teach.trace import Trace, trace
 
 

@@ -21,6 +21,10 @@ class WrongAnswer(CspError):
     """A backend's answer broke a constraint: a fault in the backend, not in the model."""
 
 
+class NoPuzzle(CspError):
+    """No puzzle could be made as asked. The message says what stood in the way."""
+
+
 class InputError(CspError, ValueError):
     """A file or a text cannot be read. The message gives the place, the cause and the remedy."""
 

@@ -17,12 +17,14 @@ from typing import Any, ClassVar, Protocol
 import numpy as np
 
 from cspkit.budget import Budget, Stats
+from cspkit.engine.store import EQUAL, UNEQUAL
 from cspkit.errors import LimitReached, Unsupported
 from cspkit.model.domains import Codes
 from cspkit.model.problem import Problem
 from cspkit.model.solution import Solution
 
 Answers = Generator[Codes, None, None]
+Literals = Codes  # a row for each: a variable's id, `EQUAL` or `UNEQUAL`, and one of its codes
 
 FREE = np.iinfo(np.int64).min  # in a batch of givens, a variable that is not given
 
@@ -129,6 +131,68 @@ class Splitter:
         return None
 
 
+def equalities(ids: Codes, codes: Codes) -> Literals:
+    literals = np.full((len(ids), 3), EQUAL, np.int64)
+    literals[:, 0], literals[:, 2] = ids, codes
+    return literals
+
+
+class Trials:
+    """Many small questions in a row, each about some literals. A backend that can carry its work
+    from one to the next has a subclass. Any other question to the backend ends them.
+    """
+
+    def __init__(self, backend: "Backend", on: Sequence[int], budget: Budget) -> None:
+        """`on` are the variables that tell solutions apart."""
+        self.backend, self.on, self.budget = backend, np.array(on, np.int64), budget
+        self.known: Codes | None = None
+        self.core: Sequence[int] = ()  # after a `find` of nothing: the rows that suffice for that
+
+    def look_beside(self, known: Codes | None) -> None:
+        """From now on, `find` only solutions that differ from this one; with None, any.
+
+        It may lack the last variables, if they follow from the rest.
+        """
+        self.known = known
+
+    def find(self, given: Literals, patience: int | None = None) -> Codes | None:
+        """A solution in which the literals hold. It is quickest if they begin as the last did.
+
+        It may raise `Impatient` after `patience` failures.
+        """
+        self.core = range(len(given))
+        assume: dict[int, int] = {}
+        forbid: dict[int, set[int]] = {}
+        for id, relation, code in given.tolist():
+            if relation == UNEQUAL:
+                forbid.setdefault(id, set()).add(code)
+            elif assume.setdefault(id, code) != code:
+                return None
+        self.budget.check()
+        if self.known is None:
+            return self.backend.first(Query(assume, forbid), self.budget)
+        query, known = Query(assume, forbid, self.on.tolist()), self.known[self.on]
+        with closing(self.backend.solutions(query, self.budget)) as found:
+            return next((codes for codes in found if (codes[self.on] != known).any()), None)
+
+    def sample(self, given: Literals, wishes: Literals) -> Codes | None:
+        """Any solution in which `given` holds, with as many of the wishes as come easily, the
+        earlier ones first. Each wish is that a variable equal a code.
+        """
+        self.look_beside(None)
+        found = self.find(given)
+        for wish in wishes if found is not None else ():
+            assert found is not None
+            more = np.vstack([given, wish])
+            if (granted := found if found[wish[0]] == wish[2] else self.find(more)) is not None:
+                found, given = granted, more
+        return found
+
+
+class Impatient(LimitReached):
+    """A trial has used up its patience."""
+
+
 class Backend:
     """A prepared problem. Its objective is None unless the question is to optimise."""
 
@@ -197,6 +261,9 @@ class Backend:
         query, such that what it says of them alone leaves no solution.
         """
         raise NotImplementedError
+
+    def trials(self, on: Sequence[int], budget: Budget) -> Trials:
+        return Trials(self, on, budget)
 
     def split(self) -> Splitter | None:
         """How to divide its search, if that can be done. This call itself must take no time."""

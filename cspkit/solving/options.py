@@ -91,6 +91,13 @@ class Options:
         return Settings(self.inference, self.select, self.order, self.tuning)
 
 
+def whole(name: str, number: Any, least: int = 0) -> int | None:
+    """A keyword that is a count, or else None."""
+    if number is not None and not (isinstance(number, Integral) and int(number) >= least):
+        raise ModelError(f"{name} must be a whole number from {least} up, not {number!r}")
+    return None if number is None else int(number)
+
+
 def _misplaced(name: str, backend: Any, shared: list[str], own: Collection[str]) -> str:
     """What to say of a keyword that this backend does not take."""
     from difflib import get_close_matches

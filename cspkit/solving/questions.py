@@ -7,10 +7,12 @@ from cspkit.files import FilePath
 from cspkit.model.model import Model
 from cspkit.model.solution import Solution
 from cspkit.solving.assumptions import Assumed, Given
+from cspkit.solving.forcing import Forced
 from cspkit.solving.hints import Hint
 from cspkit.solving.options import Keywords
 from cspkit.solving.results import Propagation, Result
 from cspkit.solving.solver import Solver
+from cspkit.solving.uniqueness import Uniqueness
 
 
 def solve(
@@ -58,6 +60,31 @@ def count(
     return solver.count(
         on, optimal=optimal, assume=assume, forbid=forbid, checkpoint=checkpoint, hint=hint
     )
+
+
+def unique(
+    model: Model,
+    on: Any = None,
+    *,
+    assume: Assumed = None,
+    forbid: Given = None,
+    **keywords: Unpack[Keywords],
+) -> Uniqueness:
+    """True if there is exactly one solution on `on`. It holds that one, or two that differ."""
+    return Solver(model, **keywords).unique(on, assume=assume, forbid=forbid)
+
+
+def forced(
+    model: Model,
+    on: Any = None,
+    *,
+    assume: Assumed = None,
+    forbid: Given = None,
+    patience: int | None = None,
+    **keywords: Unpack[Keywords],
+) -> Forced:
+    """For each variable in `on`, the values that some solution uses. May raise `LimitReached`."""
+    return Solver(model, **keywords).forced(on, assume=assume, forbid=forbid, patience=patience)
 
 
 def propagate(

@@ -1,10 +1,11 @@
 """`Solver`: a model prepared once and asked many questions."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from typing import Any, Unpack
 
 from cspkit.backends.base import Answers, Backend, Inference, Query
@@ -18,10 +19,16 @@ from cspkit.model.solution import Solution
 from cspkit.solving.assumptions import Assumed, Given, checked, divided
 from cspkit.solving.attempts import first_solution
 from cspkit.solving.choosing import Chooser
+from cspkit.solving.forcing import Forced, literals_of, used_codes
 from cspkit.solving.hints import Hint, hinted_codes, hinted_solution
-from cspkit.solving.options import Keywords, Options
+from cspkit.solving.options import Keywords, Options, whole
 from cspkit.solving.results import Propagation, Result
 from cspkit.solving.standing import Standing, plain_bound
+from cspkit.solving.uniqueness import Uniqueness
+
+
+def _shown(problem: Problem, query: Query) -> Sequence[int]:
+    return range(problem.size) if query.on is None else query.on
 
 
 class Prepared:
@@ -204,6 +211,55 @@ class Solver:
             prepared.chooser.lend(prepared.satisfy, budget, inference=True) as backend,
         ):
             return Propagation(prepared.problem, backend.propagate(query, budget))
+
+    def unique(
+        self,
+        on: Any = None,
+        *,
+        assume: Assumed = None,
+        forbid: Given = None,
+        time_limit: float | None = None,
+        seed: int | None = None,
+    ) -> Uniqueness:
+        """Whether there is exactly one solution, counting those that agree on `on` as one."""
+        prepared, query = self._ask(assume, forbid, on, seed)
+        problem, complete = prepared.satisfy, False
+        found: list[Codes] = []
+        with self._clock(time_limit) as budget, suppress(LimitReached):
+            with (
+                self._searcher(prepared, problem, budget) as backend,
+                closing(backend.solutions(query, budget)) as solutions,
+            ):
+                for codes in islice(solutions, 2):
+                    checked(problem, codes, query, budget.stats.backend)
+                    found.append(codes)
+                    budget.stats.solutions += 1
+            complete = True
+        return Uniqueness(problem, _shown(problem, query), found, complete, budget.stats)
+
+    def forced(
+        self,
+        on: Any = None,
+        *,
+        assume: Assumed = None,
+        forbid: Given = None,
+        time_limit: float | None = None,
+        patience: int | None = None,
+    ) -> Forced:
+        """The values that some solution uses, for each variable in `on`.
+
+        It raises `LimitReached` if time runs out, or one search passes `patience` conflicts.
+        """
+        prepared, query = self._ask(assume, forbid, on, None)
+        problem = prepared.satisfy
+        with (
+            self._clock(time_limit) as budget,
+            prepared.chooser.lend(problem, budget, inference=True) as backend,
+        ):
+            trials = backend.trials(_shown(problem, query), budget)
+            used, first = used_codes(trials, literals_of(query), whole("patience", patience))
+            checked(problem, first, query, budget.stats.backend)
+            return Forced(problem, used, first, budget.stats)
 
     def _ask(
         self, assume: Assumed, forbid: Given, on: Any, seed: int | None

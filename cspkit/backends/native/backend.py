@@ -1,9 +1,9 @@
 """`native`: one engine, driven freely by default and as the textbook does on request."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from cspkit.backends.base import Answers, Backend, Inference, Query, Settings, Splitter
+from cspkit.backends.base import Answers, Backend, Inference, Query, Settings, Splitter, Trials
 from cspkit.backends.native.free_search import FreeSearch
 from cspkit.budget import Budget
 from cspkit.errors import ModelError
@@ -69,6 +69,13 @@ class Native(Backend):
 
     def core(self, query: Query, budget: Budget) -> Codes | set[int]:
         return self.free_search(budget).core(query, budget)
+
+    def trials(self, on: Sequence[int], budget: Budget) -> Trials:
+        if self.settings.explicit or not self.free_search(budget).learner.allowed:
+            return super().trials(on, budget)
+        from cspkit.backends.native.trials import LearningTrials
+
+        return LearningTrials(self.free_search(budget), on, budget)
 
     def split(self) -> Splitter:
         from cspkit.backends.native.splitting import ByVariables

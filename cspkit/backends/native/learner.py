@@ -16,6 +16,7 @@ from cspkit.engine.branching.packing import Packing
 from cspkit.engine.branching.visits import Visits
 from cspkit.engine.branching.weighted_degree import WeightedDegree
 from cspkit.engine.propagators.indexed import IndexedTable
+from cspkit.engine.store import EQUAL
 from cspkit.model.problem import Problem
 
 if (
@@ -100,6 +101,12 @@ class Learner:
         assert self.best is not None
         self.search.choices.guide(self.best)
         self.give_up_solutions(self.best[self.prepared.cost])
+
+    def heed_nogoods(self) -> None:
+        """From here on it obeys the nogoods, so what it learns is for this query alone."""
+        self.search.database.guard(self.prepared.size, EQUAL, 1)  # that variable is always 1
+        self.give_up_solutions()
+        self.search.heed_nogoods()
 
     def give_up_solutions(self, cost: int | None = None) -> None:
         """The search no longer has to find those that cost this much, or any at all."""

@@ -173,17 +173,13 @@ class Turns:
         if self.bound is not None:
             learner.guide()
             return search.demand_at_most(self.bound)
-        return not self.reported or self._share(search)
+        return not self.reported or self._share()
 
-    def _share(self, search: LearningSearch) -> bool:
-        """From here on learning obeys the nogoods, so what it learns is for this query alone."""
-        network = self.prepared.network
+    def _share(self) -> bool:
         self.plain.trust(())
-        search.database.guard(self.prepared.size, EQUAL, 1)  # that variable is always 1
-        self.learner.give_up_solutions()
         self.shared = True
-        search.heed_nogoods()
-        return network.nogoods.impose_units()
+        self.learner.heed_nogoods()
+        return self.prepared.network.nogoods.impose_units()
 
     def _learn(self, search: LearningSearch) -> tuple[bool, bool]:
         """Whether it has found a solution, and whether its turn is over."""
@@ -208,7 +204,7 @@ class Turns:
         nogood = [(variable, UNEQUAL, values[variable]) for variable in self.shown]
         if not self.shared:  # the nogoods must see every change from the root on
             self.prepared.rewind()
-            if not (search.enter(self.assumed) and self._share(search)):
+            if not (search.enter(self.assumed) and self._share()):
                 return False
         search.backjump(0)
         return self.prepared.network.nogoods.add(nogood)

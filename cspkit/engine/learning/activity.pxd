@@ -34,6 +34,8 @@ cdef class Activity:
     cdef inline int _atom(self, int variable, int relation, integer value) except -1
     cdef int decay(self) noexcept
     cdef int shake(self, word state) noexcept
+    cdef void forget(self) noexcept
+    cdef void promote(self, int variable, double score) noexcept
     @cython.locals(atom=int)
     cdef int most_active(self) noexcept
     cdef inline bint _open(self, int atom) noexcept

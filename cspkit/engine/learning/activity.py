@@ -116,6 +116,19 @@ class Activity:
                     self._rise(atom, self.place[atom])
         return 0
 
+    def forget(self) -> None:
+        """Take away every score."""
+        self.size, self.waiting, self.step = 0, 0, 1.0
+        for atom in range(self.atoms):
+            self.score[atom], self.place[atom] = 0, UNKNOWN
+        for atom in range(self.store.count):
+            self._insert(atom)
+
+    def promote(self, variable: int, score: float) -> None:
+        """Straight after `forget`, give a variable a score. A conflict is worth 1 or more."""
+        self.score[variable] = score
+        self._rise(variable, self.place[variable])
+
     def most_active(self) -> int:
         """The best atom that is still open; -1 if every variable is fixed."""
         while self.size:

@@ -43,11 +43,14 @@ cdef class LearningSearch:
     cdef integer *assumptions
     cdef integer forget_at, forgettings, restart_at, climb, tried, found_at, shake_at, shakes, runs, leap, probe
     cdef readonly integer conflicts, bound
+    cdef public integer give_up_at
     cdef readonly double glue, depth
     cdef readonly bint paused
     cdef bint probing
 
-    @cython.locals(consistent=bint)
+    @cython.locals(fresh=cython.p_longlong, same=int, end=int)
+    cpdef int assume(self, object literals) except -1
+    @cython.locals(consistent=bint, overtime=integer)
     cpdef bint advance(self, integer until) except -1
     cdef bint _assume(self) except -1
     cdef int _open_level(self) except -1
@@ -55,6 +58,7 @@ cdef class LearningSearch:
     cpdef int backjump(self, int level) except -1
     @cython.locals(uip=int)
     cdef bint _learn(self) except -1
+    @cython.locals(improving=bint)
     cdef int _restart(self) except -1
     cdef void _probe_from_below(self) noexcept
 

@@ -76,10 +76,8 @@ class LearningSearch:
         """Take over the store, which must be at its root. A wide variable is not assumed `EQUAL`.
         False if what has been learnt leaves no solution.
         """
-        self.memory: list[Any] = []
-        self.assumptions = longs(self.memory, np.array(assumptions, np.int64))
-        self.assumed = len(assumptions)
-        self.core: list[int] = []  # once there is no solution, the assumptions to blame
+        self.assumed, self.give_up_at = 0, 2**62
+        self.assume(np.array(assumptions, np.int64))
         self.analysis.nogood.clear()
         self.activity.restore(-1)
         self.network.why.count = self.choices.start = 0
@@ -91,6 +89,19 @@ class LearningSearch:
             self.steering.resume()
         self._restart()
         return self.database.impose_units()
+
+    def assume(self, literals: Any) -> int:
+        """Put these rows in place of the assumptions. Those that both begin with stay decided."""
+        memory: list[Any] = []
+        fresh, same = longs(memory, literals.copy()), 0
+        end = 3 * min(self.assumed, len(literals))
+        while same < end and fresh[same] == self.assumptions[same]:
+            same += 1
+        self.backjump(same // 3)
+        self.memory, self.assumed = memory, len(literals)
+        self.assumptions: memoryview = fresh
+        self.core: list[int] = []  # once there is no solution, the assumptions to blame
+        return 0
 
     def heed_nogoods(self) -> None:
         """Obey the query's nogoods too. Call it straight after `enter`."""
@@ -113,7 +124,7 @@ class LearningSearch:
 
     def advance(self, until: int) -> bool:
         """Leave a solution in the store. False if there is none, or if the clock's work has
-        reached `until`, which sets `paused`.
+        reached `until` or the conflicts have passed `give_up_at`, which sets `paused`.
         """
         store, log, choices, steering = self.store, self.log, self.choices, self.steering
         self.paused, consistent = False, True
@@ -130,7 +141,8 @@ class LearningSearch:
                 continue
             if log.level == self.assumed and self.cost >= 0:
                 self.bound = max(self.bound, store.low[self.cost])
-            if self.clock.work() - (0 if steering is None else steering.overtime) >= until:
+            overtime = 0 if steering is None else steering.overtime
+            if self.clock.work() - overtime >= until or self.conflicts > self.give_up_at:
                 self.paused = True
                 return False
             if self.conflicts >= self.forget_at:
@@ -233,7 +245,8 @@ class LearningSearch:
         else:
             self.restart_at = self.conflicts + int(min(self.schedule(self.runs), 2**61))
         self.runs += 1
-        if self.choices.guided and self.schedule is None and self.runs % FROM_BELOW == 0:
+        improving = self.choices.guided and self.cost >= 0
+        if improving and self.schedule is None and self.runs % FROM_BELOW == 0:
             self._probe_from_below()
         if self.conflicts >= self.shake_at and self.schedule is None:
             self.shakes += 1

@@ -1,0 +1,1 @@
+"""Making puzzles from any model: a random solution, then as few clues as leave it unique."""
