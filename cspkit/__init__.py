@@ -52,6 +52,7 @@ _LAZY = {
     "Trace": "cspkit.teach.trace",
     "compare": "cspkit.analysis.comparing.compare",
     "explain": "cspkit.analysis.explaining.explain",
+    "hints": "cspkit.solving.deducing.walkthrough",
     "load": "cspkit.loading",
     "make_puzzle": "cspkit.solving.making.maker",
     "make_puzzles": "cspkit.solving.making.maker",
@@ -122,6 +123,7 @@ __all__ = [
     "element",
     "explain",
     "forced",
+    "hints",
     "load",
     "make_puzzle",
     "make_puzzles",
@@ -145,6 +147,7 @@ if TYPE_CHECKING:
     from cspkit.analysis.structure import Structure, structure
     from cspkit.loading import load
     from cspkit.model.exact_cover import ExactCover
+    from cspkit.solving.deducing.walkthrough import hints
     from cspkit.solving.making.maker import make_puzzle, make_puzzles
     from cspkit.solving.making.puzzle import Puzzle
     from cspkit.teach.trace import Trace, trace

@@ -4,9 +4,9 @@ An answer has a value at each of its places, which are cells, pairs or sides. In
 for each cell. To add a kind, subclass the nearest of these.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from cspkit.drawing.board import Board
 from cspkit.drawing.shapes import INK, Path
@@ -15,6 +15,7 @@ from cspkit.model.expressions import And, Constant, Expression, Not, Or, Sum
 from cspkit.model.model import Model
 from cspkit.puzzles.pencil.clues import UNKNOWN
 from cspkit.puzzles.pencil.grid import DIRECTIONS, Cell, Grid, step
+from cspkit.puzzles.pencil.wording import cells_in_words, links_in_words, places_at, sides_in_words
 
 PEN, SHADE = "#1558c0", "#9aa3ad"  # a solver's marks differ from the print, and leave it legible
 LINE = 0.13
@@ -62,6 +63,7 @@ class Answer:
     """What every kind of answer can do."""
 
     wanted = "a mark"  # its tokens, in words
+    unmarked: ClassVar[int | None] = 0  # the value that `draw` leaves out, if there is one
 
     def declare(self, model: Model, grid: Grid) -> Unknowns:
         raise NotImplementedError
@@ -89,6 +91,10 @@ class Answer:
     def draw(self, board: Board, grid: Grid, values: Values) -> None:
         """Draw the values, of which some may be missing."""
         raise NotImplementedError
+
+    def advice(self, grid: Grid, value: int, places: Sequence[Any]) -> str:
+        """What to tell a solver who should give these places this value."""
+        return f"put {value} {places_at(grid, places)}"
 
 
 @dataclass(frozen=True)
@@ -121,6 +127,12 @@ class Shading(Answer):
             return board.fill(marked(values), SHADE)
         for cell in marked(values):
             self.mark(board, cell)
+
+    def advice(self, grid: Grid, value: int, places: Sequence[Any]) -> str:
+        if self.name != "shaded":
+            return f"put {'a' if value else 'no'} {self.name} in {cells_in_words(places)}"
+        cells = f"the cell{'s' * (len(places) > 1)} in {cells_in_words(places)}"
+        return f"shade {cells}" if value else f"leave unshaded {cells}"
 
 
 class Lines(Answer):
@@ -158,6 +170,9 @@ class Lines(Answer):
         runs = tuple(tuple((c + 0.5, r + 0.5) for r, c in ends) for ends in marked(values))
         board.add(Path(runs, PEN, LINE, title=DOUBLE if grid.rooms else ""))  # unlike a border
 
+    def advice(self, grid: Grid, value: int, places: Sequence[Any]) -> str:
+        return f"draw {'a' if value else 'no'} line {links_in_words(places)}"
+
 
 class Fences(Lines):
     """Each side is 1 if a line runs along it. In text, the cells that it encloses are `x`."""
@@ -184,6 +199,10 @@ class Fences(Lines):
     def paper(self, board: Board, grid: Grid) -> None:
         for corner in sorted({corner for side in grid.parted for corner in side}):
             board.dot(corner)
+
+    def advice(self, grid: Grid, value: int, places: Sequence[Any]) -> str:
+        pairs = [grid.parted[side] for side in places]
+        return f"draw {'a' if value else 'no'} line {sides_in_words(grid, pairs)}"
 
 
 class Walls(Answer):
@@ -213,6 +232,9 @@ class Walls(Answer):
             board.wall(u, v, PEN, 0.09)
         board.frame(INK)
 
+    def advice(self, grid: Grid, value: int, places: Sequence[Any]) -> str:
+        return f"draw {'a' if value else 'no'} wall {sides_in_words(grid, places)}"
+
 
 @dataclass(frozen=True)
 class Digits(Answer):
@@ -226,6 +248,7 @@ class Digits(Answer):
     name: str = "number"
     given: Callable[[Any], int | None] = lambda clue: clue if isinstance(clue, int) else None
     wanted = "a number"
+    unmarked = None
 
     def declare(self, model: Model, grid: Grid) -> Unknowns:
         values = range(1, self.most(grid) + 1)
@@ -253,6 +276,9 @@ class Digits(Answer):
         for cell, value in values.items():
             if cell not in grid.clues or self.given(grid.clues[cell]) != value:
                 board.write(cell, value, PEN)
+
+    def advice(self, grid: Grid, value: int, places: Sequence[Any]) -> str:
+        return f"write {value} in {cells_in_words(places)}"
 
 
 def marked(values: Values) -> list[Any]:

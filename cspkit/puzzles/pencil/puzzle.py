@@ -1,11 +1,11 @@
 """A puzzle of any genre, and what can be asked of it: solve, check, draw and write."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cspkit.budget import Budget, Stats
 from cspkit.drawing.board import Board
@@ -19,6 +19,11 @@ from cspkit.puzzles.pencil.description import Genre
 from cspkit.puzzles.pencil.grid import Cell, Grid
 from cspkit.puzzles.pencil.rules import Rules
 from cspkit.puzzles.pencil.searching import answers_of
+
+if TYPE_CHECKING:
+    from cspkit.puzzles.pencil.hint import Hint
+    from cspkit.solving.deducing.grades import Grade
+    from cspkit.solving.deducing.walkthrough import Walkthrough
 
 
 class Pictured(Drawn):
@@ -87,6 +92,32 @@ class Puzzle(Pictured):
         faults = faults_in(model, values, finished)
         lit = [cell for fault in faults for cell in fault.cells]
         return Verdict(Marks(self, values, lit), faults, finished)
+
+    def hints(
+        self,
+        board: "str | Marks | None" = None,
+        source: str | None = None,
+        *,
+        time_limit: float | None = None,
+    ) -> "Walkthrough[Hint]":
+        """Its solution in steps, easiest first, from any `board`, which is as `check` takes it."""
+        from cspkit.puzzles.pencil.hint import Sheet
+        from cspkit.puzzles.pencil.hinting import Hinting
+        from cspkit.solving.deducing.walkthrough import Walkthrough, budget_of
+
+        budget, values = budget_of(time_limit), board.values if isinstance(board, Marks) else []
+        if isinstance(board, str):
+            values, _ = text_format.read_answer(self.genre, self.grid, board, source)
+
+        def steps() -> Generator["Hint", None, str]:
+            hinting = Hinting(self.model(), Sheet(self.grid, self.genre.answer, self.picture))
+            return (yield from hinting.hints(values, budget))
+
+        return Walkthrough(steps(), budget)
+
+    def grade(self, *, ceiling: str | None = None, time_limit: float | None = None) -> "Grade":
+        """How hard its `hints` are. It stops early once they are past the `ceiling`, a level."""
+        return self.hints(time_limit=time_limit).grade_up_to(ceiling)
 
     def paper(self) -> Board:
         """Its grid and rooms, with no clues."""

@@ -1,5 +1,6 @@
 """Cave."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import cspkit as csp
@@ -8,6 +9,7 @@ from cspkit.puzzles import pencil
 from cspkit.puzzles.pencil import Grid, Rules, Unknowns
 from cspkit.puzzles.pencil import link_codes as codes
 from cspkit.puzzles.pencil.answers import Values
+from cspkit.puzzles.pencil.grid import Cell
 
 EXAMPLE = """
 6 6
@@ -24,6 +26,10 @@ class Hollow(pencil.Shading):
     """The cave is what is written, and the rock round it is what is shaded."""
 
     wanted = "x if it is in the cave"
+    unmarked = 1
+
+    def advice(self, grid: Grid, value: int, places: Sequence[Cell]) -> str:
+        return pencil.Shading().advice(grid, 1 - value, places)
 
     def draw(self, board: Board, grid: Grid, values: Values) -> None:
         board.fill([cell for cell, inside in values.items() if not inside], pencil.SHADE)

@@ -1,6 +1,7 @@
 """Hashi, or Bridges."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import pairwise
 
 import cspkit as csp
@@ -9,6 +10,8 @@ from cspkit.puzzles import pencil
 from cspkit.puzzles.pencil import Cell, Grid, Rules, Unknowns
 from cspkit.puzzles.pencil import link_codes as codes
 from cspkit.puzzles.pencil.answers import Tokens, Values, marked
+from cspkit.puzzles.pencil.grid import Pair
+from cspkit.puzzles.pencil.wording import links_in_words
 
 EXAMPLE = """
 7 7
@@ -38,6 +41,10 @@ class Bridges(pencil.Answer):
 
     def declare(self, model: csp.Model, grid: Grid) -> Unknowns:
         return Unknowns({ends: model.var(f"bridges{ends}", range(3)) for ends in spans(grid)})
+
+    def advice(self, grid: Grid, value: int, places: Sequence[Pair]) -> str:
+        bridges = "no bridge", "one bridge", "two bridges"
+        return f"build {bridges[value]} {links_in_words(places)}"
 
     def knows(self, token: str) -> bool:
         return token in ("1", "2", "a", "b")

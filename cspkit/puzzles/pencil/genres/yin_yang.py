@@ -1,5 +1,6 @@
 """Yin-Yang."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import cspkit as csp
@@ -8,6 +9,7 @@ from cspkit.puzzles import pencil
 from cspkit.puzzles.pencil import Grid, Rules, Unknowns
 from cspkit.puzzles.pencil import link_codes as codes
 from cspkit.puzzles.pencil.answers import Tokens, Values
+from cspkit.puzzles.pencil.grid import Cell
 
 EXAMPLE = """
 6 6
@@ -24,6 +26,10 @@ class Stones(pencil.Shading):
     """A black stone is 1, a white one is 0, and an empty cell is undecided."""
 
     wanted = "b or w"
+    unmarked = None
+
+    def advice(self, grid: Grid, value: int, places: Sequence[Cell]) -> str:
+        return pencil.Shading(name=f"{'black' if value else 'white'} stone").advice(grid, 1, places)
 
     def knows(self, token: str) -> bool:
         return token in ("b", "w")

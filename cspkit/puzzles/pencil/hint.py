@@ -1,0 +1,94 @@
+"""One hint for a pencil puzzle, and its picture."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cspkit.drawing.board import Board, Place
+from cspkit.drawing.saving import Drawn
+from cspkit.drawing.shapes import Box, Path
+from cspkit.puzzles.pencil.answers import PEN, Answer, Values
+from cspkit.puzzles.pencil.grid import Cell, Grid
+from cspkit.solving.deducing.steps import Step
+
+LIGHT, RED = "#ffefa8", "#d21f1f"
+MOST_NOTED = 9  # candidates that fit in a cell
+
+Candidates = Mapping[Any, Sequence[int]]  # by place
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """What a puzzle's hints are drawn on."""
+
+    grid: Grid
+    kinds: Sequence[Answer]
+    picture: Callable[[Sequence[Values]], Board]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Hint(Drawn):
+    """It prints as its sentence. What is listed by place has an entry for each kind of answer."""
+
+    sentence: str
+    step: Step  # the same in terms of the puzzle's model
+    lit: Sequence[Cell]  # the cells of the rules that it uses
+    decided: Sequence[Values]
+    left: Sequence[Candidates]  # where it only rules values out, those that remain
+    wrong: Sequence[Values]
+    values: Sequence[Values]  # all that is decided after it
+    notes: Sequence[Candidates]  # what remains wherever a hint has ruled values out
+    sheet: Sheet
+
+    _repr_svg_ = Drawn.svg
+
+    @property
+    def difficulty(self) -> float:
+        return self.step.difficulty
+
+    def __str__(self) -> str:
+        return self.sentence
+
+    def __repr__(self) -> str:
+        return f"<Hint: {self}>"
+
+    def _news(self) -> list[Any]:
+        return [place for each in (*self.decided, *self.left, *self.wrong) for place in each]
+
+    def outline(self) -> Board:
+        """As much of the picture as plain text can show: the marks, and the cells just decided."""
+        shown = [{**right, **wrong} for right, wrong in zip(self.values, self.wrong, strict=True)]
+        board, grid = self.sheet.picture(shown), self.sheet.grid
+        for kind, values in zip(self.sheet.kinds, shown, strict=True):
+            for place, value in values.items():
+                if value == kind.unmarked and _middle(place) not in grid.clues:
+                    board.write(_middle(place), "·" if place in grid.cells else "×", PEN, 0.4)
+        if cells := [place for place in self._news() if place in grid.cells]:
+            board.highlight(cells, RED)
+        return board
+
+    def picture(self) -> Board:
+        """The board so far, with the rules' cells lit and the conclusion marked in red."""
+        board, grid = self.outline(), self.sheet.grid
+        squares = (((x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)) for y, x in self.lit)
+        board.shapes.insert(0, Path(tuple(squares), None, fill=LIGHT))  # beneath any shading
+        for place in self._news():
+            if place not in grid.cells:
+                y, x = _middle(place)
+                board.add(Box(x + 0.3, y + 0.3, 0.4, 0.4, None, RED, 0.045, 0.2))
+        for notes in self.notes:
+            for place, values in notes.items():
+                if place in grid.cells and len(values) <= MOST_NOTED:
+                    for line, start in enumerate(range(0, len(values), 3)):
+                        text = " ".join(map(str, values[start : start + 3]))
+                        down = 0.22 * (line - (len(values) - 1) // 3 / 2) + 0.06
+                        board.write((place[0] + down, place[1]), text, PEN, 0.22)
+        return board
+
+
+def _middle(place: Any) -> Place:
+    """Of a cell, a pair or a side."""
+    if not isinstance(place[0], tuple):
+        return place[0], place[1]
+    (a, b), (c, d) = place
+    return (a + c) / 2, (b + d) / 2

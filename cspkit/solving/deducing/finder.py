@@ -1,0 +1,245 @@
+"""Finding the next deduction: one that needs as few rules as can be found.
+
+Demystify (Espasa and others, 2021) and Bogaerts, Gamba and Guns (2021) look for a smallest
+unsatisfiable set of rules for each value that can go. That is done here in stages, each tried only
+if those before it give nothing:
+
+1. propagate each rule alone;
+2. suppose each value, and split into cases, with one rule and then with two;
+3. suppose each value with all the rules, follow a contradiction back, and drop the spare rules;
+4. the same with cases, and ever more work on them;
+5. take a core from the learning search.
+
+Knowing more never spoils a proof, so those that are not used are kept for later steps. A rule, or
+a pair, is tried again only when its variables have changed. Work is counted by the engine's clock,
+so the steps are the same on every machine.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from cspkit.engine.rulebook import LOCAL, Rulebook
+
+# Work, of which a second has some hundreds of millions.
+CASES = 30_000  # on the cases of one value, with a few rules
+SWEEP = 1_000_000  # on all the values of one set of rules
+SCAN = 10_000_000  # on all the values with all the rules, once there is a proof in hand
+SHRINKING = 3_000_000  # on dropping rules from the proofs of one step
+HARD_CASES = 10_000, 60_000, 400_000, 3_000_000  # on the cases of one value, with all the rules
+HARD_SCAN = 60_000_000  # on all the values, at each of those
+FEWEST_CHAINED = 3  # rules; stages 1 and 2 find most proofs that have fewer
+
+Value = tuple[int, int]  # a variable's id, and a code
+
+
+class Proof(NamedTuple):
+    rules: list[int]
+    cases: int = 0  # how many end in a contradiction; 0 if nothing is supposed
+    effort: int = 0  # the work on cases that it was allowed
+
+    @property
+    def cost(self) -> tuple[int, int]:
+        return len(self.rules), self.cases
+
+
+@dataclass
+class Deduction:
+    rules: list[int]
+    removed: dict[int, set[int]] = field(default_factory=dict)  # codes, by id
+    cases: int = 0
+
+
+class Finder:
+    def __init__(
+        self,
+        book: Rulebook,
+        solution: Mapping[int, int],
+        removable: Callable[[], Iterable[Value]],
+        core: Callable[[Sequence[Value], Mapping[int, set[int]]], tuple[Value, list[int]]],
+    ) -> None:
+        """`solution` has a code for each variable that is to be decided. For hard steps,
+        `removable` lists their values that no solution has, and `core` proves one of those.
+        """
+        self.book, self.known, self.solution = book, book.known, dict(solution)
+        self.removable, self.core = removable, core
+        self.left = {id: set(self.known.values(id)) for id in solution}
+        self.open = {id: None for id in solution if len(self.left[id]) > 1}  # latest changed last
+        self.scopes: dict[int, list[int]] = {}  # each rule's undecided variables
+        self.rules_on: dict[int, list[int]] = {}
+        self.direct: dict[int, Deduction] = {}
+        self.untried: tuple[dict[int, None], ...] = {}, {}  # rules: alone, and in pairs
+        self.proofs: dict[Value, Proof] = {}
+        self._refresh(book.settle(True))
+        for rule, scope in self.scopes.items():
+            for id in scope:
+                self.rules_on.setdefault(id, []).append(rule)
+
+    def __iter__(self) -> Iterator[Deduction]:
+        while self.open and (found := self._by_one() or self._by_cases() or self._by_chain()):
+            self.book.choose([])
+            for id, codes in found.removed.items():
+                self.left[id] -= codes
+                del self.open[id]
+                if len(self.left[id]) > 1:
+                    self.open[id] = None
+                for code in sorted(codes):
+                    self.known.remove(id, code)
+                    self.proofs.pop((id, code), None)
+            yield found
+            self._refresh(self.book.settle())
+
+    def _refresh(self, rules: list[int]) -> None:
+        for rule in rules:
+            self.book.choose([])
+            self.scopes[rule] = self.book.open_in(rule)
+            self.direct.pop(rule, None)
+            if (found := self._propagated([rule])).removed:
+                self.direct[rule] = found
+            for untried in self.untried:
+                untried.pop(rule, None)
+                if self.scopes[rule]:
+                    untried[rule] = None
+
+    def _propagated(self, rules: list[int]) -> Deduction:
+        self.book.choose(rules)
+        changed = (id for id in self.book.narrowed() if id in self.left)
+        return Deduction(rules, {x: self.left[x].difference(self.known.values(x)) for x in changed})
+
+    def _by_one(self) -> Deduction | None:
+        """To decide something comes first, then a small rule, and then to remove much."""
+
+        def rank(found: Deduction) -> tuple[bool, bool, int]:
+            decides = any(len(self.left[x]) - len(gone) == 1 for x, gone in found.removed.items())
+            is_local = self._is_local(found.rules[0])
+            return decides, is_local, sum(map(len, found.removed.values()))
+
+        return max(reversed(self.direct.values()), key=rank, default=None)
+
+    def _is_local(self, rule: int) -> bool:
+        return len(self.scopes[rule]) <= LOCAL
+
+    def _by_cases(self) -> Deduction | None:
+        alone, paired = self.untried
+        for rule in sorted([*alone][::-1], key=lambda rule: len(self.scopes[rule])):
+            if (found := self._all_from([rule], CASES)).removed:
+                return found
+            del alone[rule]
+        for rule in list(reversed(paired)):
+            for other in self._partners(rule):
+                if (found := self._all_from([rule, other], CASES)).removed:
+                    return found
+            del paired[rule]
+        return None
+
+    def _partners(self, rule: int) -> list[int]:
+        """Two rules that share only one variable tell each other no more than they tell us."""
+        shared: dict[int, int] = {}
+        for id in self.scopes[rule]:
+            for other in self.rules_on[id]:
+                shared[other] = shared.get(other, 0) + 1 + (id not in self.left)
+        del shared[rule]
+        if not self._is_local(rule):  # it changes at every step, so its small partners ask for it
+            return [x for x, count in shared.items() if count > 1 and not self._is_local(x)]
+        waiting = self.untried[1]
+        return [x for x, n in shared.items() if n > 1 and not (x in waiting and self._is_local(x))]
+
+    def _all_from(self, rules: list[int], effort: int) -> Deduction:
+        """What these rules give by propagation, or failing that, by suppositions."""
+        if (found := self._propagated(rules)).removed:
+            return found
+        near = [rule for rule in rules if self._is_local(rule)]
+        tried = list(dict.fromkeys(id for rule in near or rules for id in self.scopes[rule]))
+        for allowed in dict.fromkeys([0, effort if near else 0]):
+            for id, code, _, cases in self.book.sweep(tried, self.solution, allowed, SWEEP):
+                found.removed.setdefault(id, set()).add(code)
+                found.cases = max(found.cases, cases)
+            if found.removed:
+                break
+        return found
+
+    def _by_chain(self) -> Deduction | None:
+        if (best := self._best_kept()) is None or len(self.proofs[best].rules) > FEWEST_CHAINED:
+            self._scan()
+            best = self._best_kept() or self._hard()
+        if best is None:
+            return None
+        proof = self.proofs[best]
+        proof = self._shrunk(best, proof._replace(effort=max(proof.effort, CASES // 4)))
+        found = self._all_from(proof.rules, min(proof.effort, CASES) * (proof.cases > 1))
+        if best[1] not in found.removed.get(best[0], ()):
+            found.removed.setdefault(best[0], set()).add(best[1])
+            found.cases = max(found.cases, proof.cases)
+        return found
+
+    def _best_kept(self) -> Value | None:
+        return min(self.proofs, key=lambda value: self.proofs[value].cost, default=None)
+
+    def _scan(self) -> None:
+        """Stage 3. Dropping rules is dear, so it is kept for the proofs that start shortest."""
+        book = self.book
+        book.choose(None)
+        fresh: list[tuple[int, int, list[int], int]] = []
+        for id in [id for id in book.narrowed() if id in self.left][:16]:  # by way of helpers
+            code = min(self.left[id].difference(self.known.values(id)))
+            fresh.append((id, code, book.refute(id, code, 0) or [], 0))
+        order = sorted([*self.open][::-1], key=lambda id: len(self.left[id]))
+        fresh += book.sweep(order, self.solution, 0, SCAN * (1 if fresh or self.proofs else 10))
+        offers = [((id, code), Proof(rules, cases)) for id, code, rules, cases in fresh]
+        offers += [(value, proof) for value, proof in self.proofs.items() if not proof.effort]
+        until = self._work() + SHRINKING
+        for value, proof in sorted(offers, key=lambda offer: offer[1].cost):
+            self._keep(value, self._shrunk(value, proof))
+            if self._work() > until or len(self.proofs[value].rules) < FEWEST_CHAINED:
+                break
+
+    def _hard(self) -> Value | None:
+        """Stages 4 and 5."""
+        place = {id: place for place, id in enumerate(reversed(self.open))}
+        wanted = [(id, code) for id, code in self.removable() if code in self.left[id]]
+        wanted.sort(key=lambda value: (len(self.left[value[0]]), place[value[0]]))
+        for effort in HARD_CASES if wanted else ():
+            self.book.choose(None)
+            offers, until = [], self._work() + HARD_SCAN
+            for value in wanted:
+                if rules := self.book.refute(*value, effort):
+                    offers.append((value, Proof(rules, self.book.cases, 2 * effort)))
+                if self._work() > until or len(offers) == 8:
+                    break
+            until = self._work() + SHRINKING
+            for value, proof in sorted(offers, key=lambda offer: offer[1].cost):
+                self._keep(value, self._shrunk(value, proof))
+                if self._work() > until:
+                    break
+            if offers:
+                return self._best_kept()
+        if not wanted:
+            return None
+        value, rules = self.core(wanted, self.left)
+        self._keep(value, Proof(rules, 2**10))
+        return value
+
+    def _keep(self, value: Value, proof: Proof) -> None:
+        if value not in self.proofs or proof.cost < self.proofs[value].cost:
+            self.proofs[value] = proof
+
+    def _shrunk(self, value: Value, proof: Proof) -> Proof:
+        """Drop rules, the farthest from the contradiction first: many at once, and then fewer."""
+        rules, cases, effort = proof
+        needed: set[int] = set()
+        chunk, until = max(len(rules) // 2, 1), self._work() + 20 * SHRINKING
+        while (doubtful := [x for x in rules if x not in needed]) and self._work() < until:
+            chunk = min(chunk, max(len(doubtful) // 2, 1))
+            dropped = set(doubtful[-chunk:])
+            self.book.choose([rule for rule in rules if rule not in dropped])
+            if used := self.book.refute(*value, effort):
+                rules, cases = used, self.book.cases
+            elif chunk == 1:
+                needed |= dropped
+                chunk = max(len(doubtful) // 8, 1)
+            else:
+                chunk //= 2
+        return Proof(rules, cases, effort)
+
+    def _work(self) -> int:
+        return self.known.clock.work()

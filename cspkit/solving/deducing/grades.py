@@ -1,0 +1,40 @@
+"""How hard a step is, and from its steps, how hard a puzzle is."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+LEVELS = "easy", "medium", "hard", "fiendish"
+THRESHOLDS = 2.5, 4.0, 5.5  # the scores at which the levels after the first begin
+
+
+def difficulty(rules: int, cases: int) -> float:
+    """The number of rules, a half for a supposition, and another each time its cases double."""
+    return rules + (1 + math.log2(cases)) / 2 if cases else rules
+
+
+@dataclass(frozen=True, order=True)
+class Grade:
+    """Grades compare by `score`, which no further step can lower."""
+
+    score: float
+    hardest: float  # the greatest `difficulty` of a step
+    steps: int
+
+    @classmethod
+    def of(cls, difficulties: Iterable[float]) -> "Grade":
+        each = list(difficulties)
+        hardest = max(each, default=0)
+        score = math.log2(max(hardest, 1)) + math.log10(1 + sum(each)) / 2
+        return cls(round(score, 2), hardest, len(each))
+
+    @property
+    def level(self) -> str:
+        return LEVELS[bisect_right(THRESHOLDS, self.score)]
+
+    def __float__(self) -> float:
+        return self.score
+
+    def __str__(self) -> str:
+        return self.level
