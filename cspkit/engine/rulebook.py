@@ -160,7 +160,7 @@ class Rulebook:
         Returns the variable, the value, the rules and the number of cases of each success.
         """
         self.stamp += 1
-        self.sweeping, until, found = self.stamp, self.clock.work() + total, []
+        self.sweeping, until, found = self.stamp, self.clock.work() + total, list[Any]()
         for variable in variables:
             for value in self.known.values(variable) if variable in spared else ():
                 if self.clock.work() > until:

@@ -32,13 +32,13 @@ class Hint(Drawn):
 
     sentence: str
     step: Step  # the same in terms of the puzzle's model
+    sheet: Sheet
     lit: Sequence[Cell]  # the cells of the rules that it uses
     decided: Sequence[Values]
     left: Sequence[Candidates]  # where it only rules values out, those that remain
     wrong: Sequence[Values]
     values: Sequence[Values]  # all that is decided after it
     notes: Sequence[Candidates]  # what remains wherever a hint has ruled values out
-    sheet: Sheet
 
     _repr_svg_ = Drawn.svg
 

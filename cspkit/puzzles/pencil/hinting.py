@@ -53,7 +53,7 @@ class Hinting:
         """What is stated under one name at one place is one rule. So are all the uses of a name on
         single variables, unless they only trim domains, which a solver takes for granted.
         """
-        rules = defaultdict(list)
+        rules: dict[Any, list[Constraint]] = defaultdict(list)
         for each in self.model.constraints:
             at, condition, variables = _place(each), each.condition, self.scope(each)
             if len(variables) != 1:
@@ -80,7 +80,7 @@ class Hinting:
             notes = {x: values for x, values in (notes | left).items() if x not in known}
             lit = sorted({cell for each in step.constraints for cell in self._cells(each)})
             parts = map(self._by_place, (step.decided, left, step.wrong, known, notes))
-            yield Hint(self._sentence(step), step, lit, *parts, self.sheet)
+            yield Hint(self._sentence(step), step, self.sheet, lit, *parts)
 
     def _shortlisted(self, budget: Budget) -> dict[int, int] | None:
         """A solution, from a genre that knows a short cut to one."""

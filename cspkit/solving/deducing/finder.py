@@ -15,7 +15,7 @@ a pair, is tried again only when its variables have changed. Work is counted by 
 so the steps are the same on every machine.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -48,6 +48,12 @@ class Deduction:
     rules: list[int]
     removed: dict[int, set[int]] = field(default_factory=dict)  # codes, by id
     cases: int = 0
+
+
+def _smallest_first(recent: dict[int, None], parts: Mapping[int, Sized]) -> list[int]:
+    """Among equals, the latest comes first, as a person goes on from where they last wrote."""
+    latest_first = reversed(recent)
+    return sorted(latest_first, key=lambda key: len(parts[key]))
 
 
 class Finder:
@@ -121,7 +127,7 @@ class Finder:
 
     def _by_cases(self) -> Deduction | None:
         alone, paired = self.untried
-        for rule in sorted([*alone][::-1], key=lambda rule: len(self.scopes[rule])):
+        for rule in _smallest_first(alone, self.scopes):
             if (found := self._all_from([rule], CASES)).removed:
                 return found
             del alone[rule]
@@ -183,7 +189,7 @@ class Finder:
         for id in [id for id in book.narrowed() if id in self.left][:16]:  # by way of helpers
             code = min(self.left[id].difference(self.known.values(id)))
             fresh.append((id, code, book.refute(id, code, 0) or [], 0))
-        order = sorted([*self.open][::-1], key=lambda id: len(self.left[id]))
+        order = _smallest_first(self.open, self.left)
         fresh += book.sweep(order, self.solution, 0, SCAN * (1 if fresh or self.proofs else 10))
         offers = [((id, code), Proof(rules, cases)) for id, code, rules, cases in fresh]
         offers += [(value, proof) for value, proof in self.proofs.items() if not proof.effort]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 from cspkit.backends.flat.flatten import flatten
 from cspkit.backends.native.lowering import style_for
@@ -75,8 +76,9 @@ def _slots(kind: type) -> list[str]:
 
 
 def _with_operands(node: Expression, operands: list[Expression]) -> Expression:
-    twin = object.__new__(type(node))
-    for name in _slots(type(node)):
+    kind: Any = type(node)
+    twin: Expression = object.__new__(kind)
+    for name in _slots(kind):
         setattr(twin, name, getattr(node, name))
     if hasattr(node, "__dict__"):
         vars(twin).update(vars(node))
