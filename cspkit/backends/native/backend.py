@@ -1,12 +1,18 @@
 """`native`: one engine, driven freely by default and as the textbook does on request."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from cspkit.backends.base import Answers, Backend, Inference, Query, Settings, Splitter, Trials
+from cspkit.backends.flat.flatten import flatten
+from cspkit.backends.flat.form import Flat
 from cspkit.backends.native.free_search import FreeSearch
+from cspkit.backends.native.lowering import style_for
+from cspkit.backends.native.permutations import Permutations
+from cspkit.backends.native.wiring import Manner
 from cspkit.budget import Budget
-from cspkit.errors import ModelError
+from cspkit.errors import ModelError, Unsupported
 from cspkit.model.domains import Codes
 from cspkit.model.problem import Problem
 
@@ -31,11 +37,25 @@ class Native(Backend):
         # Each way of searching is prepared when a question first needs it.
         self._free: FreeSearch | None = None
         self._declared: Backend | None = None
+        self._flat: Flat | None = None
+        self._masks: Permutations | None = None
+
+    def _flattened(self, budget: Budget) -> Flat:
+        if self._flat is None:
+            with budget.building(self.name):
+                flat = flatten(self.problem, budget, style_for(Manner.FREE))
+                with suppress(Unsupported):
+                    self._masks = Permutations(
+                        self.problem, self.settings, budget, flat, self.free_search
+                    )
+                self._flat = flat
+        return self._flat
 
     def free_search(self, budget: Budget) -> FreeSearch:
         if self._free is None:
+            flat = self._flattened(budget)
             with budget.building(self.name):
-                self._free = FreeSearch(self.problem, self.settings, budget)
+                self._free = FreeSearch(self.problem, self.settings, budget, flat)
         return self._free
 
     def _declared_search(self, budget: Budget) -> Backend:
@@ -46,26 +66,30 @@ class Native(Backend):
                 self._declared = DeclaredSearch(self.problem, self.settings, budget)
         return self._declared
 
-    def _search(self, budget: Budget, seed: int | None = None) -> Backend:
-        if seed is not None and self._free is not None and self._free.learner.used:
-            with budget.building(self.name):  # a seed promises the same answer every time
-                self._free = FreeSearch(self.problem, self.settings, budget, self._free.flat)
-        return self._declared_search(budget) if self.settings.explicit else self.free_search(budget)
+    def _search(self, budget: Budget, query: Query) -> Backend:
+        if self.settings.explicit:
+            return self._declared_search(budget)
+        self._flattened(budget)
+        if self._masks is not None and self._masks.takes(query):
+            return self._masks
+        if query.seed is not None and self._free is not None and self._free.learner.used:
+            self._free = None  # a seed promises the same answer every time
+        return self.free_search(budget)
 
     def prepare(self, budget: Budget) -> None:
-        self._search(budget)
+        self._search(budget, Query())
 
     def solutions(self, query: Query, budget: Budget) -> Answers:
-        return self._search(budget, query.seed).solutions(query, budget)
+        return self._search(budget, query).solutions(query, budget)
 
     def first(self, query: Query, budget: Budget) -> Codes | None:
-        return self._search(budget, query.seed).first(query, budget)
+        return self._search(budget, query).first(query, budget)
 
     def count(self, query: Query, budget: Budget) -> int:
-        return self._search(budget, query.seed).count(query, budget)
+        return self._search(budget, query).count(query, budget)
 
     def improvements(self, query: Query, budget: Budget) -> Answers:
-        return self._search(budget, query.seed).improvements(query, budget)
+        return self._search(budget, query).improvements(query, budget)
 
     def core(self, query: Query, budget: Budget) -> Codes | set[int]:
         return self.free_search(budget).core(query, budget)
@@ -86,4 +110,4 @@ class Native(Backend):
         return self._declared_search(budget).propagate(query, budget)
 
     def batch(self, givens: Codes, limit: int, budget: Budget) -> tuple[Codes, Codes, Codes]:
-        return self._search(budget).batch(givens, limit, budget)
+        return self._search(budget, Query()).batch(givens, limit, budget)

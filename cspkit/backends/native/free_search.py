@@ -9,13 +9,11 @@ import numpy as np
 
 from cspkit.backends.base import FREE, Answers, Backend, Query, Settings
 from cspkit.backends.flat import form
-from cspkit.backends.flat.flatten import flatten
 from cspkit.backends.metering import metered
 from cspkit.backends.native import branching, tours
 from cspkit.backends.native.components import components
 from cspkit.backends.native.directions import restart_schedule, spelt_out
 from cspkit.backends.native.learner import Learner
-from cspkit.backends.native.lowering import style_for
 from cspkit.backends.native.prepared import Prepared
 from cspkit.backends.native.turns import FIRST_TURN, Turns
 from cspkit.backends.native.wiring import Manner
@@ -28,11 +26,11 @@ from cspkit.model.problem import Problem
 
 class FreeSearch(Backend):
     def __init__(
-        self, problem: Problem, settings: Settings, budget: Budget, flat: form.Flat | None = None
+        self, problem: Problem, settings: Settings, budget: Budget, flat: form.Flat
     ) -> None:
         """Searches that are given one `flat` form agree on the numbers of its helpers."""
         super().__init__(problem, settings, budget)
-        self.flat = flat = flat or flatten(problem, budget, style_for(Manner.FREE))
+        self.flat = flat
         setting = settings.tuning.get("learning")
         self.prepared = Prepared(flat, problem.size, Manner.FREE, budget, bool(setting))
         self.scopes = [form.variables_of(each) for each in flat.primitives]
