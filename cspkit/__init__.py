@@ -54,6 +54,7 @@ _LAZY = {
     "explain": "cspkit.analysis.explaining.explain",
     "hints": "cspkit.solving.deducing.walkthrough",
     "load": "cspkit.loading",
+    "make_board": "cspkit.solving.making.boards",
     "make_puzzle": "cspkit.solving.making.maker",
     "make_puzzles": "cspkit.solving.making.maker",
     "random_binary": "cspkit.analysis.random_binary",
@@ -125,6 +126,7 @@ __all__ = [
     "forced",
     "hints",
     "load",
+    "make_board",
     "make_puzzle",
     "make_puzzles",
     "propagate",
@@ -148,6 +150,7 @@ if TYPE_CHECKING:
     from cspkit.loading import load
     from cspkit.model.exact_cover import ExactCover
     from cspkit.solving.deducing.walkthrough import hints
+    from cspkit.solving.making.boards import make_board
     from cspkit.solving.making.maker import make_puzzle, make_puzzles
     from cspkit.solving.making.puzzle import Puzzle
     from cspkit.teach.trace import Trace, trace

@@ -20,6 +20,7 @@ from cspkit.cli.output import (
     progress,
     say,
 )
+from cspkit.cli.puzzle_generate import generate
 from cspkit.drawing.saving import ENDINGS
 from cspkit.errors import InputError
 from cspkit.files import read_text, source_name
@@ -33,7 +34,7 @@ from cspkit.puzzles.pencil.text_format import LONGEST, layout_in_words
 as_text = click.option("--text", "as_text", is_flag=True, help="Print rows of text, not a picture.")
 
 
-@click.group()
+@click.group(commands=[generate])
 def puzzle() -> None:
     """Solve, check and draw Slitherlink, Nurikabe, Kakuro and other pencil puzzles.
 

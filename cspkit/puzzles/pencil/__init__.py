@@ -26,6 +26,9 @@ from cspkit.puzzles.pencil.rules import (
     none_side_by_side,
     none_touching,
 )
+from cspkit.puzzles.pencil.setting import shapes
+from cspkit.puzzles.pencil.setting.generating import generate, generate_many
+from cspkit.puzzles.pencil.setting.setter import Draft, Setter
 
 __all__ = [
     "BLOCKS",
@@ -35,6 +38,7 @@ __all__ = [
     "Answer",
     "Cell",
     "Digits",
+    "Draft",
     "Fault",
     "Fences",
     "Genre",
@@ -45,6 +49,7 @@ __all__ = [
     "Outcome",
     "Puzzle",
     "Rules",
+    "Setter",
     "Shading",
     "Symbols",
     "Unknowns",
@@ -54,6 +59,8 @@ __all__ = [
     "cells_seen",
     "circled",
     "example",
+    "generate",
+    "generate_many",
     "genre",
     "genre_named",
     "latin_square",
@@ -63,5 +70,6 @@ __all__ = [
     "none_side_by_side",
     "none_touching",
     "read",
+    "shapes",
     "step",
 ]

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from string import printable
 from typing import Any
 
 from cspkit.drawing.board import Board
@@ -57,8 +59,18 @@ class Symbols:
         return next((each for each in spellings if re.fullmatch(self.pattern, each)), None)
 
     def choices(self, grid: Grid) -> Sequence[Any]:
-        """The clues that a setter might put in a cell: none, if the answer decides them."""
-        return self.usual(grid) if callable(self.usual) else self.usual
+        """The clues that a setter might put in a cell: the `usual`, or else all short ones."""
+        return self.usual(grid) if callable(self.usual) else self.usual or self._short
+
+    @cached_property
+    def _short(self) -> list[str]:
+        signs = [sign for sign in printable.strip() if sign not in "-._?#"]
+        tokens = [
+            *signs,
+            *(a + b for a in signs for b in signs),
+            *re.findall(r"[^ -~]", self.pattern),
+        ]
+        return [x for x in tokens if x != self.blank and re.fullmatch(self.pattern, x)]
 
 
 Clues = Numbers | Symbols

@@ -33,6 +33,7 @@ class Genre:
     verify: Callable[[Grid], None] | None = None  # raises `grid.fault` if it is not of this genre
     look: Callable[[Board, Grid], None] | None = None  # draws whatever else is printed
     link: Link | None = None
+    setter: Any = None  # a subclass of `Setter`, with advice on how its boards should look
     example: str = ""
     aliases: str = ""  # its other names
 

@@ -1,9 +1,13 @@
 """Akari, or Light Up."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
 import cspkit as csp
 from cspkit.drawing.board import Board
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Cell, Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns
 from cspkit.puzzles.pencil import link_codes as codes
 
 EXAMPLE = """
@@ -27,10 +31,42 @@ def lamp(board: Board, cell: Cell) -> None:
     board.circle(cell, "#ffd84a")
 
 
+class Advice(pencil.Setter):
+    marked = 0.5
+
+    def layout(self) -> Grid:
+        """The walls look the same upside down, if no other symmetry is asked for."""
+        count = round(len(self.blank.cells) * self.random.uniform(0.22, 0.28))
+        walls: dict[Cell, str] = {}
+        while len(walls) < count:
+            walls |= dict.fromkeys(self.twins(self.random.choice(self.blank.cells)), "x")
+        return replace(self.blank, clues=walls)
+
+    def clues(self, layout: Grid, answer: csp.Solution) -> Mapping[Cell, Any]:
+        (lamp,) = self.values(layout, answer)
+        return {cell: str(sum(lamp[x] for x in layout.neighbours(cell))) for cell in layout.clues}
+
+    def mend(self, draft: Draft, doubts: Sequence[Cell]) -> Draft | None:
+        """Another answer near the doubt, and perhaps a wall there in place of one elsewhere."""
+        cell, walls = self.random.choice(doubts), set(draft.grid.clues)
+        if self.random.random() < 0.5:
+            walls -= set(self.twins(self.random.choice(sorted(walls))))
+            walls |= set(self.twins(self.random.choice(self.blank.neighbours(cell))))
+        layout = replace(self.blank, clues=dict.fromkeys(sorted(walls), "x"))
+        return self.redrawn(layout, draft.answer, cell)
+
+    def hidden(self, draft: Draft) -> Mapping[Cell, Any]:
+        return dict.fromkeys(draft.grid.clues, "x")
+
+    def symmetric(self) -> bool:
+        return True
+
+
 @pencil.genre(
     clues=pencil.Symbols("[0-4x]", "x for a wall or 0 to 4 for a numbered one", wall, "01234x"),
     answer=pencil.Shading("o", "lamp", lamp),
     link=codes.Link("akari lightup bijutsukan", [codes.UpToFour(unknown="x")]),
+    setter=Advice,
     example=EXAMPLE,
 )
 def akari(model: Rules, grid: Grid, lamp: Unknowns) -> None:

@@ -1,11 +1,14 @@
 """Battleships."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from math import cos, pi, sin
+from typing import Any
 
 import cspkit as csp
 from cspkit.drawing.board import Board
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Cell, Grid, Rules, Unknowns, step
+from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns, step
 from cspkit.puzzles.pencil import link_codes as codes
 from cspkit.puzzles.pencil.answers import Tokens, Values, marked
 
@@ -103,6 +106,28 @@ def verify(grid: Grid) -> None:
         raise grid.fault(None, "end the first line with how many ships have length 1, 2 and so on")
 
 
+class Advice(pencil.Setter):
+    sides, marked = range(5, 31), 0.2
+
+    def layout(self) -> Grid:
+        """The largest of the usual fleets that covers under a third of a small sea."""
+        cells = len(self.blank.cells)
+        room = min(0.32 * cells, 20 + 0.15 * cells)
+        longest = max(n for n in range(2, 9) if n * (n + 1) * (n + 2) <= 6 * room)
+        return replace(self.blank, header=tuple(range(longest, 0, -1)))
+
+    def clues(self, layout: Grid, answer: csp.Solution) -> Mapping[Cell, Any]:
+        (ship,) = self.values(layout, answer)
+        water = dict.fromkeys(layout.cells, "x")
+        return {**water, **Ships().write(layout, ship), **self.line_counts(ship)}
+
+    def hidden(self, draft: Draft) -> Mapping[Cell, Any]:
+        return dict.fromkeys(draft.grid.clues)
+
+    def hides_first(self, place: Cell, clue: Any) -> bool:
+        return clue == "x" and self.random.random() < 0.8
+
+
 @pencil.genre(
     clues=pencil.Symbols(
         "[xomnswe?]", "x for water, or o, m, n, s, w, e or ? for a ship", draw, "xomnswe"
@@ -123,6 +148,7 @@ def verify(grid: Grid) -> None:
             codes.Custom(read_fleet, write_fleet),
         ],
     ),
+    setter=Advice,
     example=EXAMPLE,
 )
 def battleships(model: Rules, grid: Grid, ship: Unknowns) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 import cspkit as csp
 from cspkit.drawing.board import Board
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import Grid, Rules, Unknowns, shapes
 from cspkit.puzzles.pencil import link_codes as codes
 from cspkit.puzzles.pencil.answers import Values
 from cspkit.puzzles.pencil.grid import Cell
@@ -35,10 +35,19 @@ class Hollow(pencil.Shading):
         board.fill([cell for cell, inside in values.items() if not inside], pencil.SHADE)
 
 
+class Advice(pencil.Setter):
+    fewest = 0.16
+
+    def sketch(self, layout: Grid) -> list[Values]:
+        inside = shapes.winding(layout, self.random, 0.4)
+        return [{cell: int(cell in inside) for cell in layout.cells}]
+
+
 @pencil.genre(
     clues=pencil.Numbers(1, unknown=True),
     answer=Hollow(name="cave"),
     link=codes.Link("cave bag correl corral", [codes.NUMBERS]),
+    setter=Advice,
     example=EXAMPLE,
 )
 def cave(model: Rules, grid: Grid, inside: Unknowns) -> None:

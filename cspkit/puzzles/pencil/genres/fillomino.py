@@ -1,9 +1,11 @@
 """Fillomino."""
 
+from dataclasses import replace
+
 import cspkit as csp
 from cspkit.drawing.board import Board
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import Draft, Grid, Rules, Unknowns, shapes
 from cspkit.puzzles.pencil import link_codes as codes
 from cspkit.puzzles.pencil.answers import Values
 
@@ -38,6 +40,27 @@ def read_borders(draft: codes.Draft) -> None:
     draft.used = len(draft.text)
 
 
+class Advice(pencil.Setter):
+    sides, fewest = range(3, 31), 0.33
+
+    def draft(self) -> Draft | None:
+        """Regions of one size that touch are joined, or else one takes a cell of the other."""
+        grid, sizes = self.blank, [*range(1, 9), *range(1, 7), *range(2, 6)]
+        rooms = shapes.carved(grid, self.random, sizes)
+        for _ in grid.cells:
+            cut = replace(grid, rooms=rooms)
+            size = {cell: len(rooms[cut.room_of[cell]]) for cell in grid.cells}
+            if not (clashes := [(u, v) for u, v in cut.borders if size[u] == size[v]]):
+                return self.clued(grid, size, [size])
+            u, v = self.random.choice(clashes)
+            if size[u] <= 2:
+                one, other = rooms[cut.room_of[u]], rooms[cut.room_of[v]]
+                rooms = [one + other, *(x for x in rooms if x not in (one, other))]
+            else:
+                rooms = shapes.shifted(cut, self.random, u, set()) or rooms
+        return None
+
+
 @pencil.genre(
     clues=pencil.Numbers(1, unknown=True),
     answer=Sizes(largest, name="size"),
@@ -47,6 +70,7 @@ def read_borders(draft: codes.Draft) -> None:
         {"t": "regions of at most three cells"},
     ),
     aliases="filling",
+    setter=Advice,
     example=EXAMPLE,
 )
 def fillomino(model: Rules, grid: Grid, size: Unknowns) -> None:

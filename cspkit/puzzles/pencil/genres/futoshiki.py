@@ -1,8 +1,12 @@
 """Futoshiki. A clue is a given number or 0, and U, D, L or R for each smaller neighbour."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import cspkit as csp
 from cspkit.drawing.board import Board
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Cell, Grid, Rules, Unknowns, step
+from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns, step
 
 EXAMPLE = """
 5 5
@@ -37,6 +41,31 @@ def verify(grid: Grid) -> None:
             raise grid.fault(cell, f"{clue} points out of the grid")
 
 
+class Advice(pencil.Setter):
+    sides = range(3, 16)
+
+    def clues(self, layout: Grid, answer: csp.Solution) -> Mapping[Cell, Any]:
+        """A cell has its number, or a sign or two. Signs between near numbers tell most."""
+        (number,), random = self.values(layout, answer), self.random
+        clues = {}
+        for cell in layout.cells:
+            gaps = {x: number[cell] - number.get(step(cell, way), 99) for x, way in WAYS.items()}
+            signs = [x for x, gap in gaps.items() if gap > 0 and random.random() < 1.2 / gap**0.5]
+            clues[cell] = "0" + "".join(signs[:2]) if signs else str(number[cell])
+        return clues
+
+    def mend(self, draft: Draft, doubts: Sequence[Cell]) -> Draft:
+        cell, clues = self.random.choice(doubts), draft.grid.clues
+        clue = str(draft.answer[0][cell]) + clues[cell].lstrip("0123456789")
+        return self.clued(draft.grid, {cell: clue}, draft.answer)
+
+    def hides_first(self, place: Cell, clue: Any) -> bool:
+        return bool(given(clue))
+
+    def symmetric(self) -> bool:
+        return False
+
+
 @pencil.genre(
     clues=pencil.Symbols(
         "[0-9]{1,2}[UDLR]{0,4}|[UDLR]{1,4}",
@@ -49,6 +78,7 @@ def verify(grid: Grid) -> None:
     largest=50,
     verify=verify,
     aliases="unequal",
+    setter=Advice,
     example=EXAMPLE,
 )
 def futoshiki(model: Rules, grid: Grid, number: Unknowns) -> None:
@@ -62,4 +92,4 @@ def futoshiki(model: Rules, grid: Grid, number: Unknowns) -> None:
             number[other] < number[cell] if other < cell else number[cell] > number[other]
             for other in smaller(cell, clue)
         ]
-        model.rule("a sign points at the smaller number", signs)
+        model.rule("a sign points at the smaller number", signs, at=cell)

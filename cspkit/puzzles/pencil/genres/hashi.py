@@ -1,13 +1,15 @@
 """Hashi, or Bridges."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import cspkit as csp
 from cspkit.drawing.board import Board
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Cell, Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns
 from cspkit.puzzles.pencil import link_codes as codes
 from cspkit.puzzles.pencil.answers import Tokens, Values, marked
 from cspkit.puzzles.pencil.grid import Pair
@@ -75,10 +77,42 @@ class Bridges(pencil.Answer):
             board.line(*ends, colour=pencil.PEN, width=0.045, double=values[ends] == 2)
 
 
+class Advice(pencil.Setter):
+    sides, hides = range(4, 51), False
+
+    def draft(self) -> Draft:
+        """Bridges go out from the islands so far, to new islands or to old ones."""
+        grid, random = self.blank, self.random
+        islands, under = [random.choice(grid.cells)], set[Cell]()
+        bridges: dict[Any, int] = {}
+        for _ in range(30 * len(grid.cells)):
+            start, length = random.choice(islands), random.choice([2, 2, 2, 3, 3, 4, 5])
+            *between, end = grid.ray(start, random.choice("nsew"))[:length] or [start]
+            free = between and under.isdisjoint([*between, end]) and {*islands}.isdisjoint(between)
+            if free and end not in islands and {*islands}.isdisjoint(grid.neighbours(end)):
+                islands.append(end)
+            elif not (free and end in islands and random.random() < 0.03):
+                continue
+            bridges[min(start, end), max(start, end)] = random.choice([1, 1, 2])
+            under.update(between)
+        return self.counted(bridges)
+
+    def mend(self, draft: Draft, doubts: Sequence[Cell]) -> Draft:
+        cell, (bridges,) = self.random.choice(doubts), draft.answer
+        ends = self.random.choice([ends for ends in marked(bridges) if cell in ends])
+        return self.counted({**bridges, ends: 3 - bridges[ends]})
+
+    def counted(self, bridges: Values) -> Draft:
+        counts = Counter(island for ends, n in bridges.items() for island in ends * n)
+        grid = replace(self.blank, clues=dict(sorted(counts.items())))
+        return Draft(grid, [{ends: bridges.get(ends, 0) for ends in spans(grid)}])
+
+
 @pencil.genre(
     clues=pencil.Numbers(1, 8, unknown=True, draw=pencil.circled),
     answer=Bridges(),
     link=codes.Link("hashi hashikake bridges hashiwokakero", [codes.NUMBERS]),
+    setter=Advice,
     example=EXAMPLE,
 )
 def hashi(model: Rules, grid: Grid, bridges: Unknowns) -> None:

@@ -1,10 +1,12 @@
 """Heyawake."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import cspkit as csp
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns, shapes
 from cspkit.puzzles.pencil import link_codes as codes
 
 EXAMPLE = """
@@ -24,12 +26,28 @@ EXAMPLE = """
 """
 
 
+class Advice(pencil.Setter):
+    sides, marked, fewest = range(4, 41), 0.7, 0.08
+
+    def layout(self) -> Grid:
+        rooms = shapes.rectangles(
+            self.blank, self.random, lambda a, b: (1 < a * b < 13 and max(a, b) < 6) * min(a, b)
+        )
+        return replace(self.blank, rooms=rooms)
+
+    def mend(self, draft: Draft, doubts: Sequence[Cell]) -> Draft | None:
+        """The rooms stay rectangles."""
+        layout = replace(draft.grid, clues={})
+        return self.redrawn(layout, draft.answer, self.random.choice(doubts))
+
+
 @pencil.genre(
     clues=pencil.Numbers(0, unknown=True),
     rooms=True,
     one_clue_a_room=True,
     answer=pencil.Shading(),
     link=codes.Link("heyawake heyawacky", [codes.Rooms(numbered=True)]),
+    setter=Advice,
     example=EXAMPLE,
 )
 def heyawake(model: Rules, grid: Grid, shaded: Unknowns) -> None:

@@ -1,10 +1,13 @@
 """Hidato."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 
 import cspkit as csp
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns
 
 EXAMPLE = """
 5 5
@@ -16,11 +19,35 @@ EXAMPLE = """
 """
 
 
+class Advice(pencil.Setter):
+    sides, fewest = range(3, 21), 0.33
+
+    def draft(self) -> Draft:
+        """From a snake, by joining an end to a cell that it touches, over and over."""
+        grid = self.blank
+        path = [x for r, row in enumerate(grid.lines[: grid.rows]) for x in row[:: (-1) ** r]]
+        for _ in range(40 * len(path)):
+            if self.random.random() < 0.5:
+                path.reverse()
+            join = path.index(self.random.choice(grid.touching(path[0])))
+            path[:join] = path[:join][::-1]
+        number = {cell: path.index(cell) + 1 for cell in grid.cells}
+        return self.clued(grid, number, [number])
+
+    def hidden(self, draft: Draft) -> Mapping[Cell, Any]:
+        """The first number and the last are shown."""
+        return {cell: None for cell, n in draft.grid.clues.items() if 1 < n < len(self.blank.cells)}
+
+    def symmetric(self) -> bool:
+        return True
+
+
 @pencil.genre(
     clues=pencil.Numbers(1),
     answer=pencil.Digits(lambda grid: len(grid.cells)),
     largest=40,
     aliases="hidoku",
+    setter=Advice,
     example=EXAMPLE,
 )
 def hidato(model: Rules, grid: Grid, number: Unknowns) -> None:

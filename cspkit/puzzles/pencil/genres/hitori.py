@@ -1,13 +1,16 @@
 """Hitori."""
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 import cspkit as csp
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns
 from cspkit.puzzles.pencil import link_codes as codes
+from cspkit.puzzles.pencil.answers import Values, marked
 
 EXAMPLE = """
 5 5
@@ -24,11 +27,36 @@ def table() -> dict[str, str]:
     return numbers | {"@": "?", "%": "?"}
 
 
+class Advice(pencil.Setter):
+    sides, marked, hides = (
+        range(4, 31),
+        1,
+        False,
+    )  # a cell that could be shaded too would be in doubt
+
+    def clues(self, layout: Grid, answer: csp.Solution) -> Mapping[Cell, Any]:
+        """A Latin square, in which each shaded cell repeats a number of its row or column."""
+        (shaded,), side = self.values(layout, answer), max(layout.rows, layout.columns)
+        rows, columns, names = (self.random.sample(range(side), side) for _ in range(3))
+        number = {(r, c): 1 + names[(rows[r] + columns[c]) % side] for r, c in layout.cells}
+        return number | {cell: self.repeated(number, shaded, cell) for cell in marked(shaded)}
+
+    def repeated(self, number: Values, shaded: Values, cell: Cell) -> int:
+        lines = (x for way in "nsew" for x in self.blank.ray(cell, way))
+        return self.random.choice([number[x] for x in lines if not shaded[x]])
+
+    def mend(self, draft: Draft, doubts: Sequence[Cell]) -> Draft | None:
+        grid, (shaded,) = draft.grid, draft.answer
+        cell = self.random.choice([x for x in doubts if shaded[x]] or marked(shaded))
+        return self.clued(grid, {cell: self.repeated(grid.clues, shaded, cell)}, [shaded])
+
+
 @pencil.genre(
     clues=pencil.Numbers(0, unknown=True),
     answer=pencil.Shading(),
     link=codes.Link("hitori", [codes.Spaced(table, gaps=".")]),
     aliases="singles",
+    setter=Advice,
     example=EXAMPLE,
 )
 def hitori(model: Rules, grid: Grid, shaded: Unknowns) -> None:

@@ -1,15 +1,21 @@
 """Kakuro. A clue is the sum down, a comma and the sum across; `0` is a cell to fill."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import combinations, groupby, product, takewhile
+from math import exp, log
 from string import ascii_uppercase
+from typing import Any
 
 import cspkit as csp
+from cspkit.budget import paced
 from cspkit.drawing.board import Board
 from cspkit.drawing.shapes import Path
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Cell, Grid, Rules, Unknowns, step
+from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns, step
 from cspkit.puzzles.pencil import link_codes as codes
+from cspkit.puzzles.pencil.answers import Values
 
 EXAMPLE = """
 6 6
@@ -92,6 +98,72 @@ def verify(grid: Grid) -> None:
                 raise grid.fault(cell, f"the {length} cells {where} cannot add up to {total}")
 
 
+@cache
+def freedom(*runs: tuple[int, int]) -> float:
+    """How little the length and the sum of its two runs tell of a cell."""
+    across, down = (digits_for(*run) for run in runs)
+    return log(len(set(across) & set(down)) or 1)
+
+
+class Advice(pencil.Setter):
+    sides, hides = range(4, 31), False
+
+    def layout(self) -> Grid:
+        """Blocks that look the same upside down break the longest runs, and leave none of one."""
+        grid, random = self.blank, self.random
+        cells = {cell for cell in grid.cells if min(cell)}
+        wanted = len(cells) * random.uniform(0.7, 0.76)
+        for _ in paced(range(2 * len(cells))):
+            longest = max(grid.runs(cells), key=lambda run: len(run) + 3 * random.random())
+            if len(cells) <= wanted and len(longest) < 8:
+                break
+            fewer, gone = set(cells), [random.choice(longest)]
+            while gone:
+                fewer -= {*gone, *((grid.rows - r, grid.columns - c) for r, c in gone)}
+                gone = [run[0] for run in grid.runs(fewer) if len(run) == 1]
+            if len(cells) - len(fewer) <= 4 and len(grid.pieces(fewer)) == 1:
+                cells = fewer
+        return replace(grid, clues={cell: "-" for cell in grid.cells if cell not in cells})
+
+    def draft(self) -> Draft | None:
+        layout = self.layout()
+        cells = white(layout)
+        if (draft := self.settled(layout, self.sketch(layout))) is None:
+            return None
+        return self.tightened(
+            layout, draft.answer[0], self.random.choices(cells, k=20 * len(cells))
+        )
+
+    def clues(self, layout: Grid, answer: csp.Solution) -> Mapping[Cell, Any]:
+        return {}
+
+    def mend(self, draft: Draft, doubts: Sequence[Cell]) -> Draft | None:
+        return self.tightened(draft.grid, draft.answer[0], self.random.choices(doubts, k=2), True)
+
+    def tightened(self, grid: Grid, digits: Values, cells: list[Cell], must: bool = False) -> Draft:
+        """Each of the cells in turn gets a new digit, most likely one that makes telling sums."""
+        digit, runs = dict(digits), grid.runs(digits)
+        runs_at = {cell: [run for run in runs if cell in run] for cell in digit}
+
+        def looseness(cell: Cell) -> float:
+            return freedom(*[(len(run), sum(map(digit.__getitem__, run))) for run in runs_at[cell]])
+
+        for cell in paced(cells):
+            near = [x for run in runs_at[cell] for x in run if x != cell]
+            free = sorted({*range(1, 10)} - {digit[x] for x in [*near, *[cell] * must]})
+            weights = []
+            for digit[cell] in free:
+                weights.append(exp(-2 * sum(map(looseness, [cell, *near]))))
+            if free:
+                (digit[cell],) = self.random.choices(free, weights)
+        clues = {}
+        for cell in grid.clues:
+            rays = (takewhile(digit.__contains__, grid.ray(cell, way)) for way in "se")
+            totals = [str(sum(map(digit.__getitem__, ray)) or "") for ray in rays]
+            clues[cell] = ",".join(totals) if any(totals) else "-"
+        return self.clued(grid, clues, [digit])
+
+
 @pencil.genre(
     clues=pencil.Symbols(
         "-|([1-9][0-9]?)?,([1-9][0-9]?)?",
@@ -102,6 +174,7 @@ def verify(grid: Grid) -> None:
     answer=WhiteCells(cells=white),
     verify=verify,
     link=codes.Link("kakuro", [codes.Custom(read_link, write_link)], margin=1),
+    setter=Advice,
     example=EXAMPLE,
 )
 def kakuro(model: Rules, grid: Grid, digit: Unknowns) -> None:

@@ -1,11 +1,14 @@
 """KenKen. The rooms are its cages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from math import prod
+from random import Random
+from typing import Any
 
 import cspkit as csp
 from cspkit.drawing.board import Board
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Cell, Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns
 
 EXAMPLE = """
 5 5
@@ -50,6 +53,30 @@ def verify(grid: Grid) -> None:
             raise grid.fault(room[0], "its cage has no target")
 
 
+class Advice(pencil.Setter):
+    sides, hides = range(3, 13), False
+    room_sizes = (2,) * 10 + (3,) * 7 + (4,) * 2
+
+    def clues(self, layout: Grid, answer: csp.Solution) -> Mapping[Cell, Any]:
+        (number,) = self.values(layout, answer)
+        return {cage[0]: target_of(sorted(number[x] for x in cage), cage) for cage in layout.rooms}
+
+    def mend(self, draft: Draft, doubts: Sequence[Cell]) -> Draft | None:
+        return self.shifted(draft, doubts)
+
+    def penalty(self, draft: Draft) -> float:
+        return sum(10 * max(len(cage) - 4, 2 - len(cage), 0) for cage in draft.grid.rooms)
+
+
+def target_of(numbers: list[int], cage: Sequence[Cell]) -> str:
+    """A cage that a mend leaves alone keeps its operation."""
+    *rest, most = numbers
+    clues = [f"{sum(numbers)}+", f"{prod(numbers)}*"] if rest else [str(most)]
+    if len(rest) == 1:
+        clues += 2 * [f"{most - rest[0]}-"] + 5 * [f"{most // rest[0]}/"] * (most % rest[0] == 0)
+    return Random(f"{numbers} {cage}").choice(clues)
+
+
 @pencil.genre(
     clues=pencil.Symbols("[0-9]{1,12}[-+*/x×÷−]?", "a target and one of + - * /, as in 12*", draw),
     rooms=True,
@@ -59,6 +86,7 @@ def verify(grid: Grid) -> None:
     largest=30,
     verify=verify,
     aliases="calcudoku mathdoku keen",
+    setter=Advice,
     example=EXAMPLE,
 )
 def kenken(model: Rules, grid: Grid, number: Unknowns) -> None:

@@ -18,11 +18,16 @@ EXAMPLE = """
 """
 
 
+class Advice(pencil.Setter):
+    marked, fewest = 0.5, 0.16
+
+
 @pencil.genre(
     clues=pencil.Numbers(1, unknown=True, draw=pencil.circled),
     answer=pencil.Shading(),
     link=codes.Link("kurodoko kuromasu", [codes.NUMBERS]),
     aliases="range",
+    setter=Advice,
     example=EXAMPLE,
 )
 def kuromasu(model: Rules, grid: Grid, shaded: Unknowns) -> None:

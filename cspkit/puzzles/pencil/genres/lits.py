@@ -1,13 +1,15 @@
 """LITS."""
 
+from dataclasses import replace
 from functools import cache
 from itertools import product
 
 import numpy as np
 
 import cspkit as csp
+from cspkit.budget import keep_time
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Cell, Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns, shapes
 from cspkit.puzzles.pencil import link_codes as codes
 from cspkit.puzzles.pencil.answers import Tokens, Values, marked
 
@@ -54,10 +56,44 @@ class Tetrominoes(pencil.Shading):
         return {cell: LETTERS.get(from_first(each), "x") for each in pieces for cell in each}
 
 
+class Advice(pencil.Setter):
+    sides = range(4, 31)
+
+    def draft(self) -> Draft:
+        """Tetrominoes are joined on while any fits, and then a room grows round each."""
+        grid, pieces = self.blank, list[list[Cell]]()
+        letter_at: dict[Cell, str] = {}
+        places = [
+            ([(r + y, c + x) for y, x in o], LETTERS[o]) for r, c in grid.cells for o in LETTERS
+        ]
+        left = [(cells, x) for cells, x in places if all(map(grid.__contains__, cells))]
+        self.random.shuffle(left)
+        while left:
+            keep_time()
+            before, left, count = left, [], len(pieces)
+            for cells, letter in before:
+                if letter_at.keys().isdisjoint(cells):
+                    beside = {letter_at.get(y) for x in cells for y in grid.neighbours(x)} - {None}
+                    if pieces and not beside:
+                        left.append((cells, letter))
+                    elif letter not in beside and not fills_a_block({*letter_at, *cells}, cells):
+                        pieces.append(cells)
+                        letter_at |= dict.fromkeys(cells, letter)
+            left *= len(pieces) > count
+        shaded = {cell: int(cell in letter_at) for cell in grid.cells}
+        return Draft(replace(grid, rooms=shapes.grown(grid, self.random, pieces)), [shaded])
+
+
+def fills_a_block(shaded: set[Cell], cells: list[Cell]) -> bool:
+    corners = product(cells, (-1, 1), (-1, 1))
+    return any({(r + y, c), (r, c + x), (r + y, c + x)} <= shaded for (r, c), y, x in corners)
+
+
 @pencil.genre(
     rooms=True,
     answer=Tetrominoes(),
     link=codes.Link("lits", [codes.Rooms()], looks="c"),
+    setter=Advice,
     example=EXAMPLE,
 )
 def lits(model: Rules, grid: Grid, shaded: Unknowns) -> None:

@@ -16,10 +16,15 @@ b - - - - -
 """
 
 
+class Advice(pencil.Setter):
+    sides, fewest = range(4, 51), 0.18
+
+
 @pencil.genre(
     clues=pencil.PEARLS,
     answer=pencil.Lines(),
     link=codes.Link("mashu masyu pearl", [codes.Packed("wb")], {"f": "a loop through every cell"}),
+    setter=Advice,
     example=EXAMPLE,
 )
 def masyu(model: Rules, grid: Grid, line: Unknowns) -> None:

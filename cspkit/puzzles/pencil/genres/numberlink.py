@@ -1,12 +1,13 @@
 """Numberlink."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import cspkit as csp
+from cspkit.budget import paced
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Grid, Rules, Unknowns, step
+from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns, step
 from cspkit.puzzles.pencil import link_codes as codes
 
 EXAMPLE = """
@@ -46,11 +47,53 @@ def taut(grid: Grid, line: Unknowns, used: Unknowns) -> Iterator[csp.Expression]
             yield ~arch | off[v, step(v, "s")]
 
 
+class Advice(pencil.Setter):
+    sides, hides, stall = range(4, 21), False, 30
+
+    def draft(self) -> Draft | None:
+        cells = self.blank.cells
+        return self.stirred(
+            [[cell] for cell in cells], self.random.choices(cells, k=150 * len(cells))
+        )
+
+    def mend(self, draft: Draft, doubts: Sequence[Cell]) -> Draft | None:
+        return self.stirred(draft.plan, self.random.choices(doubts, k=30))
+
+    def stirred(self, paths: list[list[Cell]], cells: list[Cell]) -> Draft | None:
+        """A path that ends in one of the cells takes over a stretch of a path beside it.
+
+        Paths fill the grid, and none touches itself, or there would be a short cut.
+        """
+        grid, random = self.blank, self.random
+        path_at = {cell: path for path in paths for cell in path}
+        for end in paced(cells):
+            if end not in ((path := path_at[end])[0], path[-1]):
+                continue
+            if (other := path_at[join := random.choice(grid.neighbours(end))]) is path:
+                continue
+            other = other[:: random.choice([1, -1])]
+            left, taken = other[: other.index(join)], other[other.index(join) :]
+            touches = sum(path_at[x] is path for cell in taken for x in grid.neighbours(cell))
+            if touches == 1 and (
+                not 0 < len(left) < 3 or len(left) >= len(path) or random.random() < 0.2
+            ):
+                for each in left, path[:: 1 if end == path[-1] else -1] + taken:
+                    path_at |= dict.fromkeys(each, each)
+        paths = [path for cell, path in path_at.items() if cell == path[0]]
+        if min(map(len, paths)) < 3:
+            return None
+        paths.sort(key=lambda path: min(path[0], path[-1]))
+        clues = {cell: n for n, path in enumerate(paths, 1) for cell in (path[0], path[-1])}
+        line = {(u, v): int(path_at[u] is path_at[v]) for u, v in grid.pairs}
+        return self.clued(grid, clues, [line])._replace(plan=paths)
+
+
 @pencil.genre(
     verify=verify,
     clues=pencil.Numbers(0, draw=pencil.circled),
     answer=pencil.Lines(),
     link=codes.Link("numlin numberlink", [codes.NUMBERS]),
+    setter=Advice,
     example=EXAMPLE,
 )
 def numberlink(model: Rules, grid: Grid, line: Unknowns) -> None:

@@ -1,8 +1,11 @@
 """Nurikabe, with an island for each number."""
 
+from collections.abc import Mapping, Sequence
+
 import cspkit as csp
+from cspkit.budget import keep_time
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Cell, Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns, shapes
 from cspkit.puzzles.pencil import link_codes as codes
 
 EXAMPLE = """
@@ -29,10 +32,63 @@ def within_reach(grid: Grid, clue: Cell) -> list[Cell]:
     return found
 
 
+class Advice(pencil.Setter):
+    sides, hides = range(3, 31), False
+
+    def draft(self) -> Draft | None:
+        return self.raised(set(), {})
+
+    def mend(self, draft: Draft, doubts: Sequence[Cell]) -> Draft | None:
+        """An island near the doubt has its number moved, or is sunk and raised anew."""
+        grid, cell = draft.grid, self.random.choice(doubts)
+        land = {x for x in grid.cells if not draft.answer[0][x]}
+        near = [x for x in grid.pieces(land) if {cell, *grid.neighbours(cell)}.intersection(x)]
+        if not near:
+            return None
+        island = self.random.choice(near)
+        if self.random.random() < 0.5:
+            return self.moved(draft, island)
+        return self.raised(
+            land - set(island), {x: n for x, n in grid.clues.items() if x not in island}
+        )
+
+    def raised(self, land: set[Cell], numbered: Mapping[Cell, int]) -> Draft | None:
+        """More land, until the sea has no 2×2 block. Islands that are `numbered` keep the place."""
+        grid, random = self.blank, self.random
+
+        def rises(cells: list[Cell], island: list[Cell] | None) -> bool:
+            """One of the cells, if it parts no sea, and touches no land but the `island`."""
+            for cell in random.sample(cells, len(cells)):
+                apart = island is None or land.intersection(grid.neighbours(cell)) <= set(island)
+                if cell not in land and apart and shapes.parts_none(grid, land, cell):
+                    land.add(cell)
+                    (island if island is not None else []).append(cell)
+                    return True
+            return False
+
+        for block in random.sample(grid.blocks, len(grid.blocks)):
+            keep_time()
+            island: list[Cell] = []
+            if land.isdisjoint(block) and rises([*block], island):
+                for _ in range(random.choice([1, 1, 2, 2, 2, 3, 3, 4, 5, 6])):
+                    rises([x for cell in island for x in grid.neighbours(cell)], island)
+        if not all(land.intersection(block) or rises([*block], None) for block in grid.blocks):
+            return None
+        clues = {
+            random.choice([x for x in island if x in numbered] or island): len(island)
+            for island in grid.pieces(land)
+        }
+        return self.clued(grid, clues, [{cell: int(cell not in land) for cell in grid.cells}])
+
+    def penalty(self, draft: Draft) -> float:
+        return sum(3 * (n == 1) + max(n - 9, 0) for n in draft.grid.clues.values())
+
+
 @pencil.genre(
     clues=pencil.Numbers(1, unknown=True),
     answer=pencil.Shading(),
     link=codes.Link("nurikabe", [codes.NUMBERS]),
+    setter=Advice,
     example=EXAMPLE,
 )
 def nurikabe(model: Rules, grid: Grid, sea: Unknowns) -> None:

@@ -1,12 +1,12 @@
 """Shikaku, as exact cover: each number chooses a rectangle, and each cell is covered once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 import cspkit as csp
 from cspkit.budget import paced
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Cell, Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns, shapes
 from cspkit.puzzles.pencil import link_codes as codes
 
 EXAMPLE = """
@@ -33,11 +33,27 @@ def rectangles(grid: Grid, clue: Cell) -> Iterator[tuple[range, range]]:
                     yield rows, columns
 
 
+class Advice(pencil.Setter):
+    hides = False
+
+    def draft(self) -> Draft:
+        grid, most = self.blank, min(4 + len(self.blank.cells) // 8, 20)
+        rooms = shapes.rectangles(grid, self.random, lambda a, b: (1 < a * b <= most) * min(a, b))
+        clues = {self.random.choice(room): len(room) for room in rooms}
+        return self.clued(grid, clues, [shapes.walls_round(grid, rooms)])
+
+    def mend(self, draft: Draft, doubts: Sequence[Cell]) -> Draft | None:
+        cell, (wall,) = self.random.choice(doubts), draft.answer
+        rooms = self.blank.pieces(self.blank.cells, lambda u, v: not wall[u, v])
+        return self.moved(draft, next(room for room in rooms if cell in room))
+
+
 @pencil.genre(
     clues=pencil.Numbers(1, unknown=True),
     answer=pencil.Walls(),
     link=codes.Link("shikaku", [codes.NUMBERS]),
     aliases="rectangles",
+    setter=Advice,
     example=EXAMPLE,
 )
 def shikaku(model: Rules, grid: Grid, wall: Unknowns) -> None:

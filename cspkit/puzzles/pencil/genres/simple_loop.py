@@ -2,7 +2,7 @@
 
 import cspkit as csp
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import Draft, Grid, Rules, Unknowns
 from cspkit.puzzles.pencil import link_codes as codes
 
 EXAMPLE = """
@@ -16,10 +16,18 @@ EXAMPLE = """
 """
 
 
+class Advice(pencil.Setter):
+    sides, tension, hides = range(4, 51), 1, False
+
+    def penalty(self, draft: Draft) -> float:
+        return 3 * len(draft.grid.clues)
+
+
 @pencil.genre(
     clues=pencil.BLOCKS,
     answer=pencil.Lines(),
     link=codes.Link("simpleloop", [codes.Packed("x")]),
+    setter=Advice,
     example=EXAMPLE,
 )
 def simple_loop(model: Rules, grid: Grid, line: Unknowns) -> None:

@@ -1,8 +1,11 @@
 """Skyscrapers."""
 
+from dataclasses import replace
+from typing import Any
+
 import cspkit as csp
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import Cell, Grid, Rules, Unknowns
 from cspkit.puzzles.pencil import link_codes as codes
 
 EXAMPLE = """
@@ -30,6 +33,16 @@ def verify(grid: Grid) -> None:
         raise grid.fault(None, "this is a variant that is not supported: fewer heights than cells")
 
 
+class Advice(pencil.Setter):
+    sides = range(3, 13)
+
+    def layout(self) -> Grid:
+        return replace(self.blank, header=(self.blank.rows,))
+
+    def hides_first(self, place: Cell, clue: Any) -> bool:
+        return place in self.blank
+
+
 @pencil.genre(
     clues=pencil.Numbers(1, unknown=True),
     outside="top bottom left right",
@@ -47,6 +60,7 @@ def verify(grid: Grid) -> None:
         ],
     ),
     aliases="towers",
+    setter=Advice,
     example=EXAMPLE,
 )
 def skyscrapers(model: Rules, grid: Grid, height: Unknowns) -> None:

@@ -16,11 +16,16 @@ EXAMPLE = """
 """
 
 
+class Advice(pencil.Setter):
+    tension, fewest = 0.3, 0.38
+
+
 @pencil.genre(
     clues=pencil.Numbers(0, 4, unknown=True),
     answer=pencil.Fences(),
     link=codes.Link("slither slitherlink", [codes.UpToFour()], {"f": "a loop through every dot"}),
     aliases="fences loopy",
+    setter=Advice,
     example=EXAMPLE,
 )
 def slitherlink(model: Rules, grid: Grid, fence: Unknowns) -> None:

@@ -1,8 +1,10 @@
 """Tapa. Each digit of a clue is one run."""
 
 from collections import Counter
+from collections.abc import Mapping
 from functools import cache
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -65,6 +67,15 @@ def verify(grid: Grid) -> None:
             raise grid.fault(cell, f"the runs {clue} do not fit round a cell")
 
 
+class Advice(pencil.Setter):
+    marked, fewest = 0.65, 0.14
+
+    def clues(self, layout: Grid, answer: csp.Solution) -> Mapping[Cell, Any]:
+        (wall,) = self.values(layout, answer)
+        clear = (cell for cell in layout.cells if not wall[cell])
+        return {cell: RINGS[tuple(wall.get(x, 0) for x in layout.ring(cell))] for cell in clear}
+
+
 @pencil.genre(
     verify=verify,
     clues=pencil.Symbols(
@@ -72,6 +83,7 @@ def verify(grid: Grid) -> None:
     ),
     answer=pencil.Shading(),
     link=codes.Link("tapa", [codes.Spaced(table)]),
+    setter=Advice,
     example=EXAMPLE,
 )
 def tapa(model: Rules, grid: Grid, wall: Unknowns) -> None:

@@ -1,10 +1,11 @@
 """Tents."""
 
 import re
+from collections.abc import Sequence
 
 from cspkit.drawing.board import Board
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Cell, Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns
 from cspkit.puzzles.pencil import link_codes as codes
 from cspkit.puzzles.pencil.answers import Tokens, Values
 
@@ -59,6 +60,34 @@ def write_trees(grid: Grid) -> str:
     return "".join(codes.BASE_36[len(each) - 1 + 18 * (each[0] == "-")] for each in stretches)
 
 
+class Advice(pencil.Setter):
+    sides, hides = range(4, 41), False
+
+    def draft(self) -> Draft:
+        return self.pitched({}, self.blank.cells)
+
+    def mend(self, draft: Draft, doubts: Sequence[Cell]) -> Draft:
+        cell = self.random.choice(doubts)
+        near = [cell, *self.blank.touching(cell)]
+        return self.pitched({x: tree for x, tree in draft.plan.items() if x not in near}, near)
+
+    def pitched(self, trees: dict[Cell, Cell], sites: Sequence[Cell]) -> Draft:
+        """More tents on these sites, until a fifth of the cells have one. Each has its tree."""
+        grid = self.blank
+        for site in self.random.sample(sites, len(sites)):
+            taken = {*trees, *trees.values()}
+            beside = [x for x in grid.neighbours(site) if x not in taken]
+            clear = site not in taken and trees.keys().isdisjoint(grid.touching(site))
+            if clear and beside and 5 * len(trees) < len(grid.cells):
+                trees[site] = self.random.choice(beside)
+        tent = {cell: int(cell in trees) for cell in grid.cells}
+        clues = {**dict.fromkeys(trees.values(), "x"), **self.line_counts(tent)}
+        return self.clued(grid, clues, [tent])._replace(plan=trees)
+
+    def penalty(self, draft: Draft) -> float:
+        return -4 * len(draft.grid.clues)
+
+
 @pencil.genre(
     clues=pencil.Symbols("x", "x for a tree", tree, "x"),
     outside="top left",
@@ -70,6 +99,7 @@ def write_trees(grid: Grid) -> str:
             codes.Custom(read_trees, write_trees),
         ],
     ),
+    setter=Advice,
     example=EXAMPLE,
 )
 def tents(model: Rules, grid: Grid, tent: Unknowns) -> None:

@@ -1,10 +1,15 @@
 """Yajilin."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
 import cspkit as csp
 from cspkit.drawing.board import Board
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Cell, Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns
 from cspkit.puzzles.pencil import link_codes as codes
+from cspkit.puzzles.pencil.answers import Values
 
 EXAMPLE = """
 6 6
@@ -44,6 +49,48 @@ def table() -> dict[str, str]:
     return found
 
 
+class Advice(pencil.Setter):
+    sides, hides = range(4, 41), False
+
+    def draft(self) -> Draft | None:
+        """Clues are scattered first, and the answer is any that shades many of the other cells."""
+        count = max(round(len(self.blank.cells) * self.random.uniform(0.1, 0.13)), 2)
+        cells = sorted(self.random.sample(self.blank.cells, count))
+        layout = replace(self.blank, clues=dict.fromkeys(cells, "?"))
+        return self.settled(layout, self.sketch(layout))
+
+    def sketch(self, layout: Grid) -> list[Values]:
+        return [{}, {cell: int(self.random.random() < 0.5) for cell in layout.cells}]
+
+    def clues(self, layout: Grid, answer: csp.Solution) -> Mapping[Cell, Any]:
+        _, shaded = self.values(layout, answer)
+        return {cell: self.arrow(cell, shaded) for cell in layout.clues}
+
+    def arrow(self, cell: Cell, shaded: Values) -> str:
+        counts = {way: sum(shaded[x] for x in self.blank.ray(cell, way)) for way in ARROWS}
+        weights = [len(self.blank.ray(cell, way)) * (0.3 + n) for way, n in counts.items()]
+        (way,) = self.random.choices([*counts], weights)
+        return f"{counts[way]}{way}"
+
+    def mend(self, draft: Draft, doubts: Sequence[Cell]) -> Draft | None:
+        """An arrow is turned, or there is another answer near the doubt, and perhaps a clue."""
+        grid, cell, chance = draft.grid, self.random.choice(doubts), self.random.random()
+        lined_up = [x for x in grid.clues if x[0] == cell[0] or x[1] == cell[1]]
+        if chance < 0.3 and lined_up:
+            turned = self.random.choice(lined_up)
+            return self.clued(grid, {turned: self.arrow(turned, draft.answer[1])}, draft.answer)
+        cells = {*grid.clues, cell} if chance > 0.7 else grid.clues
+        layout = replace(grid, clues=dict.fromkeys(sorted(cells), "?"))
+        if (new := self.redrawn(layout, draft.answer, cell)) is None:
+            return None
+        ways = {cell: clue[-1] for cell, clue in grid.clues.items()}
+        counts = {x: sum(new.answer[1][y] for y in grid.ray(x, way)) for x, way in ways.items()}
+        return self.clued(new.grid, {x: f"{counts[x]}{ways[x]}" for x in ways}, new.answer)
+
+    def penalty(self, draft: Draft) -> float:
+        return 6 * len(draft.grid.clues)
+
+
 @pencil.genre(
     clues=pencil.Symbols(
         r"([0-9]{1,3}|\?)[nsew]|\?", "a number and a direction, as in 2w", draw, usual
@@ -55,6 +102,7 @@ def table() -> dict[str, str]:
         {"o": "all shaded cells outside the loop"},
         looks="b",
     ),
+    setter=Advice,
     example=EXAMPLE,
 )
 def yajilin(model: Rules, grid: Grid, line: Unknowns, shaded: Unknowns) -> None:

@@ -49,10 +49,15 @@ class Stones(pencil.Shading):
             board.circle(cell, pencil.PEN if black else None, 0.3)
 
 
+class Advice(pencil.Setter):
+    marked, fewest = 0.5, 0.25
+
+
 @pencil.genre(
     clues=pencil.PEARLS,
     answer=Stones(name="black"),
     link=codes.Link("yinyang", [codes.Packed("wb")]),
+    setter=Advice,
     example=EXAMPLE,
 )
 def yin_yang(model: Rules, grid: Grid, black: Unknowns) -> None:

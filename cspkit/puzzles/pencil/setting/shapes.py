@@ -1,0 +1,136 @@
+"""Random shapes for a first board: loops, rooms and rectangles."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import product
+from math import exp
+from random import Random
+
+from cspkit.budget import keep_time
+from cspkit.puzzles.pencil.grid import CLOCKWISE, Cell, Grid, Pair
+
+Rooms = list[list[Cell]]
+
+
+def _keeps_one_loop(ring: Sequence[int]) -> bool:
+    changes = sum(ring[place] != ring[place - 1] for place in range(8))
+    return changes == 2 and 0 < sum(ring[1::2]) < 4
+
+
+FLIPS = {ring: sum(ring[1::2]) for ring in product((0, 1), repeat=8) if _keeps_one_loop(ring)}
+
+
+def winding(
+    grid: Grid,
+    random: Random,
+    tension: float = 0.4,
+    worth: Callable[[set[Cell], Cell], float] = lambda inside, cell: 0,
+) -> set[Cell]:
+    """The cells inside a random loop. It is longer with more `tension`, which runs from 0 to 1.
+
+    Cells go in and out by Metropolis's rule, which favours what is of more `worth` near the cell.
+    """
+    inside = {random.choice(grid.cells)}
+    for _ in range(2 * (grid.rows + grid.columns)):
+        keep_time()
+        for cell in random.choices(grid.cells, k=len(grid.cells)):
+            r, c = cell
+            beside = FLIPS.get(tuple([(r + y, c + x) in inside for y, x in CLOCKWISE]))
+            if beside is not None:
+                gain = tension * (4 - 2 * beside) * (-1 if cell in inside else 1)
+                gain -= worth(inside, cell)
+                inside ^= {cell}
+                if random.random() > exp(gain + worth(inside, cell)):
+                    inside ^= {cell}
+    return inside
+
+
+def parts_none(grid: Grid, taken: set[Cell], cell: Cell) -> bool:
+    """If it is taken too, are the other cells still one piece?"""
+    ring = tuple(x in grid and x not in taken for x in grid.ring(cell))
+    return ring in FLIPS or len(grid.pieces({*grid.cells} - taken - {cell})) == 1
+
+
+def line_round(grid: Grid, inside: set[Cell]) -> dict[Pair, int]:
+    """The loop through cells' centres round these 2×2 blocks, each named by its first cell."""
+    return {
+        (u, v): int((u in inside) != ((u[0] - (u[1] < v[1]), u[1] - (u[0] < v[0])) in inside))
+        for u, v in grid.pairs
+    }
+
+
+def walls_round(grid: Grid, rooms: Rooms) -> dict[Pair, int]:
+    room_of = replace(grid, rooms=rooms).room_of
+    return {(u, v): int(room_of[u] != room_of[v]) for u, v in grid.pairs}
+
+
+def grown(grid: Grid, random: Random, seeds: Iterable[Iterable[Cell]]) -> Rooms:
+    """Rooms that spread from the seeds, each at a pace of its own, until they fill the grid."""
+    rooms = [list(seed) for seed in seeds]
+    taken = {cell for room in rooms for cell in room}
+    paces = [random.uniform(0.3, 1) ** 2 for _ in rooms]
+    while len(taken) < len(grid.cells):
+        (place,) = random.choices(range(len(rooms)), paces)
+        if free := [x for cell in rooms[place] for x in grid.neighbours(cell) if x not in taken]:
+            rooms[place].append(random.choice(free))
+            taken.add(rooms[place][-1])
+        else:
+            paces[place] = 0
+    return sorted(map(sorted, rooms))
+
+
+def carved(grid: Grid, random: Random, sizes: Sequence[int]) -> Rooms:
+    """Rooms whose sizes are drawn from these, but for those that run out of space."""
+    free, rooms = set(grid.cells), []
+
+    def hemmed_in(cell: Cell) -> float:
+        return random.random() * 2 - len(free.intersection(grid.neighbours(cell)))
+
+    for first in grid.cells:
+        if first in free:
+            size, room = random.choice(sizes), list[Cell]()
+            while len(room) < size and (
+                beside := [x for cell in room for x in grid.neighbours(cell) if x in free]
+                if room
+                else [first]
+            ):
+                room.append(max(beside, key=hemmed_in))
+                free.remove(room[-1])
+            rooms.append(sorted(room))
+    return rooms
+
+
+def rectangles(grid: Grid, random: Random, weight: Callable[[int, int], float]) -> Rooms:
+    """Rectangles, drawn by the weight of their height and width. It is the least bad of a few."""
+
+    def attempt() -> Rooms:
+        free, rooms = set(grid.cells), []
+        for r, c in grid.cells:
+            if (r, c) in free:
+                reach = next(n for n in range(1, 10) if (r, c + n) not in free or n == 9)
+                shapes = list(product(range(1, min(grid.rows - r, 9) + 1), range(1, reach + 1)))
+                ((high, wide),) = random.choices(shapes, [weight(*x) + 1e-9 for x in shapes])
+                rooms.append(list(product(range(r, r + high), range(c, c + wide))))
+                free.difference_update(rooms[-1])
+        return rooms
+
+    return min((attempt() for _ in range(8)), key=lambda rooms: [*map(len, rooms)].count(1))
+
+
+def shifted(grid: Grid, random: Random, cell: Cell, anchors: set[Cell]) -> Rooms | None:
+    """The rooms, with this cell given to a neighbour's. What that cuts off from its room goes
+    with it, unless it has any of the anchors.
+    """
+    own = grid.room_of[cell]
+    pieces = grid.pieces(x for x in grid.rooms[own] if x != cell)
+    anchored = [piece for piece in pieces if anchors.intersection(piece)]
+    if not pieces or len(anchored) > 1:
+        return None
+    kept = anchored[0] if anchored else max(pieces, key=len)
+    moved = [x for x in grid.rooms[own] if x not in kept]
+    others = [n for x in moved for y in grid.neighbours(x) if (n := grid.room_of[y]) != own]
+    if not others:
+        return None
+    rooms, other = [list(room) for room in grid.rooms], random.choice(others)
+    rooms[own], rooms[other] = kept, sorted(rooms[other] + moved)
+    return sorted(rooms)
