@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from cspkit.backends.registry import BACKENDS
+from cspkit.drawing.saving import PAPERS
 from cspkit.formats.unpack import inner_ending
 from cspkit.loading import READERS
 from cspkit.solving.options import CHOICES, MOST_PROCESSES, Keywords
@@ -89,6 +90,12 @@ backend = click.option(
 )
 time_limit = click.option(
     "--time-limit", type=Seconds(min=0), metavar="SECONDS", help="Stop after this long."
+)
+paper = click.option(
+    "--paper",
+    type=click.Choice(list(PAPERS), case_sensitive=False),
+    default="a4",
+    help="For a PDF. [default: a4]",
 )
 seed = click.option("--seed", type=int, metavar="N", help="Make random choices, repeatably.")
 workers = together(

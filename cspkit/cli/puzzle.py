@@ -20,13 +20,14 @@ from cspkit.cli.output import (
     progress,
     say,
 )
+from cspkit.cli.puzzle_argument import puzzle_named
 from cspkit.cli.puzzle_generate import generate
-from cspkit.drawing.saving import ENDINGS
+from cspkit.cli.puzzle_pages import booklet, play, save_page
+from cspkit.drawing.saving import ENDINGS, PAGE_ENDINGS
 from cspkit.errors import InputError
 from cspkit.files import read_text, source_name
 from cspkit.model.display import counted
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil.addresses import is_address
 from cspkit.puzzles.pencil.checking import places_in_words
 from cspkit.puzzles.pencil.puzzle import Pictured
 from cspkit.puzzles.pencil.text_format import LONGEST, layout_in_words
@@ -34,24 +35,13 @@ from cspkit.puzzles.pencil.text_format import LONGEST, layout_in_words
 as_text = click.option("--text", "as_text", is_flag=True, help="Print rows of text, not a picture.")
 
 
-@click.group(commands=[generate])
+@click.group(commands=[generate, play, booklet])
 def puzzle() -> None:
     """Solve, check and draw Slitherlink, Nurikabe, Kakuro and other pencil puzzles.
 
     A PUZZLE is a GENRE and a FILE, or an address at puzz.link in quotes. GENRE is a name from
     `cspkit puzzle list` or a .py file of your own. A GENRE alone stands for its example.
     """
-
-
-def puzzle_named(words: Sequence[str]) -> pencil.Puzzle:
-    if not 1 <= len(words) <= 2:
-        raise click.UsageError("give a genre and a file, or an address at puzz.link in quotes")
-    genre, last = words[0] if words[1:] else None, words[-1]
-    if is_address(last):
-        return pencil.read(last, genre)
-    if genre is None and last != "-" and (last.endswith(".py") or not Path(last).is_file()):
-        return pencil.example(last)
-    return pencil.load(last, genre)
 
 
 def _show(pictures: Sequence[Pictured], output: str | None) -> None:
@@ -153,13 +143,15 @@ def check(words: Sequence[str], attempt: str, as_json: bool, output: str | None)
 @click.option("--url", is_flag=True, help="Print its address at puzz.link.")
 @options.as_json
 @options.output
-def draw(words: Sequence[str], as_text: bool, url: bool, as_json: bool, output: str | None) -> None:
+def draw(words: Sequence[str], as_text: bool, url: bool, as_json: bool, output: str | None) -> Exit:
     """Draw a puzzle unsolved, or write it as text or as an address.
 
-    With -o NAME.svg, .pdf or .png, it is saved as a picture.
+    With -o NAME.svg, .pdf or .png, it is saved as a picture, and with NAME.html as for `play`.
     """
-    _, as_json = ending_of(output, as_json, () if as_text or url else ENDINGS)
+    ending, as_json = ending_of(output, as_json, () if as_text or url else ENDINGS + PAGE_ENDINGS)
     problem = puzzle_named(words)
+    if ending in PAGE_ENDINGS:
+        return save_page(problem, str(output))
     if as_json:
         rows = None if problem.grid.stubs else problem.rows
         record = {"genre": problem.genre.name, "problem": rows, "url": problem.url}
@@ -171,6 +163,7 @@ def draw(words: Sequence[str], as_text: bool, url: bool, as_json: bool, output: 
         _write([*(problem.rows if as_text else ()), *[str(problem.url)] * url], output)
     else:
         _show([problem], output)
+    return Exit.SOLVED
 
 
 @puzzle.command("list")

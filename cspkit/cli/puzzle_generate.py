@@ -3,13 +3,15 @@
 import json
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 import click
 
 from cspkit.budget import Budget
 from cspkit.cli import options
 from cspkit.cli.output import Exit, destination, ending_of, progress, say
-from cspkit.drawing.saving import ENDINGS
+from cspkit.cli.puzzle_pages import layout, save_booklet, save_page
+from cspkit.drawing.saving import ENDINGS, PAGE_ENDINGS
 from cspkit.errors import InputError, LimitReached, NoPuzzle
 from cspkit.model.display import counted
 from cspkit.puzzles import pencil
@@ -39,6 +41,7 @@ from cspkit.solving.making.places import SYMMETRIES
 @options.time_limit
 @click.option("--text", "as_text", is_flag=True, help="Print rows of text, not a picture.")
 @click.option("--url", is_flag=True, help="Print its address at puzz.link.")
+@layout
 @options.as_json
 @options.output
 def generate(
@@ -53,22 +56,25 @@ def generate(
     url: bool,
     as_json: bool,
     output: str | None,
+    **look: Any,
 ) -> Exit:
     """Make new puzzles that each have exactly one solution.
 
-    With -o NAME.svg, .pdf or .png, one is saved as a picture.
+    With -o NAME.pdf they make a booklet. With NAME.html one is saved as a page to solve it on, and
+    with NAME.svg or .png as a picture.
     """
-    ending, as_json = ending_of(output, as_json, () if as_text or url else ENDINGS)
-    if ending in ENDINGS and count > 1:
-        raise click.UsageError(f"a {ending} file holds one puzzle; leave out --count")
+    drawn = () if as_text or url else ENDINGS + PAGE_ENDINGS
+    ending, as_json = ending_of(output, as_json, drawn)
+    if ending in drawn and ending != ".pdf" and count > 1:
+        raise click.UsageError(f"a {ending} file holds one puzzle; write a .pdf or a .jsonl")
     order = Order(pencil.genre_named(genre), blank_of(size), any_seed(seed), symmetry, grade)
     if url and order.genre.link is None:
         raise InputError(f"puzz.link has no address for {order.genre.name}; use --text")
     budget = Budget(time_limit)
     made = _made(order, count, budget)
-    if ending in ENDINGS:
-        for solution in list(made):
-            solution.puzzle.save(str(output))
+    if ending in drawn:
+        if puzzles := [solution.puzzle for solution in made]:
+            _save(puzzles, str(output), ending, look)
     else:
         with destination(output) as stream:
             for number, solution in enumerate(made):
@@ -88,6 +94,15 @@ def _made(order: Order, count: int, budget: Budget) -> Iterator[pencil.Marks]:
                 yield solution
     except (LimitReached, NoPuzzle) as cut:
         say(cut.reason if isinstance(cut, LimitReached) else str(cut))
+
+
+def _save(puzzles: list[pencil.Puzzle], output: str, ending: str, look: dict[str, Any]) -> None:
+    if ending == ".pdf":
+        save_booklet(puzzles, output, **look)
+    elif ending in PAGE_ENDINGS:
+        save_page(puzzles[0], output, title=look["title"])
+    else:
+        puzzles[0].save(output)
 
 
 def _record(solution: pencil.Marks, order: Order) -> str:

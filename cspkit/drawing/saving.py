@@ -2,12 +2,21 @@
 
 from typing import TYPE_CHECKING
 
+from cspkit.errors import InputError
 from cspkit.files import TEXT_ENDINGS, FilePath, ending_among, write_file
 
 if TYPE_CHECKING:
     from cspkit.drawing.shapes import Group
 
 ENDINGS = (".svg", ".pdf", ".png")
+PAGE_ENDINGS = (".html", ".htm")  # of a puzzle to solve on screen
+PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}  # in points
+
+
+def paper_size(name: str) -> tuple[float, float]:
+    if name.lower() not in PAPERS:
+        raise InputError(f"the paper must be {' or '.join(PAPERS)}, not {name!r}")
+    return PAPERS[name.lower()]
 
 
 def rendered(ending: str, *pages: "Group") -> bytes:

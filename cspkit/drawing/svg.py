@@ -1,5 +1,6 @@
 """A picture as SVG, in which text stays text that can be searched and edited."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
 
@@ -15,6 +16,11 @@ _STYLE = (
 
 def as_svg(picture: Group) -> str:
     return _group(picture, picture.unit, f'xmlns="http://www.w3.org/2000/svg" {_STYLE}') + "\n"
+
+
+def as_elements(shapes: Iterable[Shape], unit: float) -> str:
+    """Shapes for a script to put in a picture that has this unit."""
+    return "".join(_element(shape, unit) for shape in shapes)
 
 
 def _group(group: Group, scale: float, opening: str) -> str:

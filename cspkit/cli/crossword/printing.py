@@ -18,7 +18,7 @@ from cspkit.errors import InputError
 from cspkit.files import write_file
 from cspkit.model.display import counted
 from cspkit.puzzles.crossword.files.json_record import to_record
-from cspkit.puzzles.crossword.files.saving import ENDINGS, PAPERS, format_of, save
+from cspkit.puzzles.crossword.files.saving import ENDINGS, format_of, save
 from cspkit.puzzles.crossword.grid.labels import ENGLISH, checked_labels
 from cspkit.puzzles.crossword.printing.text import as_text
 from cspkit.puzzles.crossword.puzzle import Puzzle, WordSearch
@@ -71,12 +71,7 @@ _OPTIONS = options.together(
         help="The letters in text and pictures, the key in a PDF, Check and Reveal in a page. "
         "[default: on, but off for pictures]",
     ),
-    click.option(
-        "--paper",
-        type=click.Choice(list(PAPERS), case_sensitive=False),
-        default="a4",
-        help="For a PDF. [default: a4]",
-    ),
+    options.paper,
     font,
 )
 

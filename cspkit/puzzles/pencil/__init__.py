@@ -16,6 +16,7 @@ from cspkit.puzzles.pencil.clues import BLOCKS, PEARLS, Numbers, Symbols, circle
 from cspkit.puzzles.pencil.description import Genre, genre
 from cspkit.puzzles.pencil.grid import Cell, Grid, step
 from cspkit.puzzles.pencil.opening import all_genres, example, genre_named, load, read
+from cspkit.puzzles.pencil.printing import Booklet, booklet
 from cspkit.puzzles.pencil.puzzle import Marks, Outcome, Puzzle, Verdict
 from cspkit.puzzles.pencil.rules import (
     Rules,
@@ -36,6 +37,7 @@ __all__ = [
     "PEN",
     "SHADE",
     "Answer",
+    "Booklet",
     "Cell",
     "Digits",
     "Draft",
@@ -56,6 +58,7 @@ __all__ = [
     "Verdict",
     "Walls",
     "all_genres",
+    "booklet",
     "cells_seen",
     "circled",
     "example",

@@ -1,6 +1,7 @@
 """What a genre's file says: its rules, its clues, its answer, its look and its address."""
 
 import inspect
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -54,6 +55,13 @@ class Genre:
     @property
     def name(self) -> str:
         return self.rules.__name__
+
+    @property
+    def title(self) -> str:
+        """Its name as a heading: as its file's docstring begins, as in "KenKen", or in capitals."""
+        about = getattr(inspect.unwrap(self.rules), "__globals__", {}).get("__doc__") or ""
+        spelt = re.match(self.name.replace("_", "[- ]") + r"\b", about, re.IGNORECASE)
+        return spelt[0] if spelt else self.name.replace("_", " ").title()
 
     @property
     def words(self) -> str:

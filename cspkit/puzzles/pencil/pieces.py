@@ -4,13 +4,24 @@ From the bottom, a picture has: the marks that fill cells, the paper, the other 
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from cspkit.drawing.board import Board
 from cspkit.drawing.shapes import Shape
 from cspkit.puzzles.pencil.answers import Answer, Values
+from cspkit.puzzles.pencil.description import Genre
 from cspkit.puzzles.pencil.grid import Grid
-from cspkit.puzzles.pencil.puzzle import Puzzle
+
+
+class Printed(Protocol):
+    """A `Puzzle`, which this module cannot name, as it uses this one."""
+
+    @property
+    def genre(self) -> Genre: ...
+    @property
+    def grid(self) -> Grid: ...
+    def paper(self) -> Board: ...
+    def picture(self, values: Sequence[Values] = ()) -> Board: ...
 
 
 class Piece(NamedTuple):
@@ -23,7 +34,7 @@ class Piece(NamedTuple):
         return bool(self.fills or self.marks)
 
 
-def backdrop(puzzle: Puzzle, values: Sequence[Values] = ()) -> tuple[Board, int]:
+def backdrop(puzzle: Printed, values: Sequence[Values] = ()) -> tuple[Board, int]:
     """Its picture, and the place in its `shapes` for further `marks`. Further `fills` go first."""
     board, paper = puzzle.picture(values), puzzle.paper()
     return board, board.fills + len(paper.shapes) - paper.fills

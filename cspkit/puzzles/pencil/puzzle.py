@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from cspkit.budget import Budget, Stats
 from cspkit.drawing.board import Board
-from cspkit.drawing.saving import Drawn
+from cspkit.drawing.saving import ENDINGS, PAGE_ENDINGS, Drawn
 from cspkit.errors import LimitReached
+from cspkit.files import TEXT_ENDINGS, FilePath, ending_among
 from cspkit.puzzles.pencil import text_format
 from cspkit.puzzles.pencil.addresses import address_of
 from cspkit.puzzles.pencil.answers import Values
@@ -22,6 +23,7 @@ from cspkit.puzzles.pencil.searching import answers_of
 
 if TYPE_CHECKING:
     from cspkit.puzzles.pencil.hint import Hint
+    from cspkit.puzzles.pencil.playing.page import Page
     from cspkit.solving.deducing.grades import Grade
     from cspkit.solving.deducing.walkthrough import Walkthrough
 
@@ -118,6 +120,20 @@ class Puzzle(Pictured):
     def grade(self, *, ceiling: str | None = None, time_limit: float | None = None) -> "Grade":
         """How hard its `hints` are. It stops early once they are past the `ceiling`, a level."""
         return self.hints(time_limit=time_limit).grade_up_to(ceiling)
+
+    def page(
+        self, *, title: str | None = None, hints: bool = True, time_limit: float | None = 60
+    ) -> "Page":
+        """A web page on which to solve it. The limit is on solving it, and again on its hints."""
+        from cspkit.puzzles.pencil.playing.page import page_of
+
+        return page_of(self, title, self.hints if hints else None, time_limit)
+
+    def save(self, path: FilePath) -> None:
+        """As a picture or as text; or as .html, its `page`."""
+        if ending_among(path, (*ENDINGS, *PAGE_ENDINGS, *TEXT_ENDINGS)) in PAGE_ENDINGS:
+            return self.page().save(path)
+        return super().save(path)
 
     def paper(self) -> Board:
         """Its grid and rooms, with no clues."""

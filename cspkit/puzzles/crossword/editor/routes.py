@@ -9,6 +9,7 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, request
 
+from cspkit.drawing.saving import PAPERS
 from cspkit.errors import InputError
 from cspkit.puzzles.crossword.editor import edits, view
 from cspkit.puzzles.crossword.editor.arguments import checked
@@ -19,7 +20,7 @@ from cspkit.puzzles.crossword.editor.draft import draft_of
 from cspkit.puzzles.crossword.editor.notices import side_effects
 from cspkit.puzzles.crossword.editor.session import Session
 from cspkit.puzzles.crossword.editor.worksheets import Worksheets
-from cspkit.puzzles.crossword.files.saving import PAPERS, rendered
+from cspkit.puzzles.crossword.files.saving import rendered
 from cspkit.puzzles.crossword.grid.crossword import Cell
 from cspkit.puzzles.crossword.grid.letters import normalise
 

@@ -15,7 +15,6 @@ from cspkit.puzzles.crossword.printing.wording import missing_clues
 PICTURES = tuple(ending[1:] for ending in drawing.ENDINGS)
 DRAWN = (*PICTURES, "html")  # which cannot be read back
 ENDINGS = (*DRAWN, "txt", "json", "puz", "ipuz")
-PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}  # in points
 
 _ALIASES = {"htm": "html", "jsonl": "json"}
 
@@ -46,8 +45,7 @@ def save(
     """
     puzzles = [puzzles] if isinstance(puzzles, PuzzleData) else list(puzzles)
     kind, target = format_of(path), Path(path)
-    if paper.lower() not in PAPERS:
-        raise InputError(f"the paper must be {' or '.join(PAPERS)}, not {paper!r}")
+    drawing.paper_size(paper)
     if not puzzles:
         raise InputError("there is no puzzle to write", path)
     with reporting_on(path) as losses:
@@ -75,7 +73,7 @@ def rendered(
     if kind == "pdf":
         from cspkit.puzzles.crossword.printing.booklet import as_pdf
 
-        contents = [as_pdf(puzzles, answers, PAPERS[paper.lower()], font, losses, fill_in)]
+        contents = [as_pdf(puzzles, answers, drawing.paper_size(paper), font, losses, fill_in)]
     elif kind == "txt":
         contents = ["\n\n".join(as_text(puzzle, answers) for puzzle in puzzles) + "\n"]
     elif kind == "json":

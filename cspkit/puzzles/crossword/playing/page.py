@@ -1,15 +1,10 @@
 """A puzzle to solve on screen: one HTML file that needs no network. The `SCRIPTS` play it."""
 
-import base64
-import hashlib
-import json
-from html import escape
-from importlib.resources import files
 from typing import Any
 
 from cspkit.drawing.direction import directed, runs_leftward
-from cspkit.drawing.svg import FONTS
 from cspkit.drawing.text import graphemes, printable
+from cspkit.drawing.web import as_page, as_text, asset, identity
 from cspkit.puzzles.crossword.grid import PuzzleData
 from cspkit.puzzles.crossword.grid.crossword import (
     ACROSS,
@@ -65,31 +60,17 @@ def as_html(puzzle: PuzzleData, answers: bool, fill_in: bool | None = None) -> s
         f'<button id="{name.lower().replace(" ", "-")}">{name}</button>'
         for name in [*names, "Start again", "Print"]
     )
-    blanks = "".join(f"<span>{_text(label(puzzle.labels, x))}</span>" for x in ("name", "date"))
-    data = json.dumps(game).replace("<", "\\u003c")  # so that no clue can close the element
-    script = "\n".join(map(_asset, SCRIPTS[kind]))
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return f"""<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1,
-  interactive-widget=resizes-content">
-<meta http-equiv="Content-Security-Policy"
-  content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'">
-<title>{_text(title_of(puzzle))}</title>
-<style>
-:root {{ font-family: {FONTS} }}
+    blanks = "".join(f"<span>{as_text(label(puzzle.labels, x))}</span>" for x in ("name", "date"))
+    style = f"""\
 :root {{ --columns: {puzzle.width}; --rows: {puzzle.height}; --cell: {cell}px }}
 #board {{ min-width: {puzzle.width * least}px }}
-{_asset("page.css")}</style>
-</head>
-<body class="{kind}">
+{asset(__package__, "page.css")}"""
+    body = f"""<body class="{kind}">
 <header>
 <p id="blanks" dir="auto">{blanks}</p>
-<h1 dir="auto">{_text(title_of(puzzle))}</h1>
-<p class="credits" dir="auto">{_text(credits_of(puzzle))}</p>
-<p class="notes" dir="auto">{_text(instructions(puzzle, fill_in))}</p>
+<h1 dir="auto">{as_text(title_of(puzzle))}</h1>
+<p class="credits" dir="auto">{as_text(credits_of(puzzle))}</p>
+<p class="notes" dir="auto">{as_text(instructions(puzzle, fill_in))}</p>
 <nav>{buttons}</nav>
 </header>
 <div id="bar"><p id="current"></p><p id="status" role="status"></p></div>
@@ -98,27 +79,15 @@ def as_html(puzzle: PuzzleData, answers: bool, fill_in: bool | None = None) -> s
 {board.svg()}
 </div></div>
 <div id="lists" dir="{"rtl" if lists_run_leftward(sections) else "ltr"}">{_lists(sections)}</div>
-</main>
-<script type="application/json" id="game">{data}</script>
-<script>{script}</script>
-</body>
-</html>
-"""
-
-
-def _asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text("utf-8")
-
-
-def _text(text: str) -> str:
-    return escape(directed(printable(text)))
+</main>"""
+    scripts = (asset(__package__, name) for name in SCRIPTS[kind])
+    return as_page(title_of(puzzle), style, body, game, scripts)
 
 
 def _identity(puzzle: PuzzleData) -> str:
-    """The name under which browsers keep progress. How the puzzle is drawn has no part in it."""
+    """How the puzzle is drawn has no part in it."""
     entries = [(entry.cells, getattr(entry, "clue", "")) for entry in puzzle.entries]
-    facts = [puzzle.grid, entries, sorted(getattr(puzzle, "givens", ()))]
-    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
+    return identity([puzzle.grid, entries, sorted(getattr(puzzle, "givens", ()))])
 
 
 def _lists(sections: list[Section]) -> str:
@@ -129,10 +98,10 @@ def _section(section: Section) -> str:
     heading, items = section
     lines = "\n".join(
         ("<li>" if item.entry is None else f'<li data-entry="{item.entry}">')
-        + f'<b>{item.label}</b><span dir="auto">{_text(item.text)}</span></li>'
+        + f'<b>{item.label}</b><span dir="auto">{as_text(item.text)}</span></li>'
         for item in items
     )
-    title = f"<h2>{_text(heading)}</h2>" if heading else ""
+    title = f"<h2>{as_text(heading)}</h2>" if heading else ""
     return f"<section>{title}<ul>\n{lines}\n</ul></section>"
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from cspkit.puzzles.crossword import Puzzle, arrow, arrow_board, layout
+from tests.browsing import in_view
 from tests.puzzles.crossword.samples import ARROW, BENGALI, FREEFORM, HOSTILE, RICH
 
 PHONE = (390, 720)
@@ -36,12 +37,6 @@ def letters(page):
 
 def status(page):
     return page.inner_text("#status")
-
-
-def in_view(page, selector):
-    box, window = page.locator(selector).bounding_box(), page.viewport_size
-    across = 0 <= box["x"] <= window["width"] - box["width"]
-    return across and 0 <= box["y"] <= window["height"] - box["height"]
 
 
 def compose(page, text):

@@ -1,6 +1,7 @@
 """A word search's page, played in a browser."""
 
 from cspkit.puzzles.crossword import Hidden, WordSearch
+from tests.browsing import swipe
 from tests.puzzles.crossword.samples import SEARCH
 
 PHONE = (390, 720)
@@ -22,15 +23,6 @@ def ends(page, search, number):
 def point(square, share=0.5):
     box = square.bounding_box()
     return {"x": box["x"] + share * box["width"], "y": box["y"] + share * box["height"]}
-
-
-def swipe(page, start, end):
-    finger = page.context.new_cdp_session(page)
-    finger.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [start]})
-    for step in range(1, 6):
-        at = {axis: start[axis] + (end[axis] - start[axis]) * step / 5 for axis in "xy"}
-        finger.send("Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [at]})
-    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
 def test_a_stray_click_or_a_corner_spoils_nothing(play):

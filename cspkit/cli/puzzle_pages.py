@@ -1,0 +1,129 @@
+"""`cspkit puzzle play` and `booklet`: pencil puzzles for a person to solve, on screen or paper."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cspkit.cli import options
+from cspkit.cli.output import Exit, exit_status, progress, say
+from cspkit.cli.puzzle_argument import puzzle_named
+from cspkit.drawing.saving import PAGE_ENDINGS
+from cspkit.errors import InputError
+from cspkit.files import JSON_ENDINGS, ending_among, read_text
+from cspkit.model.display import counted
+from cspkit.puzzles import pencil
+from cspkit.puzzles.pencil.addresses import is_address
+from cspkit.puzzles.pencil.printing import PER_PAGE
+
+title = click.option("--title", metavar="TEXT", help="The heading, in place of the genre's name.")
+layout = options.together(
+    title,
+    options.paper,
+    click.option(
+        "--per-page",
+        type=click.Choice(PER_PAGE),
+        help="Puzzles on a page of a PDF. [default: as many as are comfortable]",
+    ),
+)
+time_limit = click.option(
+    "--time-limit",
+    type=options.Seconds(min=0),
+    default=60,
+    metavar="SECONDS",
+    help="For solving a puzzle, and again for its hints or grade. [default: 60]",
+)
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True, metavar="PUZZLE")
+@title
+@click.option("--hints/--no-hints", default=True, help="Offer hints. [default: on]")
+@time_limit
+@click.option("-o", "--output", required=True, metavar="FILE", help="The page, as NAME.html.")
+def play(words: Sequence[str], output: str, **keywords: Any) -> Exit:
+    """Write a web page on which to solve a puzzle, with undo, a check and hints.
+
+    It is one file, which needs no network and keeps the solver's progress.
+    """
+    ending_among(output, PAGE_ENDINGS)
+    return save_page(puzzle_named(words), output, **keywords)
+
+
+def save_page(puzzle: pencil.Puzzle, output: str, **keywords: Any) -> Exit:
+    with progress("solving, and finding the hints"):
+        page = puzzle.page(**keywords)
+    page.save(output)
+    say(f"wrote {output}" + f", which says: {page.notice}" * bool(page.notice))
+    return exit_status(page.status, page.complete)
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True, metavar="PUZZLES")
+@layout
+@click.option("--answers/--no-answers", default=True, help="Answers at the back. [default: on]")
+@click.option("--grades/--no-grades", default=True, help="A grade by each puzzle. [default: on]")
+@time_limit
+@click.option("-o", "--output", required=True, metavar="FILE", help="The booklet, as NAME.pdf.")
+def booklet(words: Sequence[str], output: str, **keywords: Any) -> Exit:
+    """Write a PDF of puzzles, with their rules and grades, and the answers at the back.
+
+    PUZZLES is a GENRE and its files, then any other GENRE and its files. Addresses at puzz.link
+    may stand anywhere, as may the .jsonl files that `generate` writes. A GENRE with no file stands
+    for its example.
+    """
+    ending_among(output, [".pdf"])
+    return save_booklet(list(_puzzles_named(words)), output, **keywords)
+
+
+def save_booklet(puzzles: Sequence[pencil.Puzzle], output: str, **keywords: Any) -> Exit:
+    with progress() as report:
+        book = pencil.booklet(puzzles, progress=report, **keywords)
+        book.save(output)
+    for note in book.notes:
+        say(note)
+    say(
+        f"wrote {counted(len(puzzles), 'puzzle')} on {counted(len(book.pages), 'page')} to {output}"
+    )
+    return max(exit_status(each.status, each.complete) for each in book.outcomes)
+
+
+def _puzzles_named(words: Sequence[str]) -> Iterator[pencil.Puzzle]:
+    def is_genre(word: str) -> bool:
+        is_file = word == "-" or Path(word).suffix or Path(word).is_file()
+        return not is_address(word) and (word.lower().endswith(".py") or not is_file)
+
+    genre = None
+    for word, following in zip(words, [*words[1:], None], strict=True):
+        if is_address(word):
+            yield pencil.read(word)
+        elif Path(word).suffix.lower() in JSON_ENDINGS:
+            yield from _recorded(word, genre)
+        elif not is_genre(word):
+            yield pencil.load(word, genre)
+        else:
+            genre = pencil.genre_named(word)
+            if following is None or is_genre(following):
+                yield pencil.example(genre)
+
+
+def _recorded(path: str, own: pencil.Genre | None) -> Iterator[pencil.Puzzle]:
+    genres = pencil.all_genres() | ({own.name: own} if own else {})
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+            name, text = str(record["genre"]), "\n".join(record["problem"])
+        except (ValueError, KeyError, TypeError, RecursionError):
+            cause = "is not a line of `cspkit puzzle generate --json`, with a genre and a problem"
+            raise InputError(cause, path, number) from None
+        if name not in genres:
+            cause = f"there is no genre {name[:60]!r}; if it is your own, name its .py file first"
+            raise InputError(cause, path, number)
+        try:
+            yield pencil.read(text, genres[name])
+        except InputError as error:
+            raise InputError(error.message, path, number) from None

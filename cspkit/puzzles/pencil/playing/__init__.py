@@ -1,0 +1,1 @@
+"""A page on which a person solves a puzzle of any genre."""
