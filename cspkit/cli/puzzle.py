@@ -22,6 +22,7 @@ from cspkit.cli.output import (
 )
 from cspkit.cli.puzzle_argument import puzzle_named
 from cspkit.cli.puzzle_generate import generate
+from cspkit.cli.puzzle_hint import hint
 from cspkit.cli.puzzle_pages import booklet, play, save_page
 from cspkit.drawing.saving import ENDINGS, PAGE_ENDINGS
 from cspkit.errors import InputError
@@ -35,7 +36,7 @@ from cspkit.puzzles.pencil.text_format import LONGEST, layout_in_words
 as_text = click.option("--text", "as_text", is_flag=True, help="Print rows of text, not a picture.")
 
 
-@click.group(commands=[generate, play, booklet])
+@click.group(commands=[generate, hint, play, booklet])
 def puzzle() -> None:
     """Solve, check and draw Slitherlink, Nurikabe, Kakuro and other pencil puzzles.
 

@@ -57,6 +57,8 @@ cdef class Rulebook:
     cpdef int choose(self, list rules) except -1
     @cython.locals(change=int)
     cpdef list narrowed(self)
+    @cython.locals(entry=integer, place=int)
+    cpdef list in_order(self, int rule)
     @cython.locals(slot=int)
     cpdef list open_in(self, int rule)
     @cython.locals(rule=int, mark=integer, copies_mark=integer, changes=int, failed=bint)

@@ -125,6 +125,15 @@ class Rulebook:
                 found.append(self.changed[change])
         return found
 
+    def in_order(self, rule: int) -> list[int]:
+        """Its variables, in the order in which their copies last changed."""
+        first, copies = self.start[rule], self.copies
+        latest = [0] * (self.start[rule + 1] - first)
+        for entry in range(copies.top):
+            if first <= copies.trail[4 * entry] < self.start[rule + 1]:
+                latest[copies.trail[4 * entry] - first] = entry
+        return [self.original[first + place] for place in np.argsort(latest, kind="stable")]
+
     def open_in(self, rule: int) -> list[int]:
         """Its undecided variables."""
         found = []

@@ -15,6 +15,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any, cast
 
+from cspkit.analysis.explaining.switches import Laborious, Switchboard, can_switch
 from cspkit.backends.registry import backend_named
 from cspkit.budget import Budget
 from cspkit.errors import LimitReached, Unsupported
@@ -25,7 +26,6 @@ from cspkit.model.problem import Constraint, Problem
 from cspkit.model.solution import codes_of
 from cspkit.solving.options import Keywords, Options
 from cspkit.solving.solver import Solver
-from cspkit.solving.switches import Laborious, Switchboard, can_switch
 
 WIDEST_ROTATED = 12  # variables in a constraint; a wider one costs more than the solve it saves
 VALUES_ROTATED = 16

@@ -6,7 +6,9 @@ from typing import Any
 
 from cspkit.drawing.board import Board, Place
 from cspkit.drawing.saving import Drawn
+from cspkit.drawing.scene import Scene
 from cspkit.drawing.shapes import Box, Path
+from cspkit.drawing.text import estimate, wrap
 from cspkit.puzzles.pencil.answers import PEN, Answer, Values
 from cspkit.puzzles.pencil.grid import Cell, Grid
 from cspkit.solving.deducing.steps import Step
@@ -55,23 +57,25 @@ class Hint(Drawn):
     def _news(self) -> list[Any]:
         return [place for each in (*self.decided, *self.left, *self.wrong) for place in each]
 
-    def outline(self) -> Board:
-        """As much of the picture as plain text can show: the marks, and the cells just decided."""
+    def board(self, lit: bool = False) -> Board:
+        """The marks so far, with the cells concluded on pointed out, as a terminal can print it."""
         shown = [{**right, **wrong} for right, wrong in zip(self.values, self.wrong, strict=True)]
         board, grid = self.sheet.picture(shown), self.sheet.grid
         for kind, values in zip(self.sheet.kinds, shown, strict=True):
             for place, value in values.items():
                 if value == kind.unmarked and _middle(place) not in grid.clues:
-                    board.write(_middle(place), "·" if place in grid.cells else "×", PEN, 0.4)
+                    sign, size = ("·", 0.9) if place in grid.cells else ("×", 0.4)
+                    board.write(_middle(place), sign, PEN, size)
         if cells := [place for place in self._news() if place in grid.cells]:
             board.highlight(cells, RED)
+        if lit:  # beneath any shading
+            squares = (((x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)) for y, x in self.lit)
+            board.shapes.insert(0, Path(tuple(squares), None, fill=LIGHT))
         return board
 
-    def picture(self) -> Board:
-        """The board so far, with the rules' cells lit and the conclusion marked in red."""
-        board, grid = self.outline(), self.sheet.grid
-        squares = (((x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)) for y, x in self.lit)
-        board.shapes.insert(0, Path(tuple(squares), None, fill=LIGHT))  # beneath any shading
+    def picture(self) -> Scene:
+        """The board with the rules' cells lit and the conclusion in red, over the sentence."""
+        board, grid = self.board(lit=True), self.sheet.grid
         for place in self._news():
             if place not in grid.cells:
                 y, x = _middle(place)
@@ -83,7 +87,20 @@ class Hint(Drawn):
                         text = " ".join(map(str, values[start : start + 3]))
                         down = 0.22 * (line - (len(values) - 1) // 3 / 2) + 0.06
                         board.write((place[0] + down, place[1]), text, PEN, 0.22)
-        return board
+        return _captioned(board, self.sentence)
+
+
+def _captioned(board: Board, words: str) -> Scene:
+    margin, size, spacing = 0.3, 0.33, 0.45
+    wide = max(board.width, 8)
+    lines = wrap(words, wide / size, estimate)
+    scene = Scene(wide + 2 * margin, board.height + 3 * margin + spacing * len(lines), board.unit)
+    scene.place(board, margin, margin, wide, board.height)
+    for number, line in enumerate(lines):
+        scene.text(
+            margin, board.height + 2 * margin + spacing * (number + 0.5), size, line, align=0
+        )
+    return scene
 
 
 def _middle(place: Any) -> Place:

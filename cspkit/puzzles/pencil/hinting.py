@@ -19,9 +19,10 @@ from cspkit.puzzles.pencil.hint import Hint, Sheet
 from cspkit.puzzles.pencil.rules import Rule, Rules
 from cspkit.puzzles.pencil.searching import answers_of
 from cspkit.puzzles.pencil.wording import cells_in_words, places_at
+from cspkit.solving.deducing.question import Question
 from cspkit.solving.deducing.steps import NO_SOLUTION, Step, by_cases
-from cspkit.solving.deducing.walkthrough import Deducing
 
+FEW_CELLS = 4  # in a pair or a block
 MOST_PLACES = 4  # that a sentence names for one rule
 MOST_STRIKINGS = 6  # different lists of candidates that it spells out
 
@@ -50,25 +51,35 @@ class Hinting:
         return layers
 
     def _rules(self) -> list[list[Constraint]]:
-        """What is stated under one name at one place is one rule. So are all the uses of a name on
-        single variables, unless they only trim domains, which a solver takes for granted.
+        """What is stated under one name at one place is one rule. What only trims the domain of a
+        variable joins the clues, since a solver takes it for granted.
         """
         rules: dict[Any, list[Constraint]] = defaultdict(list)
         for each in self.model.constraints:
-            at, condition, variables = _place(each), each.condition, self.scope(each)
-            if len(variables) != 1:
-                rules[each if at is None else (each.label, at)].append(each)
-            elif at is None and (variables[0] not in self.places or _trims(condition)):
-                self.clues.append(condition)
+            if (at := _place(each)) is not None:
+                rules[each.label, at].append(each)
+            elif len(self.scope(each)) == 1 and self._trims(each):
+                self.clues.append(each.condition)
             else:
-                rules[each.label if variables[0] in self.places else (each.label, at)].append(each)
+                rules[each].append(each)
         return list(rules.values())
+
+    def _trims(self, rule: Constraint) -> bool:
+        (x,), test = self.scope(rule), rule.condition
+        unequal = isinstance(test, Comparison) and test.relation == "!="
+        return x not in self.places or (unequal and x.domain.size > 2)
+
+    def _is_slight(self, rule: Sequence[Constraint]) -> bool:
+        """Is it too small a matter to have a step for each place where it applies?"""
+        most = FEW_CELLS if _place(rule[0]) is None else 1
+        return all(len(self._places(each)) <= most for each in rule)
 
     def hints(self, board: Sequence[Values], budget: Budget) -> Generator[Hint, None, str]:
         known = self._by_variable(board or [{}] * len(self.model.answer))
         problem = freeze(self.model)
-        deducing = Deducing(problem, self.rules, [*self.places], self.clues, known, budget)
-        steps, notes = deducing.steps(self._shortlisted(budget)), dict[Any, list[int]]()
+        question = Question(problem, self.rules, [*self.places], self.clues, known, budget)
+        question.kinds = {n: x[0].label for n, x in enumerate(self.rules) if self._is_slight(x)}
+        steps, notes = question.steps(self._shortlisted(budget)), dict[Any, list[int]]()
         known = self.printed | known
         while True:
             try:
@@ -82,18 +93,20 @@ class Hinting:
             parts = map(self._by_place, (step.decided, left, step.wrong, known, notes))
             yield Hint(self._sentence(step), step, self.sheet, lit, *parts)
 
-    def _shortlisted(self, budget: Budget) -> dict[int, int] | None:
+    def _shortlisted(self, budget: Budget) -> dict[Any, int] | None:
         """A solution, from a genre that knows a short cut to one."""
         if self.model.doubt is not None:
             with closing(answers_of(self.model, budget, {})) as answers:
                 for values in answers:
-                    return {x.id: x.domain.code(v) for x, v in self._by_variable(values).items()}
+                    return self._by_variable(values)
         return None
+
+    def _places(self, rule: Constraint) -> list[Any]:
+        return [self.places[x][1] for x in self.scope(rule) if x in self.places]
 
     def _cells(self, rule: Constraint) -> list[Cell]:
         """Where a rule applies: nowhere in particular, if that is most of the grid."""
-        grid, at = self.grid, _place(rule)
-        places = [self.places[x][1] for x in self.scope(rule) if x in self.places]
+        grid, at, places = self.grid, _place(rule), self._places(rule)
         if at is not None:
             return sorted({*grid.cells_at(at), *(x for x in places if not isinstance(x[0], tuple))})
         cells = sorted({cell for place in places for cell in grid.cells_at(place)})
@@ -119,8 +132,6 @@ class Hinting:
         """A rule's name, and where it is used."""
         if isinstance(uses[0], Rule) and uses[0].is_lemma:
             label += ", as the other rules imply"
-        if all(len(self.scope(each)) == 1 for each in uses):
-            return label
         places = list(dict.fromkeys(filter(None, map(self._where, uses))))
         if len(places) > MOST_PLACES:
             places = [f"in {len(places)} places"]
@@ -159,11 +170,6 @@ class Hinting:
 
 def _place(rule: Constraint) -> Cell | None:
     return rule.at if isinstance(rule, Rule) else None
-
-
-def _trims(condition: Any) -> bool:
-    unequal = isinstance(condition, Comparison) and condition.relation == "!="
-    return unequal and scope(condition)[0].domain.size > 2
 
 
 def _capital(text: str) -> str:

@@ -29,7 +29,11 @@ def cells_in_words(cells: Iterable[Cell]) -> str:
 
 
 def _by_way(cells: Mapping[str, Sequence[Cell]]) -> str:
-    return ", and ".join(f"{way} {cells_in_words(each)}" for way, each in cells.items())
+    """Ways that have the same cells go together."""
+    ways = defaultdict(list)
+    for way, each in sorted(cells.items()):
+        ways[cells_in_words(each)].append(way)
+    return "; and ".join(f"{listing(each)} {words}" for words, each in ways.items())
 
 
 def links_in_words(pairs: Iterable[Pair]) -> str:

@@ -8,14 +8,15 @@ if those before it give nothing:
 2. suppose each value, and split into cases, with one rule and then with two;
 3. suppose each value with all the rules, follow a contradiction back, and drop the spare rules;
 4. the same with cases, and ever more work on them;
-5. take a core from the learning search.
+5. give up on explaining, and name every rule for what a whole search finds.
 
 Knowing more never spoils a proof, so those that are not used are kept for later steps. A rule, or
 a pair, is tried again only when its variables have changed. Work is counted by the engine's clock,
 so the steps are the same on every machine.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+import math
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -27,7 +28,12 @@ SWEEP = 1_000_000  # on all the values of one set of rules
 SCAN = 10_000_000  # on all the values with all the rules, once there is a proof in hand
 SHRINKING = 3_000_000  # on dropping rules from the proofs of one step
 HARD_CASES = 10_000, 60_000, 400_000, 3_000_000  # on the cases of one value, with all the rules
-HARD_SCAN = 60_000_000  # on all the values, at each of those
+HARD_SCAN = 30_000_000  # on all the values, at each of those
+REST = 10  # turns, after large rules have used a whole sweep for nothing
+MOST_DECIDED = 16  # variables, by one large rule in one step
+SHORT = 8  # rules; for a proof with more, cases may give a shorter one
+LONGEST = 60  # rules; a proof with more is of no use to a person, so later ones get less work
+COUNTLESS = 2**12  # the cases that are put down for stage 5
 FEWEST_CHAINED = 3  # rules; stages 1 and 2 find most proofs that have fewer
 
 Value = tuple[int, int]  # a variable's id, and a code
@@ -48,6 +54,7 @@ class Deduction:
     rules: list[int]
     removed: dict[int, set[int]] = field(default_factory=dict)  # codes, by id
     cases: int = 0
+    apart: bool = False  # does each value go by one of the rules alone?
 
 
 def _smallest_first(recent: dict[int, None], parts: Mapping[int, Sized]) -> list[int]:
@@ -61,14 +68,15 @@ class Finder:
         self,
         book: Rulebook,
         solution: Mapping[int, int],
-        removable: Callable[[], Iterable[Value]],
-        core: Callable[[Sequence[Value], Mapping[int, set[int]]], tuple[Value, list[int]]],
+        used: Callable[[], Mapping[int, set[int]]],
+        kinds: Mapping[int, Hashable],
     ) -> None:
-        """`solution` has a code for each variable that is to be decided. For hard steps,
-        `removable` lists their values that no solution has, and `core` proves one of those.
+        """`solution` has a code for each variable that is to be decided. For hard steps, `used`
+        gives all those of any solution. Rules that have the same entry in `kinds` share a step
+        when each gives something by itself.
         """
         self.book, self.known, self.solution = book, book.known, dict(solution)
-        self.removable, self.core = removable, core
+        self.used, self.kinds, self.patience = used, kinds, HARD_SCAN
         self.left = {id: set(self.known.values(id)) for id in solution}
         self.open = {id: None for id in solution if len(self.left[id]) > 1}  # latest changed last
         self.scopes: dict[int, list[int]] = {}  # each rule's undecided variables
@@ -76,7 +84,9 @@ class Finder:
         self.direct: dict[int, Deduction] = {}
         self.untried: tuple[dict[int, None], ...] = {}, {}  # rules: alone, and in pairs
         self.proofs: dict[Value, Proof] = {}
+        self.resting: dict[tuple[int, ...], int] = {}  # turns that sets of large rules will miss
         self._refresh(book.settle(True))
+        self.unary = {rule for rule, scope in self.scopes.items() if len(scope) == 1}
         for rule, scope in self.scopes.items():
             for id in scope:
                 self.rules_on.setdefault(id, []).append(rule)
@@ -113,14 +123,31 @@ class Finder:
         return Deduction(rules, {x: self.left[x].difference(self.known.values(x)) for x in changed})
 
     def _by_one(self) -> Deduction | None:
-        """To decide something comes first, then a small rule, and then to remove much."""
+        """First what is as good as given, then what decides something, by a small rule."""
 
-        def rank(found: Deduction) -> tuple[bool, bool, int]:
+        def rank(found: Deduction) -> tuple[bool, bool, bool, int]:
             decides = any(len(self.left[x]) - len(gone) == 1 for x, gone in found.removed.items())
-            is_local = self._is_local(found.rules[0])
-            return decides, is_local, sum(map(len, found.removed.values()))
+            (rule,), count = found.rules, sum(map(len, found.removed.values()))
+            return rule in self.unary, decides, self._is_local(rule), count
 
-        return max(reversed(self.direct.values()), key=rank, default=None)
+        if (best := max(reversed(self.direct.values()), key=rank, default=None)) is None:
+            return None
+        if (kind := self.kinds.get(rule := best.rules[0])) is None:
+            return best if self._is_local(rule) else self._beginning(best)
+        merged = Deduction([x for x in self.direct if self.kinds.get(x) == kind], apart=True)
+        for rule in merged.rules:
+            for id, codes in self.direct[rule].removed.items():
+                merged.removed.setdefault(id, set()).update(codes)
+        return merged
+
+    def _beginning(self, found: Deduction) -> Deduction:
+        """A large rule can go on from its own conclusions for further than a person can follow."""
+        first, decided = Deduction(found.rules), 0
+        for id in self.book.in_order(*found.rules):
+            if id in found.removed and decided < MOST_DECIDED:
+                first.removed[id] = found.removed[id]
+                decided += len(self.left[id]) - len(found.removed[id]) == 1
+        return first
 
     def _is_local(self, rule: int) -> bool:
         return len(self.scopes[rule]) <= LOCAL
@@ -156,33 +183,50 @@ class Finder:
             return found
         near = [rule for rule in rules if self._is_local(rule)]
         tried = list(dict.fromkeys(id for rule in near or rules for id in self.scopes[rule]))
+        if rest := self.resting.pop(key := tuple(rules), 0):
+            self.resting[key] = rest - 1
+            return found
+        until = self._work() + SWEEP
         for allowed in dict.fromkeys([0, effort if near else 0]):
             for id, code, _, cases in self.book.sweep(tried, self.solution, allowed, SWEEP):
                 found.removed.setdefault(id, set()).add(code)
                 found.cases = max(found.cases, cases)
             if found.removed:
-                break
+                return found
+        if not near and self._work() > until:
+            self.resting[key] = REST
         return found
 
     def _by_chain(self) -> Deduction | None:
-        if (best := self._best_kept()) is None or len(self.proofs[best].rules) > FEWEST_CHAINED:
+        if self._fewest() > FEWEST_CHAINED:
             self._scan()
-            best = self._best_kept() or self._hard()
-        if best is None:
-            return None
+        if self._fewest() > SHORT:
+            used, order = self.used(), _smallest_first(self.open, self.left)
+            wanted = [(id, code) for id in order for code in sorted(self.left[id] - used[id])]
+            if not wanted:
+                return None
+            self._split(wanted)
+            if self._fewest() > LONGEST:
+                self.patience //= 2
+            if not self.proofs:
+                id, everything = wanted[0][0], list(range(len(self.scopes)))
+                return Deduction(everything, {id: self.left[id] - used[id]}, COUNTLESS)
+        best = min(self.proofs, key=lambda value: self.proofs[value].cost)
         proof = self.proofs[best]
         proof = self._shrunk(best, proof._replace(effort=max(proof.effort, CASES // 4)))
+        self.proofs[best], rules = proof, set(proof.rules)
         found = self._all_from(proof.rules, min(proof.effort, CASES) * (proof.cases > 1))
-        if best[1] not in found.removed.get(best[0], ()):
-            found.removed.setdefault(best[0], set()).add(best[1])
-            found.cases = max(found.cases, proof.cases)
+        for (id, code), each in self.proofs.items():
+            if rules.issuperset(each.rules) and code not in found.removed.setdefault(id, set()):
+                found.removed[id].add(code)
+                found.cases = max(found.cases, each.cases)
         return found
 
-    def _best_kept(self) -> Value | None:
-        return min(self.proofs, key=lambda value: self.proofs[value].cost, default=None)
+    def _fewest(self) -> float:
+        return min((len(proof.rules) for proof in self.proofs.values()), default=math.inf)
 
     def _scan(self) -> None:
-        """Stage 3. Dropping rules is dear, so it is kept for the proofs that start shortest."""
+        """Stage 3."""
         book = self.book
         book.choose(None)
         fresh: list[tuple[int, int, list[int], int]] = []
@@ -191,49 +235,39 @@ class Finder:
             fresh.append((id, code, book.refute(id, code, 0) or [], 0))
         order = _smallest_first(self.open, self.left)
         fresh += book.sweep(order, self.solution, 0, SCAN * (1 if fresh or self.proofs else 10))
+        self._improve([each for each in self.proofs.items() if not each[1].effort], SHRINKING // 3)
         offers = [((id, code), Proof(rules, cases)) for id, code, rules, cases in fresh]
-        offers += [(value, proof) for value, proof in self.proofs.items() if not proof.effort]
-        until = self._work() + SHRINKING
-        for value, proof in sorted(offers, key=lambda offer: offer[1].cost):
-            self._keep(value, self._shrunk(value, proof))
-            if self._work() > until or len(self.proofs[value].rules) < FEWEST_CHAINED:
-                break
+        self._improve(offers, SHRINKING)
 
-    def _hard(self) -> Value | None:
-        """Stages 4 and 5."""
-        place = {id: place for place, id in enumerate(reversed(self.open))}
-        wanted = [(id, code) for id, code in self.removable() if code in self.left[id]]
-        wanted.sort(key=lambda value: (len(self.left[value[0]]), place[value[0]]))
-        for effort in HARD_CASES if wanted else ():
-            self.book.choose(None)
-            offers, until = [], self._work() + HARD_SCAN
-            for value in wanted:
+    def _split(self, wanted: Sequence[Value]) -> None:
+        """Stage 4, for values that no solution has."""
+        self.book.choose(None)
+        offers: list[tuple[Value, Proof]] = []
+        for effort in HARD_CASES:
+            until = self._work() + self.patience
+            for value in wanted if effort <= self.patience else ():
                 if rules := self.book.refute(*value, effort):
                     offers.append((value, Proof(rules, self.book.cases, 2 * effort)))
                 if self._work() > until or len(offers) == 8:
                     break
-            until = self._work() + SHRINKING
-            for value, proof in sorted(offers, key=lambda offer: offer[1].cost):
-                self._keep(value, self._shrunk(value, proof))
-                if self._work() > until:
-                    break
-            if offers:
-                return self._best_kept()
-        if not wanted:
-            return None
-        value, rules = self.core(wanted, self.left)
-        self._keep(value, Proof(rules, 2**10))
-        return value
+            if offers or self._fewest() <= LONGEST:
+                return self._improve(offers, 3 * SHRINKING)
 
-    def _keep(self, value: Value, proof: Proof) -> None:
-        if value not in self.proofs or proof.cost < self.proofs[value].cost:
-            self.proofs[value] = proof
+    def _improve(self, offers: Iterable[tuple[Value, Proof]], work: int) -> None:
+        """Keep the proofs. Dropping rules is dear, so that is for those that start shortest."""
+        until = self._work() + work
+        for value, offer in sorted(offers, key=lambda offer: offer[1].cost):
+            proof = self._shrunk(value, offer) if self._work() <= until else offer
+            if value not in self.proofs or proof.cost < self.proofs[value].cost:
+                self.proofs[value] = proof
+            if len(proof.rules) < FEWEST_CHAINED:
+                until = -1
 
     def _shrunk(self, value: Value, proof: Proof) -> Proof:
         """Drop rules, the farthest from the contradiction first: many at once, and then fewer."""
         rules, cases, effort = proof
         needed: set[int] = set()
-        chunk, until = max(len(rules) // 2, 1), self._work() + 20 * SHRINKING
+        chunk, until = max(len(rules) // 2, 1), self._work() + SHRINKING + self.patience
         while (doubtful := [x for x in rules if x not in needed]) and self._work() < until:
             chunk = min(chunk, max(len(doubtful) // 2, 1))
             dropped = set(doubtful[-chunk:])

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 LEVELS = "easy", "medium", "hard", "fiendish"
-THRESHOLDS = 2.5, 4.0, 5.5  # the scores at which the levels after the first begin
+THRESHOLDS = 2.3, 3.3, 4.3  # the scores at which the levels after the first begin
+ROUTINE = 0.05  # how much a step of difficulty 1 adds to the work; a harder one adds its excess too
 
 
-def difficulty(rules: int, cases: int) -> float:
+def difficulty(rules: float, cases: int) -> float:
     """The number of rules, a half for a supposition, and another each time its cases double."""
-    return rules + (1 + math.log2(cases)) / 2 if cases else rules
+    return round(rules + (1 + math.log2(cases)) / 2 if cases else rules, 2)
 
 
 @dataclass(frozen=True, order=True)
@@ -26,8 +27,8 @@ class Grade:
     def of(cls, difficulties: Iterable[float]) -> "Grade":
         each = list(difficulties)
         hardest = max(each, default=0)
-        score = math.log2(max(hardest, 1)) + math.log10(1 + sum(each)) / 2
-        return cls(round(score, 2), hardest, len(each))
+        score = math.log2(max(hardest, 1)) + math.log10(1 + sum(each) - (1 - ROUTINE) * len(each))
+        return cls(round(score, 1), hardest, len(each))
 
     @property
     def level(self) -> str:

@@ -10,6 +10,7 @@ from cspkit.backends.native.prepared import Prepared
 from cspkit.backends.native.wiring import Manner
 from cspkit.backends.own_constraints import decomposed
 from cspkit.budget import Budget, paced
+from cspkit.engine.propagators.regions import Regions
 from cspkit.engine.rulebook import Rulebook
 from cspkit.engine.store import Store
 from cspkit.errors import Unsupported
@@ -112,6 +113,9 @@ def rulebook(problem: Problem, rules: Sequence[Rule], budget: Budget) -> Ruleboo
     apart = Problem(variables, variables.blocks, variables.count, constraints, None, (), {}, None)
     flat = flatten(apart, budget, style_for(Manner.FREE))
     network = Prepared(flat, apart.size, Manner.FREE, budget).network
+    for each in network.propagators:
+        if isinstance(each, Regions):
+            each.thorough = True
     domains = list(map(cache(_ascending), problem.domains))
     as_bits = [len(codes) <= WIDEST or not isinstance(codes, range) for codes in domains]
     return Rulebook(network, Store(domains, as_bits, network.store.clock), scopes)

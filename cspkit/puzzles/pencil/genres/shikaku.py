@@ -69,4 +69,4 @@ def shikaku(model: Rules, grid: Grid, wall: Unknowns) -> None:
         ending = [chosen for chosen in covers[u] if chosen not in sets[v]]
         model.rule("a region is a rectangle round one number, its area", wall[u, v] == sum(ending))
     for cell, each in covers.items():
-        model.rule("a region is a rectangle round one number, its area", sum(each) == 1, at=cell)
+        model.rule("every cell is in exactly one rectangle", sum(each) == 1, at=cell)

@@ -56,9 +56,7 @@ class Switchboard:
     def serves(self, constraints: Collection[Constraint]) -> bool:
         return {each for each in constraints if each not in self.switches} == set(self.fixed)
 
-    def solve(
-        self, constraints: Sequence[Constraint], patience: int, given: Query | None = None
-    ) -> Codes | set[Constraint]:
+    def solve(self, constraints: Sequence[Constraint], patience: int) -> Codes | set[Constraint]:
         """A solution, or else a core. Earlier constraints are the likelier to be in it."""
         stats, limit = self.budget.stats, self.budget.stats.conflicts + patience
 
@@ -67,13 +65,11 @@ class Switchboard:
                 raise Laborious
 
         on = {self.switches[each]: each for each in constraints if each in self.switches}
-        given = given or Query()
-        query = replace(given, assume={**given.assume, **dict.fromkeys(on, 1)})
         self.budget.on_check = give_up
         try:
-            found = self.backend.core(query, self.budget)
+            found = self.backend.core(Query(dict.fromkeys(on, 1)), self.budget)
         finally:
             self.budget.on_check = None
         if isinstance(found, set):
-            return {*self.fixed, *(on[switch] for switch in found if switch in on)}
+            return {*self.fixed, *(on[switch] for switch in found)}
         return found[: self.size]
