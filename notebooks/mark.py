@@ -12,7 +12,7 @@ from random import Random
 import cspkit as csp
 from cspkit.backends.textbook.endless import Endless
 from cspkit.teach import Verdict
-from cspkit.teach.exercises.checkers import watched
+from cspkit.teach.exercises.verdicts import watched
 
 WORDS = ["AN", "AT", "NO", "ON", "TO", "ARE", "BAT", "CAB", "ORE", "TEN", "WET", "COW", "BET"]
 
@@ -92,20 +92,6 @@ def dominoes(build):
 
     known = {(1, 1): 0, (1, 2): 1, (2, 1): 1, (2, 2): 2, (2, 3): 3, (3, 3): 0, (4, 4): 36}
     return _verdict(build, known, lambda cover, *size: fault_in(cover, *size, known[size]))
-
-
-def count_covers(function):
-    def definition(items, options):
-        choices = (c for size in range(len(options) + 1) for c in combinations(options, size))
-        return sum(
-            sorted(item for option in c for item in option) == sorted(items) for c in choices
-        )
-
-    chance, cases = Random(0), [(set(), [])]
-    for size, count, _ in product(range(1, 6), range(1, 8), range(3)):
-        options = [set(chance.sample(range(size), chance.randint(1, size))) for _ in range(count)]
-        cases.append((set(range(size)), options))
-    return _function(function, cases, definition)
 
 
 def conflicts(function):

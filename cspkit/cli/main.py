@@ -27,6 +27,8 @@ COMMANDS = {
     "compare": "cspkit.cli.compare",
     "explain": "cspkit.cli.explain",
     "trace": "cspkit.cli.trace",
+    "grade": "cspkit.cli.grade",
+    "exam": "cspkit.cli.exam",
     "models": "cspkit.cli.models",
     "minizinc": "cspkit.cli.minizinc",
     "sudoku": "cspkit.cli.sudoku",

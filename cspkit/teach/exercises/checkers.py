@@ -1,54 +1,21 @@
-"""Checking a student's `revise`, `ac3`, variable order or value order.
+"""Checking a student's `revise`, `ac3`, `forward_check`, variable order or value order.
 
-Each check runs the function on small problems, smallest first, and compares the outcome with the
-definition, so any valid tie-break or queue order passes. Failures are then shrunk until
-no variable, constraint or value can be taken from them. A call that does not stop is a
-failure too, and is shown as it was found.
+Each check compares the outcome with the definition, so any valid tie-break or queue order passes.
 """
 
-import textwrap
-import time
-import traceback
 from collections import Counter, deque
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
-from itertools import islice, pairwise, product
+from itertools import pairwise, product
 from typing import Any
 
-from cspkit.backends.textbook.endless import Endless, Watch
 from cspkit.backends.textbook.network import Arc
-from cspkit.backends.user_heuristics import name_of, their_order, their_select
+from cspkit.backends.user_heuristics import Domains, their_order, their_select
 from cspkit.errors import ModelError
 from cspkit.model.expressions import Variable
-from cspkit.model.model import Model
 from cspkit.teach.exercises.small_problems import Case, cases
+from cspkit.teach.exercises.verdicts import Stuck, Verdict, judged, watched
 
-Domains = dict[Variable, list[Any]]
-Judge = Callable[[Case], str | None]  # what is wrong on this case, if anything
-
-VARIABLES = "Here, tell variables apart with `is`, and find their values in domains[variable]."
-
-MOST_SHRUNK = 10  # failures, of which the smallest is shown
-
-# For one call. Each is far more than the largest case needs.
-MOST_REVISIONS = 1_000  # of one arc
-MOST_LINES = 100_000
-MOST_SECONDS = 10
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """True if the function passed. Otherwise `model` is the smallest case that it failed."""
-
-    passed: bool
-    message: str
-    model: Model | None = None
-
-    def __bool__(self) -> bool:
-        return self.passed
-
-    def __repr__(self) -> str:
-        return self.message
+MOST_REVISIONS = 1_000  # of one arc, which is far more than the largest case needs
 
 
 def check_revise(revise: Callable[[Domains, Arc], bool]) -> Verdict:
@@ -66,7 +33,7 @@ def check_revise(revise: Callable[[Domains, Arc], bool]) -> Verdict:
                 return f"Revising {arc} {what}, so it should return {changed}, not {answer!r}."
         return None
 
-    return _verdict(revise, judge, "revise(domains, arc)")
+    return judged(revise, judge, "revise(domains, arc)", cases())
 
 
 def check_ac3(ac3: Callable[[Domains, deque[Arc], Callable[..., bool]], bool]) -> Verdict:
@@ -84,7 +51,8 @@ def check_ac3(ac3: Callable[[Domains, deque[Arc], Callable[..., bool]], bool]) -
         def revise(domains: Domains, arc: Arc) -> bool:
             revised[arc] += 1
             if revised[arc] > MOST_REVISIONS:
-                raise Stuck(case, "queue arcs again only when revise removes a value")
+                advice = "queue arcs again only when revise removes a value"
+                raise Stuck(case, f"It does not stop: {advice}.")
             return _reference_revise(domains, arc)
 
         domains, alive = case.domains(), all(expected.values())
@@ -105,7 +73,37 @@ def check_ac3(ac3: Callable[[Domains, deque[Arc], Callable[..., bool]], bool]) -
             )
         return None
 
-    return _verdict(ac3, judge, "ac3(domains, queue, revise)")
+    return judged(ac3, judge, "ac3(domains, queue, revise)", cases())
+
+
+def check_forward_check(forward_check: Callable[..., bool]) -> Verdict:
+    """`forward_check(variable, value, domains, arcs)` removes what the assignment rules out from
+    the other variables; is no domain empty? It may stop at the first that is.
+    """
+
+    def fault_after(case: Case, x: Variable, value: Any) -> str | None:
+        domains, expected = ({**case.domains(), x: [value]} for _ in range(2))
+        for arc in case.arcs:
+            if arc.other is x:
+                _reference_revise(expected, arc)
+        del expected[x]
+        emptied = [y for y, left in expected.items() if not left]
+        answer = watched(forward_check)(x, value, domains, case.arcs)
+        if not emptied and (fault := _difference(domains, expected)):
+            return fault
+        if answer is None or bool(answer) == bool(emptied):
+            what = f"{emptied[0]} with no values" if emptied else "no domain empty"
+            return f"should leave {what}, and so return {not emptied}, not {answer!r}"
+        return None
+
+    def judge(case: Case) -> str | None:
+        for x, values in case.domains().items():
+            for value in values:
+                if fault := fault_after(case, x, value):
+                    return f"After {x} = {value}, it {fault}."
+        return None
+
+    return judged(forward_check, judge, "forward_check(variable, value, domains, arcs)", cases())
 
 
 def check_select(select: Callable[..., Variable], rule: str = "mrv") -> Verdict:
@@ -131,7 +129,7 @@ def check_select(select: Callable[..., Variable], rule: str = "mrv") -> Verdict:
             return f"It chose {chosen}, but {best} has fewer values left."
         return f"It chose {chosen}, of degree {degree[chosen]}, but {best} has {degree[best]}."
 
-    return _verdict(select, judge, "select(domains) or select(domains, arcs)")
+    return judged(select, judge, "select(domains) or select(domains, arcs)", cases())
 
 
 def check_order(order: Callable[..., Any]) -> Verdict:
@@ -155,20 +153,7 @@ def check_order(order: Callable[..., Any]) -> Verdict:
                     )
         return None
 
-    return _verdict(order, judge, "order(variable, domains, arcs)")
-
-
-class Stuck(BaseException):
-    """The function does not stop: `args` are the case, which is too slow to shrink, and a hint.
-
-    It is not an `Exception`, so that the student's own `except` lets it through.
-    """
-
-
-def watched(call: Callable[..., Any], function: Callable[..., Any] | None = None) -> Watch:
-    """One call of a student's `function`, which raises `Endless` if it goes on too long."""
-    deadline = time.perf_counter() + MOST_SECONDS
-    return Watch(call, function or call, MOST_LINES, lambda: time.perf_counter() > deadline)
+    return judged(order, judge, "order(variable, domains, arcs)", cases())
 
 
 def _needless_arc(
@@ -207,42 +192,3 @@ def _difference(theirs: Domains, expected: Domains) -> str | None:
         if not isinstance(left, Collection) or sorted(left, key=repr) != sorted(values, key=repr):
             return f"should leave {x} with {values}, not {left!r}"
     return None
-
-
-def _verdict(function: Callable[..., Any], judge: Judge, form: str) -> Verdict:
-    if not callable(function):
-        raise ModelError(f"pass the function itself, without calling it, not {function!r}")
-
-    def fault_on(case: Case) -> str | None:
-        try:
-            return judge(case)
-        except Endless as endless:
-            raise Stuck(case, f"look at the loop around line {endless.line}") from None
-        except (Exception, SystemExit) as error:
-            frames = traceback.extract_tb(error.__traceback__)
-            file = getattr(getattr(function, "__code__", None), "co_filename", None)
-            lines = [f" at line {frame.lineno}" for frame in frames if frame.filename == file]
-            if isinstance(error, ModelError) and not lines:  # its answer or its form was refused
-                return f"{error}."
-            fault = f"It raises {type(error).__name__}{''.join(lines[-1:])}: {error}"
-            if isinstance(error, TypeError) and not lines:
-                return f"{fault}\nWrite it as {form}."
-            return f"{fault}\n{VARIABLES}" if isinstance(error, ModelError) else fault
-
-    def shrunk(case: Case) -> Case:
-        while smaller := next(filter(fault_on, case.reductions()), None):
-            case = smaller
-        return case
-
-    name, every = name_of(function), cases()
-    try:
-        failures = list(islice(filter(fault_on, every), MOST_SHRUNK))
-        if not failures:
-            return Verdict(True, f"Passed: {name} is right on all {len(every)} cases.")
-        failing = min(map(shrunk, failures), key=lambda case: case.size)
-        fault = fault_on(failing)
-    except Stuck as stuck:
-        failing, hint = stuck.args
-        fault = f"It does not stop: {hint}."
-    shown = textwrap.indent(str(failing.model), "    ")
-    return Verdict(False, f"Failed: {name} goes wrong on\n{shown}\n{fault}", failing.model)

@@ -1,9 +1,11 @@
 """The small binary problems on which exercises are checked."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import combinations
+from numbers import Integral
 from random import Random
 from typing import Any
 
@@ -11,6 +13,7 @@ from cspkit.backends.textbook.network import Arc, Network, Relation
 from cspkit.budget import Budget
 from cspkit.model.expressions import RELATIONS, Variable
 from cspkit.model.model import Model, freeze
+from cspkit.teach.exercises.verdicts import one_value_fewer, without
 
 COUNT = 400
 
@@ -27,6 +30,9 @@ class Case:
         for a, relation, b in self.comparisons:
             model.add(RELATIONS[relation](variables[a], variables[b]))
         return model
+
+    def __str__(self) -> str:
+        return str(self.model)
 
     @cached_property
     def _network(self) -> Network:
@@ -57,6 +63,19 @@ class Case:
         """A fresh copy."""
         return {x: list(x.values) for x in self._network.variables}
 
+    def fault_in_form(self, assignment: Mapping[Any, Any]) -> str | None:
+        """What keeps it from giving each variable one of its values, if anything."""
+        for x, values in self.domains().items():
+            if x not in assignment:
+                return f"has no value for the variable {x}"
+            if not isinstance(assignment[x], Integral) or assignment[x] not in values:
+                return f"gives {x} {assignment[x]!r}, and not one of its values"
+        return None
+
+    def broken_by(self, assignment: Mapping[Variable, Any]) -> list[Relation]:
+        value_of = assignment.__getitem__
+        return [each for each in self.relations if not each.test(*map(value_of, each.scope))]
+
     @property
     def size(self) -> tuple[int, int, int]:
         return len(self.values), len(self.comparisons), sum(map(len, self.values))
@@ -67,16 +86,15 @@ class Case:
         for x in range(len(values)) if len(values) > 1 else ():
             apart = [each for each in comparisons if x not in (each[0], each[2])]
             renumbered = tuple((a - (a > x), relation, b - (b > x)) for a, relation, b in apart)
-            yield Case(_without(values, x), renumbered)
+            yield Case(without(values, x), renumbered)
         for place in range(len(comparisons)):
-            yield Case(values, _without(comparisons, place))
-        for x, own in enumerate(values):
-            for place in range(len(own)) if len(own) > 1 else ():
-                yield Case((*values[:x], _without(own, place), *values[x + 1 :]), comparisons)
+            yield Case(values, without(comparisons, place))
+        for fewer in one_value_fewer(values):
+            yield Case(fewer, comparisons)
 
 
-def _without(items: tuple[Any, ...], place: int) -> tuple[Any, ...]:
-    return items[:place] + items[place + 1 :]
+def written(assignment: Mapping[Variable, Any]) -> str:
+    return ", ".join(sorted(f"{x} = {value}" for x, value in assignment.items()))
 
 
 def cases() -> list[Case]:
@@ -90,3 +108,15 @@ def cases() -> list[Case]:
         comparisons = [(a, random.choice(list(RELATIONS)), b) for a, b in pairs]
         drawn.append(Case(tuple(map(tuple, values)), tuple(comparisons)))
     return sorted(drawn, key=lambda case: case.size)
+
+
+def tangled_cases() -> list[Case]:
+    """Problems with many loose constraints, on which a search has often to go back."""
+    random, drawn = Random(0), []
+    for _ in range(COUNT // 2):
+        count = random.randint(3, 5)
+        values = [sorted(random.sample(range(4), random.randint(2, 3))) for _ in range(count)]
+        pairs = random.sample(list(combinations(range(count), 2)), 2 * count - 3)
+        comparisons = [(a, random.choice(["!="] * 6 + ["<=", ">=", "=="]), b) for a, b in pairs]
+        drawn.append(Case(tuple(map(tuple, values)), tuple(comparisons)))
+    return sorted(drawn + cases()[::2], key=lambda case: case.size)

@@ -1,0 +1,1 @@
+"""Exam questions drawn from a model, with their worked answers."""

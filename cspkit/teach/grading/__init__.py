@@ -1,0 +1,1 @@
+"""Marking a whole class: finding the submissions, running them, and reporting."""
