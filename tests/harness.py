@@ -141,7 +141,7 @@ def _assert_same(found, expected, what):
     assert not any(faults.values()), f"{what}: { ({k: v[:3] for k, v in faults.items() if v}) }"
 
 
-def _givens(case, rng):
+def givens(case, rng):
     """Keywords that assume and forbid some values, and the solutions that they leave."""
     variables, places = case.variables, range(len(case.variables))
     pools = [[*values] * 4 + [77] for values in case.domains]  # 77 is seldom in the domain
@@ -166,7 +166,7 @@ def _check_complete(case, solver, backend):
     rng, variables, expected = random.Random(case.seed), case.variables, case.solutions
     places = range(len(variables))
 
-    given, narrowed = _givens(case, rng)
+    given, narrowed = givens(case, rng)
     next(solver.solutions(**given), None)  # a search that is dropped half way
     listing = solver.solutions()
     found = list(islice(listing, 2))  # and one that waits while another runs
@@ -182,7 +182,7 @@ def _check_complete(case, solver, backend):
     projected = {tuple(values[place] for place in chosen) for values in narrowed}
     assert solver.count(on, **given) == len(projected), f"count on {on} with {given}"
 
-    given, narrowed = _givens(case, rng)
+    given, narrowed = givens(case, rng)
     if backend in ("native", "textbook") and not case.wide:
         left = solver.propagate(**given)
         assert left or not narrowed, f"propagate with {given} wiped out a solution"
@@ -209,7 +209,7 @@ def _check_complete(case, solver, backend):
 def _check_sound(case, keywords):
     """Local search may give up, but what it claims must be so."""
     solver = csp.Solver(case.model, max_steps=300, **keywords)
-    for given, allowed in (_givens(case, random.Random(case.seed)), ({}, case.solutions)):
+    for given, allowed in (givens(case, random.Random(case.seed)), ({}, case.solutions)):
         result = solver.solve(**given)
         costs = [cost for cost in map(case.cost, allowed) if cost is not None]
         assert result.status != "unsat" or not costs, f"unsat with {given}"

@@ -155,10 +155,12 @@ class Trials:
         """
         self.known = known
 
-    def find(self, given: Literals, patience: int | None = None) -> Codes | None:
+    def find(
+        self, given: Literals, patience: int | None = None, hint: Literals | None = None
+    ) -> Codes | None:
         """A solution in which the literals hold. It is quickest if they begin as the last did.
 
-        It may raise `Impatient` after `patience` failures.
+        It may raise `Impatient` after `patience` conflicts, and may try the values in `hint` first.
         """
         self.core = range(len(given))
         assume: dict[int, int] = {}

@@ -3,7 +3,7 @@
 import linecache
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -89,6 +89,9 @@ class Problem:
         for block in self.blocks:
             domains += [block.domain] * block.size
         return domains
+
+    def narrowed(self, constraints: Sequence[Constraint]) -> "Problem":
+        return replace(self, constraints=(*self.constraints, *constraints))
 
     def find(self, key: Any) -> Any:
         """A name as the variable or array that it names; anything else as it is."""

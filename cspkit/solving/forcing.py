@@ -1,11 +1,12 @@
 """The values that some solution uses: finding them, and what `forced` returns."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import filterfalse
 from typing import Any
 
 import numpy as np
 
-from cspkit.backends.base import Literals, Query, Trials
+from cspkit.backends.base import Literals, Query, Trials, equalities
 from cspkit.budget import Stats
 from cspkit.engine.store import EQUAL, UNEQUAL
 from cspkit.errors import ModelError
@@ -25,27 +26,35 @@ def literals_of(query: Query) -> Literals:
 def used_codes(
     trials: Trials, given: Literals, patience: int | None
 ) -> tuple[dict[int, set[int]], Codes | None]:
-    """Ask of each variable in turn for a value not yet seen. Each answer counts for them all.
+    """The codes that solutions give to each of the trials' variables, and the first solution.
 
-    Also gives the first solution.
+    It asks of each variable in turn for a code not yet seen. An answer counts for them all, so the
+    search is hinted to give the others new codes too.
     """
     on, domains = trials.on, trials.backend.problem.domains
     used: dict[int, set[int]] = {id: set() for id in on.tolist()}
-    if (solution := trials.find(given, patience)) is None:
+    if (first := trials.find(given, patience)) is None:
         return used, None
-    first = solution[on]
-    for codes, code in zip(used.values(), first.tolist(), strict=True):
-        codes.add(code)
+    unseen = {id: filterfalse(used[id].__contains__, domains[id].codes) for id in used}
+    last, hint = first[on], equalities(on, first[on])
+
+    def note(codes: Codes, places: Codes) -> None:
+        for place, id, code in np.stack([places, on[places], codes[places]], axis=1).tolist():
+            used[id].add(code)
+            if hint[place, 2] == code:
+                hint[place, 2] = next(unseen[id], code)
+
+    note(last, np.arange(len(on)))
     for id, codes in used.items():
+        asked, fresh = given, sorted(codes)
         while len(codes) < domains[id].size:
             trials.budget.check()
-            others = np.array([(id, UNEQUAL, code) for code in codes], np.int64)
-            if (found := trials.find(np.concatenate([given, others]), patience)) is None:
+            asked = np.concatenate([asked, [(id, UNEQUAL, code) for code in fresh]])
+            if (found := trials.find(asked, patience, hint)) is None:
                 break
-            changed = on[found[on] != first]
-            for other, code in zip(changed.tolist(), found[changed].tolist(), strict=True):
-                used[other].add(code)
-    return used, solution
+            note(found[on], np.flatnonzero(found[on] != last))
+            last, fresh = found[on], [found[id]]
+    return used, first
 
 
 class Forced(Mapping[Variable, Sequence[Any]]):
@@ -58,7 +67,7 @@ class Forced(Mapping[Variable, Sequence[Any]]):
         self, problem: Problem, used: Mapping[int, set[int]], first: Codes | None, stats: Stats
     ) -> None:
         self._problem, self._used, self.stats = problem, used, stats
-        self.solution = None if first is None else Solution(problem, first)  # any one
+        self.solution = None if first is None else Solution(problem, first[: problem.size])
 
     def __bool__(self) -> bool:
         return self.solution is not None

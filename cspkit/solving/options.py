@@ -48,14 +48,15 @@ class Options:
     tuning: Mapping[str, Any] = field(default_factory=dict)  # the named backend's own keywords
 
     @classmethod
-    def of(cls, keywords: Keywords) -> "Options":
+    def of(cls, keywords: Keywords, others: Collection[str] = ()) -> "Options":
+        """`others` are the caller's own keywords, for a message to list."""
         shared = [each.name for each in fields(cls) if each.name != "tuning"]
         given: dict[str, Any] = dict(keywords)
         tuning = {name: given.pop(name) for name in list(given) if name not in shared}
         backend = given.get("backend", "auto")
         own = backend_named(backend).keywords if tuning and backend != "auto" else ()
         for name in tuning.keys() - own:
-            raise ModelError(_misplaced(name, backend, shared, own))
+            raise ModelError(_misplaced(name, backend, [*others, *shared], own))
         if tuning:
             backend_named(backend).check_tuning(tuning)
         return cls(**given, tuning=tuning)

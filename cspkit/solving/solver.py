@@ -1,10 +1,9 @@
 """`Solver`: a model prepared once and asked many questions."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
-from functools import cached_property
 from itertools import islice
 from typing import Any, Unpack
 
@@ -18,29 +17,13 @@ from cspkit.model.problem import Constraint, Problem
 from cspkit.model.solution import Solution
 from cspkit.solving.assumptions import Assumed, Given, checked, divided
 from cspkit.solving.attempts import first_solution
-from cspkit.solving.choosing import Chooser
 from cspkit.solving.forcing import Forced, literals_of, used_codes
 from cspkit.solving.hints import Hint, hinted_codes, hinted_solution
 from cspkit.solving.options import Keywords, Options, whole
+from cspkit.solving.prepared import Prepared
 from cspkit.solving.results import Propagation, Result
-from cspkit.solving.standing import Standing, plain_bound
+from cspkit.solving.standing import Standing
 from cspkit.solving.uniqueness import Uniqueness
-
-
-def _shown(problem: Problem, query: Query) -> Sequence[int]:
-    return range(problem.size) if query.on is None else query.on
-
-
-class Prepared:
-    """A model at one moment, with the backends that have been built for it."""
-
-    def __init__(self, problem: Problem, options: Options) -> None:
-        self.problem, self.satisfy = problem, replace(problem, objective=None)
-        self.chooser = Chooser(options, (problem, self.satisfy))
-
-    @cached_property
-    def bound(self) -> Any:
-        return plain_bound(self.problem)
 
 
 class Solver:
@@ -222,7 +205,7 @@ class Solver:
         seed: int | None = None,
     ) -> Uniqueness:
         """Whether there is exactly one solution, counting those that agree on `on` as one."""
-        prepared, query = self._ask(assume, forbid, on, seed)
+        prepared, query = self._ask(assume, forbid, on, seed, tie=True)
         problem, complete = prepared.satisfy, False
         found: list[Codes] = []
         with self._clock(time_limit) as budget, suppress(LimitReached):
@@ -235,7 +218,7 @@ class Solver:
                     found.append(codes)
                     budget.stats.solutions += 1
             complete = True
-        return Uniqueness(problem, _shown(problem, query), found, complete, budget.stats)
+        return Uniqueness(self._prepared.problem, query.on, found, complete, budget.stats)
 
     def forced(
         self,
@@ -250,28 +233,30 @@ class Solver:
 
         It raises `LimitReached` if time runs out, or one search passes `patience` conflicts.
         """
-        prepared, query = self._ask(assume, forbid, on, None)
-        problem = prepared.satisfy
+        prepared, query = self._ask(assume, forbid, on, None, tie=True)
+        problem, own = prepared.satisfy, self._prepared.problem
         with (
             self._clock(time_limit) as budget,
             prepared.chooser.lend(problem, budget, inference=True) as backend,
         ):
-            trials = backend.trials(_shown(problem, query), budget)
+            trials = backend.trials(range(own.size) if query.on is None else query.on, budget)
             used, first = used_codes(trials, literals_of(query), whole("patience", patience))
             checked(problem, first, query, budget.stats.backend)
-            return Forced(problem, used, first, budget.stats)
+            return Forced(own, used, first, budget.stats)
 
     def _ask(
-        self, assume: Assumed, forbid: Given, on: Any, seed: int | None
+        self, assume: Assumed, forbid: Given, on: Any, seed: int | None, tie: bool = False
     ) -> tuple[Prepared, Query]:
+        """With `tie`, what is prepared may have variables after the model's own."""
         if (problem := freeze(self._model)) is not self._prepared.problem:
             self._prepared = Prepared(problem, self._options)
         options = self._options if seed is None else replace(self._options, seed=seed)
         query, conditions = divided(problem, assume, forbid, on, options.seed)
         if not conditions:
             return self._prepared, query
-        narrower = replace(problem, constraints=(*problem.constraints, *conditions))
-        return Prepared(narrower, self._options), query
+        if tie:
+            return self._prepared.tied(query, conditions)
+        return self._prepared.narrowed(conditions), query
 
     def _to_list(
         self, prepared: Prepared, query: Query, optimal: bool, start: dict[int, int], budget: Budget
@@ -286,7 +271,7 @@ class Solver:
         best = checked(problem, standing.best, query, budget.stats.backend)
         value = 0 if best is None else budget.stats.objective
         at_optimum = Constraint(cost == value, "the optimum", "", 0)
-        return replace(satisfy, constraints=(*satisfy.constraints, at_optimum))
+        return satisfy.narrowed([at_optimum])
 
     @contextmanager
     def _clock(self, time_limit: float | None) -> Iterator[Budget]:

@@ -1,19 +1,27 @@
 """Giving expressions variables of their own, so that a query can say what their values are."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 
-from cspkit.budget import paced
+import numpy as np
+
+from cspkit.backends.base import Literals, Query
 from cspkit.engine.store import EQUAL
 from cspkit.model.bounds import bounds, may_be_undefined
-from cspkit.model.expressions import Comparison, Expression, Kind, Variable, is_condition
+from cspkit.model.constraints.base import GlobalConstraint
+from cspkit.model.expressions import Comparison, Constant, Expression, Kind, Variable, is_condition
 from cspkit.model.problem import Constraint, Problem
+from cspkit.model.walk import bottom_up
+
+Fact = tuple[Expression, Hashable]  # an expression and its value
 
 WIDEST = 2**16  # values of one tie
+REMEMBERED = 20_000  # expressions that have been assumed once
 
 
 class Ties:
-    """`problem` has the solutions of the one given, with the ties' codes after its own.
+    """`problem` has the solutions of the one given, with the ties' codes after its own. It is
+    replaced whenever ties are added.
 
     A tie equals its expression. Where that is no plain small integer (it is a symbol, say, or may
     be undefined) there is instead a true-or-false tie for each value that has been asked about.
@@ -21,51 +29,63 @@ class Ties:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self._whole: dict[Expression, Variable] = {}
-        self._single: dict[tuple[Expression, Hashable], Variable] = {}
+        self._whole: dict[Expression, Variable | None] = {}
+        self._single: dict[Fact, Variable] = {}
+        self._met: set[Expression] = set()
 
     def tie(self, expressions: Iterable[Expression]) -> None:
         """Add what serves for any value of these."""
-        fresh = [e for e in expressions if not isinstance(e, Variable) and e not in self._whole]
-        plain = {each: values for each in paced(fresh) if (values := _plain_values(each))}
-        self._whole.update(zip(plain, self._declare(plain.items()), strict=True))
+        fresh = {e: None for e in expressions if not (isinstance(e, Variable) or e in self._whole)}
+        plain = {each: values for each in fresh if (values := _plain_values(each))}
+        self._whole |= fresh | dict(zip(plain, self._declare([*plain.items()]), strict=True))
 
-    def literals(self, facts: list[tuple[Expression, Hashable]]) -> list[tuple[int, int, int]]:
-        """That each expression has its value, which must be one that it can have.
-
-        `problem` is replaced if that takes more ties.
-        """
-        loose = (fact for fact in facts if not isinstance(fact[0], Variable))
-        fresh = {fact: 0 for fact in loose if not (fact[0] in self._whole or fact in self._single)}
+    def literals(self, facts: Sequence[Fact]) -> Literals:
+        """Their expressions must be variables, or have been given to `tie`."""
+        fresh = {fact: None for fact in facts if self._literal(*fact) is None}
         tests = [(Comparison(each, "==", value), range(2)) for each, value in fresh]
         self._single.update(zip(fresh, self._declare(tests), strict=True))
-        return [self._literal(*fact) for fact in facts]
+        return np.array([self._literal(*fact) for fact in facts], np.int64).reshape(-1, 3)
 
-    def _literal(self, expression: Expression, value: Hashable) -> tuple[int, int, int]:
-        variable = self._whole.get(expression, expression)
-        if not isinstance(variable, Variable):
-            return self._single[expression, value].id, EQUAL, 1
-        code = variable.domain.code(value)
-        assert code is not None
-        return variable.id, EQUAL, code
+    def assuming(self, query: Query, conditions: Sequence[Constraint]) -> Query | None:
+        """The query with the conditions in it, if each is about an expression that came in an
+        earlier call too. A first is not worth a tie, and a global would lose its propagator.
+        """
+        facts = [_as_fact(each.condition) for each in conditions]
+        if new := [each for each, _ in facts if not (each in self._whole or each in self._met)]:
+            if len(self._met) > REMEMBERED:
+                self._met.clear()
+            self._met.update(each for each in new if not _has_global(each))
+            return None
+        self.tie(subject for subject, _ in facts)
+        assumed = dict(query.assume)
+        for id, _, code in self.literals(facts).tolist():
+            if assumed.setdefault(id, code) != code:
+                query = query.forbidding(id, [assumed[id]])  # it cannot take both
+        return replace(query, assume=assumed)
 
-    def _declare(self, tied: Iterable[tuple[Expression, range]]) -> list[Variable]:
-        if not (tied := list(tied)):
+    def _literal(self, expression: Expression, value: Hashable) -> tuple[int, int, int] | None:
+        variable = expression if isinstance(expression, Variable) else self._whole[expression]
+        if variable is not None and (code := variable.domain.code(value)) is not None:
+            return variable.id, EQUAL, code
+        single = self._single.get((expression, value))
+        return None if single is None else (single.id, EQUAL, 1)
+
+    def _declare(self, tied: Sequence[tuple[Expression, range]]) -> list[Variable]:
+        if not tied:
             return []
         problem, variables = self.problem, self.problem.variables.extension()
         # The model may have declared more since the problem was frozen.
         variables.blocks, variables.count = list(problem.blocks), problem.size
-        made = [variables.declare_one(f"tie {variables.count}", values) for _, values in tied]
+        made = [variables.declare_one(f"(tie {variables.count})", values) for _, values in tied]
         constraints = [
             Constraint(Comparison(tie, "==", expression), None, "", 0)
             for tie, (expression, _) in zip(made, tied, strict=True)
         ]
         self.problem = replace(
-            problem,
+            problem.narrowed(constraints),
             variables=variables,
             blocks=tuple(variables.blocks),
             size=variables.count,
-            constraints=(*problem.constraints, *constraints),
         )
         return made
 
@@ -77,3 +97,14 @@ def _plain_values(expression: Expression) -> range | None:
         return None
     low, high = bounds(expression)
     return range(int(low), int(high) + 1) if high - low < WIDEST else None
+
+
+def _as_fact(condition: Expression) -> Fact:
+    match condition:
+        case Comparison(left=subject, relation="==", right=Constant(value=value)):
+            return subject, value
+    return condition, 1
+
+
+def _has_global(expression: Expression) -> bool:
+    return any(isinstance(node, GlobalConstraint) for node in bottom_up(expression))

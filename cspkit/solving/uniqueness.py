@@ -19,14 +19,15 @@ class Uniqueness:
     def __init__(
         self,
         problem: Problem,
-        on: Sequence[int],
+        on: Sequence[int] | None,
         found: Sequence[Codes],
         complete: bool,
         stats: Stats,
     ) -> None:
-        self.solutions = [Solution(problem, codes) for codes in found]  # two at most
+        self.solutions = [Solution(problem, codes[: problem.size]) for codes in found]
         self.complete = complete  # was the question answered, with no limit in the way?
         self.stats = stats
+        on = range(problem.size) if on is None else on
         differing = [id for id in on if found[0][id] != found[1][id]] if found[1:] else []
         self.differences: list[Variable] = [problem.variables[id] for id in differing]
 

@@ -61,7 +61,9 @@ class LearningTrials(Trials):
         others = zip(self.on.tolist(), known[self.on].tolist(), strict=True)
         return prepared.network.nogoods.add([(id, UNEQUAL, code) for id, code in others])
 
-    def find(self, given: Literals, patience: int | None = None) -> Codes | None:
+    def find(
+        self, given: Literals, patience: int | None = None, hint: Literals | None = None
+    ) -> Codes | None:
         if not self.learner.allowed:
             return super().find(given)
         if not self.open:
@@ -73,6 +75,8 @@ class LearningTrials(Trials):
         try:
             with self.meter:
                 search.assume(given if rows is None else assumed)
+                if hint is not None:
+                    search.choices.lean(hint)
                 search.give_up_at = ENDLESS if patience is None else search.conflicts + patience
                 if search.advance(ENDLESS):
                     found: Codes = self.store.snapshot(self.size)

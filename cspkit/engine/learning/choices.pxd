@@ -22,7 +22,9 @@ cdef class Choices:
 
     cpdef int suggest(self, int variable, integer value) except -1
     @cython.locals(rows=cython.p_longlong, count=int, row=int)
-    cpdef int wish(self, object wishes) except -1
+    cpdef int lean(self, object literals) except -1
+    @cython.locals(rows=cython.p_longlong, count=int, row=int)
+    cpdef int wish(self, object literals) except -1
     cdef int start_afresh(self) except -1
     @cython.locals(fixed=bint)
     cdef void reached(self, int entries) noexcept

@@ -43,19 +43,26 @@ class Choices:
             self.suggest(variable, value)
         self.guided = True
 
-    def wish(self, wishes: Any) -> int:
-        """Decide these first, in order, until conflicts say otherwise. Each row is a variable, a
-        relation that is ignored, and a value. The store must have no decision in force.
+    def lean(self, literals: Any) -> int:
+        """Suggest each row of variable, `EQUAL` and value."""
+        memory: list[Any] = []
+        rows, count = longs(memory, literals), len(literals)
+        for row in range(count):
+            self.suggest(rows[3 * row], rows[3 * row + 2])
+        return 0
+
+    def wish(self, literals: Any) -> int:
+        """Forget all preferences, and decide these first, in order, until conflicts say otherwise.
+        The store must have no decision in force.
         """
         memory: list[Any] = []
-        rows, count = longs(memory, wishes), len(wishes)
+        rows, count = longs(memory, literals), len(literals)
         self.activity.forget()
         for variable in range(self.store.count):
             self.phased[variable] = False
         for row in range(count):
-            self.suggest(rows[3 * row], rows[3 * row + 2])
-            self.activity.promote(rows[3 * row], (count - row) / count)
-        return 0
+            self.activity.promote(rows[3 * row], (count - row) / float(count))
+        return self.lean(literals)
 
     def start_afresh(self) -> int:
         """A search for any solution can be stuck in a barren place, so now and then it moves on."""

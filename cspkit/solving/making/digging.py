@@ -8,6 +8,7 @@ the outcome is what testing every orbit in turn would give.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import isqrt
 
 from cspkit.backends.base import Impatient, Literals, Trials
 
@@ -27,17 +28,14 @@ def dig(
     patience: int | None,
     fewest: int,
 ) -> Dug | None:
-    """None if all the clues together leave a second solution.
+    """None if all the clues together leave a second solution. That may raise `Impatient`.
 
     The trials look beside the solution. `fixed` and `orbits` hold row numbers in `clues`. The last
     orbit is tried first, so that each trial begins with the same clues as the one before.
     """
     dug = Dug([*fixed, *(clue for orbit in orbits for clue in orbit)])
     left, end, details = dug.left, len(dug.left), trials.budget.stats.details
-    try:
-        if trials.find(clues[left], patience) is not None:
-            return None
-    except Impatient:
+    if trials.find(clues[left], patience) is not None:
         return None
     core = {left[row] for row in trials.core}
 
@@ -54,13 +52,19 @@ def dig(
         core.remove(clue)
         return True
 
-    for orbit in reversed(orbits):
-        end -= len(orbit)
-        del left[end : end + len(orbit)]
-        dug.minimal &= (enough := len(left) >= fewest)
-        if enough and all(can_spare(clue) for clue in orbit if clue in core):
-            dug.spared.append(orbit)
-        else:
-            left += orbit
+    # The clues after a gap are propagated again, so a few orbits at a time move to the end.
+    untried, few = list(orbits), isqrt(len(orbits)) + 1
+    while untried:
+        batch, untried[-few:] = untried[-few:], []
+        start = end - sum(map(len, batch))
+        left[start:], end, gap = left[end:] + left[start:end], start, len(left)
+        for orbit in reversed(batch):
+            gap -= len(orbit)
+            del left[gap : gap + len(orbit)]
+            dug.minimal &= (enough := len(left) >= fewest)
+            if enough and all(can_spare(clue) for clue in orbit if clue in core):
+                dug.spared.append(orbit)
+            else:
+                left += orbit
         details.update(clues=len(left), untried=end - len(fixed))
     return dug

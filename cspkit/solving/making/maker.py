@@ -2,178 +2,177 @@
 
 import itertools
 import secrets
-import time
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 from typing import Any, Unpack
 
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from cspkit.backends.base import Literals, Trials, equalities
+from cspkit.backends.base import Impatient, Literals, Trials, equalities
 from cspkit.budget import Budget
 from cspkit.errors import LimitReached, NoPuzzle, WrongAnswer
+from cspkit.model.display import counted
 from cspkit.model.domains import Codes
 from cspkit.model.expressions import Expression, Variable, is_condition
 from cspkit.model.model import Model, freeze
 from cspkit.model.problem import Problem
 from cspkit.model.solution import Solution
-from cspkit.solving.assumptions import Assumed, checked, conditions_of, divided
+from cspkit.solving.assumptions import checked, conditions_of, divided
 from cspkit.solving.choosing import Chooser
+from cspkit.solving.deducing.grades import LEVELS
 from cspkit.solving.forcing import literals_of
 from cspkit.solving.making.digging import dig
-from cspkit.solving.making.places import Places, Symmetry
+from cspkit.solving.making.order import Order, OrderKeywords
+from cspkit.solving.making.places import Places
 from cspkit.solving.making.puzzle import Puzzle
-from cspkit.solving.options import Keywords, Options, whole
+from cspkit.solving.options import whole
 from cspkit.solving.ties import Ties
 
 
-class Wishes(Keywords, total=False):
-    assume: Assumed
-    such_that: Assumed
-    keep: Any
-    hide_first: Any
-    fewest: int
-    blank: Any
-    symmetry: Symmetry
-    patience: int | None
-    attempts: int
-
-
-@dataclass(frozen=True)
-class Order:
-    """The `Wishes` that no other question takes, checked, with their defaults."""
-
-    assume: Assumed = None  # what the player knows besides the rules and the clues
-    such_that: Assumed = None  # what the solution must be like, though the player is not told
-    keep: Any = None
-    hide_first: Any = None
-    fewest: int = 0  # clues
-    blank: Any = None  # a value that is never shown
-    symmetry: Symmetry = None
-    patience: int | None = None  # conflicts, after which a clue stays untested
-    attempts: int = 100  # for each puzzle
-
-    def __post_init__(self) -> None:
-        whole("fewest", self.fewest)
-        whole("patience", self.patience)
-        whole("attempts", self.attempts, 1)
-
-
-def make_puzzle(model: Model, clues: Any, on: Any = None, **wishes: Unpack[Wishes]) -> Puzzle:
+def make_puzzle(
+    model: Model, clues: Any, on: Any = None, **keywords: Unpack[OrderKeywords]
+) -> Puzzle:
     """A random solution, and values of `clues` that make it unique on `on`, with none to spare.
 
     It may raise `NoPuzzle` or `LimitReached`.
     """
-    return next(make_puzzles(model, clues, on, **wishes))
+    return next(make_puzzles(model, clues, on, **keywords))
 
 
 def make_puzzles(
-    model: Model, clues: Any, on: Any = None, *, number: int | None = None, **wishes: Unpack[Wishes]
+    model: Model,
+    clues: Any,
+    on: Any = None,
+    *,
+    number: int | None = None,
+    **keywords: Unpack[OrderKeywords],
 ) -> Iterator[Puzzle]:
     """So many different puzzles, lazily, or with no `number` as many as are taken."""
-    given: Any = dict(wishes)
-    own = {each.name: given.pop(each.name) for each in fields(Order) if each.name in given}
-    maker = Maker(freeze(model), clues, on, Order(**own), Options.of(given))
-    return itertools.islice(maker, whole("number", number))
+    maker = Maker(freeze(model), clues, on, Order.of(keywords))
+    return map(maker.make, itertools.islice(itertools.count(), whole("number", number)))
 
 
 class Maker:
-    def __init__(
-        self, problem: Problem, clues: Any, on: Any, order: Order, options: Options
-    ) -> None:
+    def __init__(self, rules: Problem, clues: Any, on: Any, order: Order) -> None:
+        options = order.options
+        self.rules, self.order = rules, order
         self.budget = Budget(options.time_limit, options.progress)
-        self.order, self.options = order, options
         self.seed = secrets.randbelow(10**12) if options.seed is None else int(options.seed)
-        known = conditions_of(problem, order.assume)
-        self.problem = replace(problem, constraints=(*problem.constraints, *known), objective=None)
-        self.on = range(problem.size) if on is None else problem.ids(on)
-        self.places = places = Places(problem, clues)
+        self.on = range(rules.size) if on is None else rules.ids(on)
+        self.places = places = Places(rules, clues)
         orbits, kept = places.orbits(order.symmetry), set(places.named(order.keep))
         self.kept = [orbit for orbit in orbits if kept.intersection(orbit)]
         self.loose = [orbit for orbit in orbits if kept.isdisjoint(orbit)]
         early = set(places.named(order.hide_first))
         self.early = np.array([not early.isdisjoint(orbit) for orbit in self.loose])
+        self.known = conditions_of(rules, order.assume)
+        self.problem = replace(rules.narrowed(self.known), objective=None)
         self.ties = Ties(self.problem)
-        self.ties.tie(self.places.expressions)
-        self.hidden, conditions = divided(problem, order.such_that, None, None, None)
-        self.narrower = None
-        if conditions:
-            constraints = (*self.problem.constraints, *conditions)
-            self.narrower = replace(self.problem, constraints=constraints)
+        self.ties.tie(places.expressions)
+        self.demanded, conditions = divided(rules, order.such_that, None, None, None)
+        self.narrower = self.problem.narrowed(conditions) if conditions else None
         self.prepared: dict[Problem, Trials] = {}
         self.made: set[bytes] = set()
 
-    def __iter__(self) -> Iterator[Puzzle]:
-        stats = self.budget.stats
-        for number in itertools.count():
-            try:
-                puzzle = self._make(number)
-            except LimitReached as cut:
-                cut.count = number
-                raise
-            stats.seconds = time.perf_counter() - self.budget.started
-            yield puzzle
-
-    def _make(self, number: int) -> Puzzle:
-        faults: dict[str, int] = {}
-        for attempt in range(self.order.attempts):
-            self.budget.stats.details.update(puzzles=number, attempts=attempt + 1)
-            self.budget.check()
-            outcome = self._attempt(default_rng([self.seed % 2**64, number, attempt]))
-            if isinstance(outcome, Puzzle):
-                return outcome
-            faults[outcome] = faults.get(outcome, 0) + 1
-        reasons = "; ".join(f"in {count:,}, {fault}" for fault, count in faults.items())
-        raise NoPuzzle(f"no puzzle came of {self.order.attempts:,} attempts: {reasons}")
+    def make(self, number: int) -> Puzzle:
+        faults: Counter[str] = Counter()
+        try:
+            for attempt in range(self.order.attempts):
+                self.budget.stats.details.update(puzzles=number, attempts=attempt + 1)
+                self.budget.check()
+                outcome = self._attempt(default_rng([self.seed % 2**64, number, attempt]))
+                if isinstance(outcome, Puzzle):
+                    return outcome
+                faults[outcome] += 1
+        except LimitReached as cut:
+            cut.count = number
+            raise
+        reasons = "; ".join(f"in {count:,}, {fault}" for fault, count in faults.most_common())
+        raise NoPuzzle(f"no puzzle came of {counted(self.order.attempts, 'attempt')}: {reasons}")
 
     def _trials(self, problem: Problem) -> Trials:
         if problem not in self.prepared:
-            self.prepared = {p: t for p, t in self.prepared.items() if p is self.narrower}
-            with Chooser(self.options, ()).lend(problem, self.budget, inference=True) as backend:
+            current = self.narrower, self.ties.problem
+            self.prepared = {each: self.prepared[each] for each in self.prepared if each in current}
+            chooser = Chooser(self.order.options, ())
+            with chooser.lend(problem, self.budget, inference=True) as backend:
                 self.prepared[problem] = backend.trials(self.on, self.budget)
         return self.prepared[problem]
 
     def _attempt(self, random: Generator) -> Puzzle | str:
         """A puzzle, or else what went wrong."""
-        places, codes = self.places, self._solution(random)
+        order, places, codes = self.order, self.places, self._solution(random)
         solution = Solution(self.problem, codes)
-        values = [solution[expression] for expression in places.expressions]
-        hidden = {n for n, value in enumerate(values) if value is None or value == self.order.blank}
-        fixed = [n for orbit in self.kept if hidden.isdisjoint(orbit) for n in orbit]
-        turns = (random.random(len(self.loose)) + self.early).argsort(kind="stable")
-        orbits = [self.loose[turn] for turn in turns.tolist()]
-        orbits = [orbit for orbit in orbits if hidden.isdisjoint(orbit)]
-        showable = [n for n in range(len(values)) if n not in hidden]
-        clues = np.zeros((len(values), 3), np.int64)
-        if showable:
-            facts = [(places.expressions[n], values[n]) for n in showable]
-            clues[showable] = self.ties.literals(facts)
+        values = {
+            place: value
+            for place, value in enumerate(solution[places.expressions])
+            if value is not None and value != order.blank
+        }
+        clues = np.zeros((len(places.keys), 3), np.int64)
+        facts = [(places.expressions[place], value) for place, value in values.items()]
+        clues[list(values)] = self.ties.literals(facts)
+        fixed = [n for orbit in self.kept if values.keys() >= set(orbit) for n in orbit]
+        turns = (random.random(len(self.loose)) + self.early).argsort(kind="stable").tolist()
+        orbits = [self.loose[turn] for turn in turns if values.keys() >= set(self.loose[turn])]
         trials = self._trials(self.ties.problem)
         trials.look_beside(codes)
-        if (
-            dug := dig(trials, clues, fixed, orbits, self.order.patience, self.order.fewest)
-        ) is None:
+        try:
+            dug = dig(trials, clues, fixed, orbits, order.patience, order.fewest)
+        except Impatient:
+            return "patience ran out with all the clues in place"
+        if dug is None:
             return "all the clues together left a second solution"
-        left = sorted(dug.left)
-        if (identity := clues[left].tobytes()) in self.made:
-            return "the puzzle had been made already"
         if trials.find(clues[dug.left]) is not None:
             raise WrongAnswer(f"the {self.budget.stats.backend} backend overlooked a solution")
+
+        def puzzle(restored: int) -> Puzzle:
+            """With so many of the orbits that went last put back."""
+            left = sorted(itertools.chain(dug.left, *dug.spared[::-1][:restored]))
+            conditions = [_condition(places.expressions[n], values[n]) for n in left]
+            shown = {places.keys[n]: values[n] for n in left}
+            minimal, known = dug.minimal and not restored, [each.condition for each in self.known]
+            return Puzzle(
+                conditions, shown, solution, minimal, self.seed, self.rules, self.on, known
+            )
+
+        made = puzzle(0) if order.grade is None else self._aim(puzzle, len(dug.spared))
+        if order.grade is not None and made.grade.level != order.grade:
+            return f"the grade came out {made.grade.level}"
+        if (identity := clues[[places.numbers[key] for key in made.shown]].tobytes()) in self.made:
+            return "the puzzle had been made already"
         self.made.add(identity)
-        conditions = [_condition(places.expressions[n], values[n]) for n in left]
-        shown = {places.keys[n]: values[n] for n in left}
-        return Puzzle(conditions, shown, solution, dug.minimal, self.seed)
+        return made
+
+    def _aim(self, puzzle: Callable[[int], Puzzle], most: int) -> Puzzle:
+        """The one with the fewest clues put back that is not too hard, by bisection."""
+        assert self.order.grade is not None
+        ceiling = LEVELS.index(self.order.grade)
+
+        @cache
+        def graded(restored: int) -> Puzzle:
+            self.budget.check()
+            made = puzzle(restored)
+            vars(made)["grade"] = made._graded(self.order.grade, self.budget.time_left())
+            return made
+
+        def is_within(restored: int) -> bool:
+            return LEVELS.index(graded(restored).grade.level) <= ceiling
+
+        return graded(0 if is_within(0) else bisect_left(range(most), True, key=is_within))
 
     def _solution(self, random: Generator) -> Codes:
         trials = self._trials(self.narrower or self.ties.problem)
-        codes = trials.sample(literals_of(self.hidden), _wishes(self.problem, self.on, random))
+        codes = trials.sample(literals_of(self.demanded), _wishes(self.problem, self.on, random))
         if codes is None:
             told = [name for name in ("assume", "such_that") if vars(self.order)[name] is not None]
             under = f" that meets {' and '.join(told)}" if told else ""
             raise NoPuzzle(f"the model has no solution{under}")
         codes = codes[: self.problem.size]
-        checked(self.narrower or self.problem, codes, self.hidden, self.budget.stats.backend)
+        checked(self.narrower or self.problem, codes, self.demanded, self.budget.stats.backend)
         return codes
 
 
