@@ -1,0 +1,42 @@
+"""`cspkit puzzle hint`."""
+
+import json
+
+import pytest
+
+from tests.cli.test_puzzle import MINES, files  # noqa: F401
+
+
+def test_one_hint_in_a_genre_of_your_own(cli, files):  # noqa: F811
+    done = cli("puzzle", "hint", files("mines.py", MINES), files("p.txt", "1 3\n1 - -"))
+    assert done.returncode == 0
+    assert (
+        done.stdout.startswith("A number counts mines (row 1, column 1). So shade")
+        and "[░]" in done.stdout
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "board", "more", "status", "unique", "exit"),
+    [
+        ("1 3\n2 - -", "? ? ?", ["--all"], "sat", True, 0),
+        ("1 3\n2 - -", "? ? ?", [], "sat", None, 0),
+        ("1 3\n2 - -", "- - x", [], "sat", True, 0),
+        ("1 3\n2 - -", "? x ?", [], "sat", None, 1),
+        ("1 3\n- 2 -", "? ? ?", ["--all"], "sat", False, 0),
+        ("1 3\n2 2 -", "? ? ?", [], "unsat", False, 1),
+        ("1 3\n2 - -", "? ? ?", ["--time-limit", 0], "unknown", None, 3),
+    ],
+)
+def test_endings(cli, files, text, board, more, status, unique, exit):  # noqa: F811
+    words = "nurikabe", files("p.txt", text), files("b.txt", board)
+    done = cli("puzzle", "hint", *words, "--json", *more)
+    record = json.loads(done.stdout)
+    assert (record["status"], record["unique"], done.returncode) == (status, unique, exit)
+    assert (record["complete"], bool(record["grade"])) == (exit != 3, bool(unique))
+
+
+def test_a_pdf_has_a_page_for_each_step(cli, tmp_path):
+    done = cli("puzzle", "hint", "tents", "--all", "-o", tmp_path / "steps.pdf")
+    steps = int(done.stderr.split("solved in ")[1].split()[0])
+    assert f"/Count {steps}".encode() in (tmp_path / "steps.pdf").read_bytes()

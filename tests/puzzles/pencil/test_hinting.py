@@ -1,0 +1,73 @@
+"""Hints in a puzzle's own words and pictures."""
+
+import pytest
+
+from cspkit.puzzles import pencil
+from cspkit.puzzles.pencil.hint import LIGHT, RED
+from cspkit.puzzles.pencil.wording import cells_in_words
+from tests.hint_checks import check_puzzle
+
+NURIKABE = "3 4\n2 - - -\n- - - 3\n1 - - -"
+
+
+@pytest.mark.parametrize("genre", pencil.all_genres())
+def test_the_steps_are_sound_and_reach_the_solution(genre):
+    assert check_puzzle(pencil.example(genre), every=20)
+
+
+@pytest.mark.parametrize("genre", ["slitherlink", "hashi", "kakuro", "yajilin", "shikaku"])
+def test_pictures_light_the_rules_and_mark_the_conclusion(genre):
+    hints = list(pencil.example(genre).hints())
+    svg = next(hint for hint in hints if hint.lit).svg()
+    assert LIGHT in svg and RED in svg
+    assert not any("(0," in str(hint) or "[" in str(hint) for hint in hints)
+
+
+@pytest.mark.parametrize(
+    ("genre", "text", "sentence"),
+    [
+        (
+            "slitherlink",
+            "1 2\n4 -",
+            "A number counts the lines round it (row 1, column 1). "
+            "So draw a line above, below, left of and right of row 1, column 1.",
+        ),
+        (
+            "simple_loop",
+            "2 2\n- -\n- -",
+            "The loop passes through every white cell (row 2, column 2). "
+            "So draw a line down from row 1, column 2; and to the right from row 2, column 1.",
+        ),
+        (
+            "hashi",
+            "3 1\n2\n-\n2",
+            "A number counts its island's bridges (row 1, column 1; row 3, column 1). "
+            "So build two bridges down from row 1, column 1.",
+        ),
+    ],
+)
+def test_the_first_sentence(genre, text, sentence):
+    assert str(next(pencil.read(text, genre).hints())) == sentence
+
+
+def test_a_half_done_board_goes_on_from_where_it_is():
+    walk = pencil.read(NURIKABE, "nurikabe").hints("- - x x\nx x x -\n- x ? ?")
+    assert {cell for hint in walk for cell in hint.decided[0]} == {(2, 2), (2, 3)}
+
+
+def test_a_wrong_entry_comes_first_though_it_breaks_no_rule_yet():
+    puzzle, board = pencil.read(NURIKABE, "nurikabe"), "? ? ? ?\nx ? ? ?\n? ? x ?"
+    assert not puzzle.check(board).faults
+    first, *_, last = puzzle.hints(board)
+    assert first.wrong == [{(2, 2): 1}] and "row 3, column 3" in str(first)
+    assert list(last.values) == list(puzzle.solve().solutions[0].values)
+
+
+def test_a_ceiling_stops_the_grading():
+    puzzle = pencil.example("heyawake")
+    assert puzzle.grade(ceiling="easy").steps < puzzle.grade().steps
+
+
+def test_cells_in_words():
+    cells = [(0, 0), (0, 1), (0, 2), (0, 5), (1, 3), (3, 3)]
+    assert cells_in_words(cells) == "row 1, columns 1 to 3 and 6; rows 2 and 4, column 4"
