@@ -125,6 +125,6 @@ def edited(source, *changes):
 
 
 def defined(name, source):
-    names = {}
+    names = {"__name__": "submission"}
     exec(compile(source, "submission.py", "exec"), names)
     return names[name]

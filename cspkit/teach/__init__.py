@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from cspkit.backends.textbook.network import Arc
 from cspkit.teach.exercises.algorithm_x import check_algorithm_x
 from cspkit.teach.exercises.backtracking import check_backtrack
-from cspkit.teach.exercises.catalogue import Exercise, starter
+from cspkit.teach.exercises.catalogue import Exercise, check, starter
 from cspkit.teach.exercises.checkers import (
     check_ac3,
     check_forward_check,
@@ -32,6 +32,7 @@ __all__ = [
     "SideBySide",
     "Trace",
     "Verdict",
+    "check",
     "check_ac3",
     "check_algorithm_x",
     "check_backtrack",

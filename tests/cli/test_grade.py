@@ -2,6 +2,7 @@
 
 import csv
 import inspect
+import runpy
 import time
 from contextlib import suppress
 
@@ -104,7 +105,7 @@ def test_an_accident_costs_only_its_own_answer(graded, tmp_path):
     assert "Failed: it was stopped after 0.2 s." in rows["sleeps"]["feedback"]
 
 
-def test_the_starter_file_has_each_function_once_and_earns_nothing(cli, tmp_path):
+def test_the_starter_file_has_each_function_once_and_checks_itself(cli, tmp_path, capsys):
     path = tmp_path / "homework.py"
     assert cli("grade", "--starter", path, *(f"-e{name}" for name in EXERCISES)).returncode == 0
     text = path.read_text()
@@ -112,7 +113,8 @@ def test_the_starter_file_has_each_function_once_and_earns_nothing(cli, tmp_path
         function = defined(exercise.function, text)
         assert f"{function.__name__}{inspect.signature(function)}" == exercise.form
         assert text.count(f"def {exercise.form}:") == text.count(f"# {name}: ") == 1
-        assert "It raises NotImplementedError" in exercise.check(function).message
+    runpy.run_path(str(path), run_name="__main__")
+    assert capsys.readouterr().out.count("It raises NotImplementedError") == len(EXERCISES)
 
 
 @pytest.mark.parametrize(

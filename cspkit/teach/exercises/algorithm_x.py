@@ -100,9 +100,8 @@ def _fault_in(answer: Any, case: Matrix) -> str | None:
         return f"It should return a list of covers, which may be empty, not {answer!r}."
     names, seen = list(case.options()), set()
     for cover in answer:
-        if not isinstance(cover, list | tuple | set | frozenset) or any(
-            name not in names for name in cover
-        ):
+        is_listed = isinstance(cover, Collection) and not isinstance(cover, str)
+        if not is_listed or any(name not in names for name in cover):
             return f"Each cover should be a list of the options' names, not {cover!r}."
         if flaw := case.flaw(cover):
             advice = "" if cover else " If you change a list later, give a copy of it."

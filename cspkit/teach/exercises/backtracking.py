@@ -45,7 +45,8 @@ def check_backtrack(backtrack: Callable[..., Any]) -> Verdict:
     """`backtrack(assignment, domains, arcs)` returns a solution, as a dict, or else None."""
 
     def judge(case: Case) -> str | None:
-        answer = watched(backtrack, lines=20 * MOST_LINES)({}, case.domains(), case.arcs)
+        call = watched(backtrack, lines=20 * MOST_LINES)
+        answer = call({}, case.named.domains(), case.named.arcs)
         if answer is None or answer is False:
             if isinstance(case, Pigeons) or not (solution := _a_solution(case)):
                 return None
@@ -63,6 +64,6 @@ def check_backtrack(backtrack: Callable[..., Any]) -> Verdict:
 
 
 def _a_solution(case: Case) -> dict[Any, Any] | None:
-    variables = list(case.domains())
+    variables = list(case.named.domains())
     every = (dict(zip(variables, values, strict=True)) for values in product(*case.values))
     return next((each for each in every if not case.broken_by(each)), None)

@@ -146,7 +146,11 @@ variables and has two arcs, one each way. Two variables may share several constr
     arc.allows(value, other_value)    may arc.variable and arc.other take these values?
     arc.dependents                    the arcs to revise again when this one removes a value
 
-Compare variables with `is`, and not with `==`. To keep some, use a set or a dict.\
+Compare variables with `is`, and not with `==`.\
+"""
+_SELF_CHECK = """\
+if __name__ == "__main__":  # run this file to check your answers
+    from cspkit import teach
 """
 
 
@@ -158,10 +162,19 @@ def exercise_named(name: str | Exercise) -> Exercise:
     return found
 
 
+def check(exercise: str | Exercise, function: Callable[..., Any]) -> Verdict:
+    """The verdict that grading would give."""
+    return exercise_named(exercise).check(function)
+
+
 def starter(exercises: Iterable[str | Exercise]) -> str:
-    """A Python file to hand out, with a function to write for each exercise."""
+    """A Python file to hand out, with a function to write for each exercise.
+
+    Running it checks the answers, but for those to a teacher's own exercises.
+    """
+    chosen = list(map(exercise_named, exercises))
     by_function: dict[str, list[Exercise]] = {}
-    for each in map(exercise_named, exercises):
+    for each in chosen:
         by_function.setdefault(each.function, []).append(each)
     on_arcs = any("arc" in same[0].form or name == "ac3" for name, same in by_function.items())
     parts = [
@@ -173,4 +186,7 @@ def starter(exercises: Iterable[str | Exercise]) -> str:
         parts.append(
             "\n".join([f"def {same[0].form}:", *comments, "    raise NotImplementedError"])
         )
+    if known := [each for each in chosen if each in _LISTED]:
+        checks = (f'    print(teach.check("{each.name}", {each.function}))' for each in known)
+        parts.append("\n".join([_SELF_CHECK, *checks]))
     return "\n\n\n".join(parts) + "\n"

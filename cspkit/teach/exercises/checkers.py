@@ -12,6 +12,7 @@ from cspkit.backends.textbook.network import Arc
 from cspkit.backends.user_heuristics import Domains, their_order, their_select
 from cspkit.errors import ModelError
 from cspkit.model.expressions import Variable
+from cspkit.teach.exercises.names import Name, NamedArc
 from cspkit.teach.exercises.small_problems import Case, cases
 from cspkit.teach.exercises.verdicts import Stuck, Verdict, judged, watched
 
@@ -81,14 +82,14 @@ def check_forward_check(forward_check: Callable[..., bool]) -> Verdict:
     the other variables; is no domain empty? It may stop at the first that is.
     """
 
-    def fault_after(case: Case, x: Variable, value: Any) -> str | None:
-        domains, expected = ({**case.domains(), x: [value]} for _ in range(2))
-        for arc in case.arcs:
+    def fault_after(case: Case, x: Name, value: Any) -> str | None:
+        domains, expected = ({**case.named.domains(), x: [value]} for _ in range(2))
+        for arc in case.named.arcs:
             if arc.other is x:
                 _reference_revise(expected, arc)
         del expected[x]
         emptied = [y for y, left in expected.items() if not left]
-        answer = watched(forward_check)(x, value, domains, case.arcs)
+        answer = watched(forward_check)(x, value, domains, case.named.arcs)
         if not emptied and (fault := _difference(domains, expected)):
             return fault
         if answer is None or bool(answer) == bool(emptied):
@@ -97,7 +98,7 @@ def check_forward_check(forward_check: Callable[..., bool]) -> Verdict:
         return None
 
     def judge(case: Case) -> str | None:
-        for x, values in case.domains().items():
+        for x, values in case.named.domains().items():
             for value in values:
                 if fault := fault_after(case, x, value):
                     return f"After {x} = {value}, it {fault}."
@@ -179,14 +180,14 @@ def _checks_alone(ac3: Callable[..., Any], case: Case, comparison: tuple[int, st
     return alone.checks.total()
 
 
-def _reference_revise(domains: Domains, arc: Arc) -> bool:
+def _reference_revise(domains: dict[Any, list[Any]], arc: Arc | NamedArc) -> bool:
     before = domains[arc.variable]
     kept = [a for a in before if any(arc.allows(a, b) for b in domains[arc.other])]
     domains[arc.variable] = kept
     return len(kept) < len(before)
 
 
-def _difference(theirs: Domains, expected: Domains) -> str | None:
+def _difference(theirs: dict[Any, Any], expected: dict[Any, list[Any]]) -> str | None:
     for x, values in expected.items():
         left = theirs.get(x)
         if not isinstance(left, Collection) or sorted(left, key=repr) != sorted(values, key=repr):

@@ -13,6 +13,7 @@ from cspkit.backends.textbook.network import Arc, Network, Relation
 from cspkit.budget import Budget
 from cspkit.model.expressions import RELATIONS, Variable
 from cspkit.model.model import Model, freeze
+from cspkit.teach.exercises.names import Name, Named
 from cspkit.teach.exercises.verdicts import one_value_fewer, without
 
 COUNT = 400
@@ -63,17 +64,21 @@ class Case:
         """A fresh copy."""
         return {x: list(x.values) for x in self._network.variables}
 
+    @cached_property
+    def named(self) -> Named:
+        return Named(self._network.variables, self.arcs)
+
     def fault_in_form(self, assignment: Mapping[Any, Any]) -> str | None:
-        """What keeps it from giving each variable one of its values, if anything."""
-        for x, values in self.domains().items():
+        """What keeps it from giving each variable's name one of its values, if anything."""
+        for x, values in self.named.domains().items():
             if x not in assignment:
                 return f"has no value for the variable {x}"
             if not isinstance(assignment[x], Integral) or assignment[x] not in values:
                 return f"gives {x} {assignment[x]!r}, and not one of its values"
         return None
 
-    def broken_by(self, assignment: Mapping[Variable, Any]) -> list[Relation]:
-        value_of = assignment.__getitem__
+    def broken_by(self, assignment: Mapping[Name, Any]) -> list[Relation]:
+        value_of = {x: assignment[name] for x, name in self.named.names.items()}.__getitem__
         return [each for each in self.relations if not each.test(*map(value_of, each.scope))]
 
     @property
@@ -93,7 +98,7 @@ class Case:
             yield Case(fewer, comparisons)
 
 
-def written(assignment: Mapping[Variable, Any]) -> str:
+def written(assignment: Mapping[Any, Any]) -> str:
     return ", ".join(sorted(f"{x} = {value}" for x, value in assignment.items()))
 
 

@@ -236,6 +236,7 @@ def chain(names="ABC", values=range(3)):
 )
 def test_what_cannot_be_asked_is_refused(model, settings, words, monkeypatch):
     monkeypatch.setattr("cspkit.teach.exams.exam.DRAWS", 16)
+    monkeypatch.setattr("cspkit.teach.exams.exam.MOST_REPEATS", 3)
     with pytest.raises(csp.ModelError, match=words):
         teach.exam(model(), **settings)
 

@@ -27,12 +27,17 @@ X, Y, Z = map(csp.Model().var, "xyz", [range(-2, 5)] * 3)
 BY_REVISING = f"""{REVISE}
 def forward_check(variable, value, domains, arcs):
     for arc in reversed(arcs):
-        if arc.other is variable:
+        if arc.other == variable:
             revise(domains, arc)
     return all(domains.values())
 """
 MAINTAINING = edited(
-    REVISE + AC3 + BACKTRACK_LOOKING_AHEAD + "from collections import deque",
+    REVISE
+    + AC3
+    + BACKTRACK_LOOKING_AHEAD
+    + "from collections import deque\nfrom copy import deepcopy",
+    *("{y: list(values) for y, values in domains.items()}", "deepcopy(domains)"),
+    *("y in domains if y not in assignment", "y in sorted(domains) if y not in [*assignment]"),
     *("if forward_check(x, value, own, arcs)", "if ac3(own, deque(arcs), revise)"),
     *("in domains[x]:", "in reversed(domains[x]):"),
 )
@@ -87,8 +92,7 @@ SLIPS = {
         ((FORWARD_CHECK, "return True", "pass"), "return True, not None"),
         ((FORWARD_CHECK, "    return True", "            break\n    return True"), "should leave"),
         ((FORWARD_CHECK, "not domains[arc.other]", "not any(domains[arc.other])"), "not False"),
-        ((FORWARD_CHECK, "is variable", "== variable"), "tell variables apart with `is`"),
-        ((BY_REVISING, "arc.other is variable", "True"), "should leave"),
+        ((BY_REVISING, "arc.other == variable", "True"), "should leave"),
     ],
     "backtrack": [
         ((BACKTRACK, "del assignment[x]", "pass"), "It returns"),
