@@ -1,6 +1,8 @@
 """Timing for the benchmarks. Times are CPU seconds, so that a busy machine skews them less."""
 
+import argparse
 import compileall
+import csv
 import resource
 import subprocess
 import sys
@@ -47,3 +49,44 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     """In Markdown, as the manual shows it."""
     for row in (header, ["---"] * len(header), *rows):
         print(f"| {' | '.join(map(str, row))} |", flush=True)
+
+
+def known_answers(name: str) -> list[dict[str, str]]:
+    with open(need_data() / name / "expected.tsv") as table:
+        return list(csv.DictReader(table, delimiter="\t"))
+
+
+def study_options(about: str, seconds: float, *backends: str) -> argparse.ArgumentParser:
+    """What the benchmarks that use `csp.compare` share."""
+    parser = argparse.ArgumentParser(description=about.partition("\n")[0])
+    parser.add_argument("names", nargs="*", help="only instances whose names hold one of these")
+    parser.add_argument("--backends", nargs="+", default=backends)
+    parser.add_argument("--seconds", type=float, default=seconds, help="the limit for each run")
+    parser.add_argument("--journal", help="a file that keeps the runs, to resume from")
+    return parser
+
+
+def print_study(
+    instances: dict[str, Any],
+    options: Any,
+    solvers: Any = None,
+    clock: str = "cpu",
+    **keywords: Any,
+) -> Any:
+    """Compare the solvers on the instances that the options choose. None if they choose none."""
+    import cspkit as csp
+
+    names = [name for name in instances if any(part in name for part in options.names or [""])]
+    if not names:
+        return None
+    known = keywords.pop("expected", {})
+    study = csp.compare(
+        {name: instances[name] for name in names},
+        solvers or options.backends,
+        expected={name: known[name] for name in names if name in known},
+        time_limit=options.seconds,
+        journal=options.journal,
+        **keywords,
+    ).timed(clock)
+    print(study.markdown(), flush=True)
+    return study

@@ -48,6 +48,7 @@ _LAZY = {
     "Explanation": "cspkit.analysis.explaining.report",
     "Puzzle": "cspkit.solving.making.puzzle",
     "Structure": "cspkit.analysis.structure",
+    "Study": "cspkit.analysis.comparing.study",
     "Sweep": "cspkit.analysis.comparing.sweep",
     "Trace": "cspkit.teach.trace",
     "compare": "cspkit.analysis.comparing.compare",
@@ -109,6 +110,7 @@ __all__ = [
     "SpanningTree",
     "Stats",
     "Structure",
+    "Study",
     "Sweep",
     "Table",
     "Trace",
@@ -142,6 +144,7 @@ __all__ = [
 if TYPE_CHECKING:
     from cspkit.analysis.comparing.compare import compare
     from cspkit.analysis.comparing.report import Comparison
+    from cspkit.analysis.comparing.study import Study
     from cspkit.analysis.comparing.sweep import Sweep
     from cspkit.analysis.explaining.explain import explain
     from cspkit.analysis.explaining.report import Explanation

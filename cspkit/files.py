@@ -105,6 +105,15 @@ def write_file(path: FilePath, content: str | bytes) -> None:
         scratch.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
+def make_folder(path: FilePath) -> Path:
+    """With the folders above it, unless it is there."""
+    try:
+        Path(path).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot be made a folder: {error.strerror}", path) from None
+    return Path(path)
+
+
 def csv_text(rows: Iterable[Iterable[Any]]) -> str:
     """Text that starts like a formula gets an apostrophe, or a spreadsheet would run it."""
 

@@ -45,12 +45,8 @@ def read_statement(
 
     Given the `question`, the model is one that suits it. `time_limit` raises `LimitReached`.
     """
-    name = source_name(path)
-    if kind is None and not Path(path).suffix and not Path(path).is_file() and path != "-":
-        path = _from_gallery(name)
-    source, kind = source_name(path), kind or inner_ending(path)
-    if kind not in READERS:
-        raise InputError(_unknown_kind(kind), source)
+    name, (path, kind) = source_name(path), locate(path, kind)
+    source = source_name(path)
     reader, budget = import_module(READERS[kind]), Budget(time_limit)
     try:
         with budget.in_force() if time_limit is not None else nullcontext():
@@ -67,6 +63,15 @@ def read_statement(
             error.source = name  # a gallery model, as the user knows it
         raise
     return replace(statement, seconds=time.perf_counter() - budget.started)
+
+
+def locate(path: FilePath, kind: str | None = None) -> tuple[FilePath, str]:
+    """The file, which for a gallery name is the gallery's, and its kind."""
+    if kind is None and not Path(path).suffix and not Path(path).is_file() and path != "-":
+        path = _from_gallery(source_name(path))
+    if (kind := kind or inner_ending(path)) not in READERS:
+        raise InputError(_unknown_kind(kind), source_name(path))
+    return path, kind
 
 
 def _unknown_kind(ending: str) -> str:

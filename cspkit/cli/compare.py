@@ -7,52 +7,36 @@ from typing import Any
 import click
 
 from cspkit.analysis.comparing.compare import compare as compare_backends
+from cspkit.analysis.comparing.instances import is_folder
 from cspkit.analysis.comparing.report import Comparison
-from cspkit.analysis.comparing.sweep import ENDINGS, Sweep
-from cspkit.backends.registry import BACKENDS
+from cspkit.analysis.comparing.solvers import reads_for_itself
+from cspkit.analysis.comparing.study import ENDINGS, Study
+from cspkit.analysis.comparing.sweep import Sweep
 from cspkit.budget import Stats
-from cspkit.cli import options, sweep_options
+from cspkit.cli import compare_options, options
 from cspkit.cli.model_file import read_in_time
-from cspkit.cli.output import (
-    Exit,
-    destination,
-    ending_of,
-    exit_status,
-    json_line,
-    progress,
-)
+from cspkit.cli.output import Exit, destination, ending_of, exit_status, json_line, progress
+from cspkit.files import JSON_ENDINGS, write_file
 from cspkit.formats.python import blaming
 
 
-def _names(context: click.Context, option: click.Option, given: list[str]) -> list[str] | None:
-    choice = click.Choice(["auto", *BACKENDS], case_sensitive=False)
-    names = [name for each in given for name in each.replace(",", " ").split()]
-    return [choice.convert(name, option, context) for name in names] or None
-
-
 @click.command()
-@options.model_file
-@click.option(
-    "--backend",
-    "--backends",
-    "backends",
-    multiple=True,
-    callback=_names,
-    metavar="NAME,NAME",
-    help=f"Which to run, with each --setting; all by default: {', '.join(BACKENDS)}.",
-)
+@click.argument("files", nargs=-1, required=True)
+@options.model_options
+@compare_options.backends
 @options.all_or_count
 @click.option("--one", is_flag=True, help="Ask for one solution only.")
 @click.option(
     "--time-limit",
     type=options.Seconds(min=0),
     metavar="SECONDS",
-    help="For each backend. By default 10, and less once one has finished quickly.",
+    help="For each run. By default 10; on one model, less once a backend has finished quickly.",
 )
 @options.seed
 @options.workers
-@sweep_options.settings
-@sweep_options.sizes
+@compare_options.settings
+@compare_options.sizes
+@compare_options.study
 @options.as_json
 @click.option(
     "-o",
@@ -60,10 +44,11 @@ def _names(context: click.Context, option: click.Option, given: list[str]) -> li
     "outputs",
     multiple=True,
     metavar="FILE",
-    help="Write to a file. A sweep takes several: .csv, or a plot as .png, .svg or .pdf.",
+    help="Write to a file, or to several: the runs as .csv, the tables as .md or .tex, or a plot "
+    "as .png, .svg or .pdf.",
 )
 def compare(
-    file: str,
+    files: list[str],
     parameters: dict[str, Any],
     kind: str | None,
     backends: list[str] | None,
@@ -72,60 +57,93 @@ def compare(
     one: bool,
     as_json: bool,
     settings: dict[str, dict[str, Any]],
-    sizes: dict[str, list[Any]] | None,
-    repeats: int,
     measures: list[str],
+    clock: str | None,
+    report: str | None,
     outputs: list[str],
     **keywords: Any,
 ) -> Exit:
-    """Run a model on several backends or settings, and check that they agree."""
+    """Run models on several backends or settings, and check that they agree.
+
+    Each of FILES is as for `solve`, or a folder, or has parameters of its own, as in
+    golomb:n=6..9. A .mzn model's data files follow it; a folder of them gives an instance for each.
+    With many instances, each run has a process of its own, and --workers run at once.
+    """
     if list_all + count + one > 1:
         raise click.UsageError("give only one of --all, --count and --one")
     question = options.question(list_all, count) if list_all or count or one else None
-    entries = sweep_options.rows(backends, settings)
-    if sizes is not None:
-        if kind is not None or file == "-":
-            raise click.UsageError("a sweep reads FILE for each size; name a file with its ending")
-        sweep_options.check_outputs(outputs)
-        with progress() as report:
-            swept = compare_backends(
-                file,
-                entries,
-                question=question,
-                sizes=sizes,
-                repeats=repeats,
-                parameters=parameters,
-                progress=lambda stats: report(sweep_options.position(stats)),
-                **keywords,
-            )
-        return _report_sweep(swept, measures, outputs, as_json)
-    if repeats > 1 or measures or len(outputs) > 1:
-        raise click.UsageError("--repeats, --measure and a second -o are for a sweep; add --sizes")
-    if outputs and Path(outputs[0]).suffix.lower() in ENDINGS:
-        raise click.UsageError(f"{outputs[0]} is for a sweep; add --sizes, if only with one size")
-    _, as_json = ending_of(outputs[0] if outputs else None, as_json)
-    statement = read_in_time(file, parameters, kind, as_json, keywords)
-    statement.check_question(question)
-    with blaming(statement.source), destination(outputs[0] if outputs else None) as stream:
-        with progress() as report:
-            outcome = compare_backends(
-                statement.model, entries, question=question, progress=report, **keywords
-            )
-        print(_as_json(outcome) if as_json else outcome, file=stream)
-    return exit_status(outcome.status, outcome.complete) if outcome.agree else Exit.DISAGREE
+    solvers = compare_options.rows(backends, settings)
+    (file, own), *others = instances = compare_options.instances(files, kind)
+    many, sweeping = bool(others) or any(map(is_folder, files)), keywords["sizes"] is not None
+    if measures and not sweeping:
+        raise click.UsageError("--measure is for a sweep; add --sizes")
+    if many and sweeping:
+        raise click.UsageError(f"--sizes varies one model; for several, write as in {file}:n=4..8")
+    of_a_study = [
+        *(many, sweeping, clock, report, keywords["journal"], keywords["memory_limit"]),
+        keywords["repeats"] > 1,
+        outputs[1:],
+        *(Path(each).suffix.lower() in ENDINGS for each in outputs),
+        *map(reads_for_itself, [*settings.values(), *({"backend": x} for x in backends or ())]),
+    ]
+    if not any(of_a_study):
+        output = outputs[0] if outputs else None
+        _, as_json = ending_of(output, as_json)
+        statement = read_in_time(file, parameters | own, kind, as_json, keywords)
+        statement.check_question(question)
+        with blaming(statement.source), destination(output) as stream:
+            with progress() as show:
+                outcome = compare_backends(
+                    statement.model, solvers, question=question, progress=show, **keywords
+                )
+            print(_as_json(outcome) if as_json else outcome, file=stream)
+        return exit_status(outcome.status, outcome.complete) if outcome.agree else Exit.DISAGREE
+
+    if kind is not None or file == "-":
+        raise click.UsageError("each run reads its file again; name a file with its ending")
+    compare_options.check_outputs(outputs, report)
+    with progress() as show:
+        study: Study = compare_backends(
+            file if sweeping else instances,
+            solvers,
+            question=question,
+            parameters=parameters | own if sweeping else parameters,
+            progress=lambda stats: show(compare_options.position(stats)),
+            **keywords,
+        ).timed(clock or "wall")
+    _write(study, measures, outputs, report, as_json)
+    return _exit_status(study)
 
 
-def _report_sweep(swept: Sweep, measures: list[str], outputs: list[str], as_json: bool) -> Exit:
-    for path in outputs:  # first, so that a closed pipe cannot lose them
-        swept.save(path, *measures)
-    if as_json:
-        for run in swept.runs:
-            print(_as_json(run.comparison, size=run.size, seed=run.seed))
-    else:
-        print(swept.table(*measures))
-    if not swept.agree:
+def _write(
+    study: Study, measures: list[str], outputs: list[str], report: str | None, as_json: bool
+) -> None:
+    """The files first, so that a closed pipe cannot lose them."""
+
+    def lines() -> str:
+        return "\n".join(_as_json(run.comparison, **study.place(run)) for run in study.runs)
+
+    for path in outputs:
+        if Path(path).suffix.lower() in JSON_ENDINGS:
+            write_file(path, lines() + "\n")
+        else:
+            study.save(path, *measures)
+    if report is not None:
+        with progress("drawing"):
+            study.report(report)
+    print(lines() if as_json else study.table(*measures))
+
+
+def _exit_status(study: Study) -> Exit:
+    """Among many instances, one with no solution is as well answered as any."""
+    comparisons = [run.comparison for run in study.runs]
+    if not study.agree:
         return Exit.DISAGREE
-    return max(exit_status(run.comparison.status, run.comparison.complete) for run in swept.runs)
+    if any(row.status == "error" for each in comparisons for row in each):
+        return Exit.BAD_INPUT
+    if isinstance(study, Sweep):
+        return max(exit_status(each.status, each.complete) for each in comparisons)
+    return Exit.SOLVED if study.complete else Exit.CUT_SHORT
 
 
 def _as_json(outcome: Comparison, **fields: Any) -> str:

@@ -36,6 +36,10 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 
 def named_values(context: click.Context, option: click.Option, given: list[str]) -> dict[str, Any]:
+    return values_in(given)
+
+
+def values_in(given: list[str]) -> dict[str, Any]:
     parameters = {}
     for pair in given:
         name, equals, text = pair.partition("=")
@@ -167,10 +171,7 @@ def _data_as_a_parameter(command: Callable[..., Any]) -> Callable[..., Any]:
     return run
 
 
-model_file = together(
-    _data_as_a_parameter,
-    click.argument("file"),
-    click.argument("data", nargs=-1),
+model_options = together(
     click.option(
         "-p",
         "--parameter",
@@ -186,6 +187,9 @@ model_file = together(
         type=click.Choice(list(READERS), case_sensitive=False),
         help="The kind of FILE, where its name does not say.",
     ),
+)
+model_file = together(
+    _data_as_a_parameter, click.argument("file"), click.argument("data", nargs=-1), model_options
 )
 
 

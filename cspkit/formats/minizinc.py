@@ -1,14 +1,15 @@
 """MiniZinc models, flattened by the `minizinc` program; and telling that program about cspkit."""
 
 import json
+import re
 import shlex
 import shutil
 import subprocess
 import sys
 import warnings
 import weakref
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from importlib.metadata import version
@@ -21,7 +22,7 @@ from uuid import uuid4
 from cspkit.backends.registry import BACKENDS
 from cspkit.budget import keep_time
 from cspkit.errors import CspError, InputError
-from cspkit.files import FilePath, write_file
+from cspkit.files import FilePath, make_folder, write_file
 from cspkit.formats.flatzinc import reader
 from cspkit.formats.statement import Statement, check_parameters
 from cspkit.formats.unpack import model_text
@@ -37,11 +38,8 @@ def register(folder: FilePath | None = None, identity: str = "org.cspkit.cspkit"
     Given a file, MiniZinc still prefers a configuration that it knows with the same `identity`.
     """
     if folder is None:
-        folder = json.loads(_minizinc("--config-dirs")[0])["userSolverConfigDir"]
-    try:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot be made a folder: {error.strerror}", folder) from None
+        folder = json.loads(ask("--config-dirs")[0])["userSolverConfigDir"]
+    make_folder(folder)
     backends = ":".join(["opt", "auto", *BACKENDS])
     configuration = {
         "id": identity,
@@ -76,9 +74,6 @@ def _executable(folder: Path) -> str | list[str]:
 
 def read(text: str, source: str, parameters: Mapping[str, Any], located: bool = False) -> Statement:
     """`data` is a data file or several, `free` is as for FlatZinc, and the rest are the model's."""
-    given = dict(parameters)
-    data, free = given.pop("data", []), given.pop("free", False)
-    files = [data] if isinstance(data, str | PathLike) else list(data)
     with TemporaryDirectory() as scratch:
         model, flat, layout = (Path(scratch, f"model.{end}") for end in ("mzn", "fzn", "ozn"))
         if source.endswith(".mzn"):
@@ -86,26 +81,59 @@ def read(text: str, source: str, parameters: Mapping[str, Any], located: bool = 
         else:  # it was piped or packed
             write_file(model, text)
         options = ["-c", "--solver", register_for_now(scratch), "-I", Path(source).parent, model]
-        options += [Path(file).absolute() for file in files]
-        if given:  # MiniZinc ignores JSON that it has no use for
-            interface, _ = _minizinc(*options, "--model-interface-only")
-            check_parameters(given, json.loads(interface)["input"], source)
-            write_file(values := Path(scratch, "given.json"), json.dumps(given, default=_as_json))
-            options.append(values)
-        _, remarks = _minizinc(
-            *options, "--fzn", flat, "--ozn", layout, *["--keep-paths"] * located
-        )
+        options = with_data(options, parameters, source, scratch)
+        _, remarks = ask(*options, "--fzn", flat, "--ozn", layout, *["--keep-paths"] * located)
         flattened, output_model = model_text(flat), model_text(layout)
     if remarks and not located:
         warnings.warn(f"MiniZinc says: {remarks}", stacklevel=2)
     try:
-        statement = reader.read(flattened, f"{source}, flattened", {"free": free})
+        free = {"free": parameters.get("free", False)}
+        statement = reader.read(flattened, f"{source}, flattened", free)
     except InputError as error:
         raise InputError(error.message, source) from None
     if not (located or flattened[MOST_LOCATED:]) and source.endswith(".mzn"):
         statement = replace(statement, located=partial(read, text, source, parameters, True))
     assert statement.show is not None
     return replace(statement, show=_Layout(statement.show, output_model))
+
+
+def data_files(parameters: Mapping[str, Any]) -> list[Path]:
+    data = parameters.get("data", [])
+    try:
+        return list(map(Path, [data] if isinstance(data, str | PathLike) else data))
+    except TypeError:
+        raise InputError(f"data must name a file, or list some, not {data!r}") from None
+
+
+def with_data(
+    options: Sequence[Any],
+    parameters: Mapping[str, Any],
+    source: str,
+    scratch: FilePath,
+    program: Sequence[str] | None = None,
+) -> list[Any]:
+    """The options that name a model, and after them its data files and its other parameters."""
+    options = [*options, *(file.absolute() for file in data_files(parameters))]
+    given = {name: value for name, value in parameters.items() if name not in ("data", "free")}
+    if given:  # MiniZinc ignores JSON that it has no use for
+        interface, _ = ask(*options, "--model-interface-only", program=program)
+        check_parameters(given, json.loads(interface)["input"], source)
+        write_file(values := Path(scratch, "given.json"), json.dumps(given, default=_as_json))
+        options.append(values)
+    return list(options)
+
+
+def with_includes(files: Iterable[Path]) -> list[Path]:
+    """The files and, after them, those beside them that they include."""
+    found = {file.resolve(): file for file in files}
+    for file in (pending := list(found.values())):
+        with suppress(OSError, ValueError):  # reading the model will say what is wrong
+            text = file.read_text("utf-8", "replace") if file.suffix == ".mzn" else ""
+            for name in re.findall(r'%.*|\binclude\s*"([^"]+)"', text):
+                for other in file.parent / name, pending[0].parent / name:
+                    if other.is_file() and found.setdefault(other.resolve(), other) is other:
+                        pending.append(other)
+    return pending
 
 
 def _as_json(value: Any) -> Any:
@@ -131,7 +159,7 @@ class _Layout:
         write_file(layout := scratch / "model.ozn", self.output_model)
         errors = held.enter_context(open(scratch / "errors", "wb"))  # noqa: SIM115
         options = "--ozn-file", layout, "--non-unique", "--soln-sep", self.separator
-        process = held.enter_context(_started(*options, stdin=subprocess.PIPE, stderr=errors))
+        process = held.enter_context(started(*options, stdin=subprocess.PIPE, stderr=errors))
         held.callback(process.kill)
         return process, scratch / "errors"
 
@@ -147,21 +175,26 @@ class _Layout:
         raise InputError(f"MiniZinc says: {errors.read_text('utf-8', 'replace').strip()}")
 
 
-def _started(*arguments: Any, **streams: Any) -> "subprocess.Popen[str]":
-    if (program := shutil.which("minizinc")) is None:
+def started(
+    *arguments: Any, program: Sequence[str] | None = None, **streams: Any
+) -> "subprocess.Popen[str]":
+    """`program` is a command to run in place of `minizinc`."""
+    name, *words = program or ["minizinc"]
+    if (found := shutil.which(name)) is None:
         raise CspError(
-            "this needs the minizinc program on the PATH; install it from "
+            f"this needs the {name} program on the PATH; install MiniZinc from "
             "https://www.minizinc.org, or with `apt install minizinc` or `brew install minizinc`"
         )
-    command = [program, *arguments]
+    command = [found, *words, *arguments]
     return subprocess.Popen(
         command, stdout=subprocess.PIPE, encoding="utf-8", errors="replace", **streams
     )
 
 
-def _minizinc(*arguments: Any) -> tuple[str, str]:
+def ask(*arguments: Any, program: Sequence[str] | None = None) -> tuple[str, str]:
     """What it prints, and its warnings. It stops with the budget in force."""
-    with _started(*arguments, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+    streams = {"stdin": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    with started(*arguments, program=program, **streams) as process:
         try:
             while True:
                 try:

@@ -38,6 +38,8 @@ class Solver:
         self._model, self._options = model, Options.of(keywords)
         self._prepared = Prepared(freeze(model), self._options)
         self.stats = Stats()
+        # Told of each new objective or bound in `solve`. Unlike `on_improve`, it costs no check.
+        self.on_standing: Callable[[Stats], None] | None = None
 
     def solve(
         self,
@@ -61,7 +63,7 @@ class Solver:
             if problem.objective is None:
                 best, complete = self._satisfy(prepared, query, budget)
                 return Result(problem, best, complete, budget.stats)
-            standing = Standing(problem, budget.stats)
+            standing = Standing(problem, budget.stats, self.on_standing)
             with (
                 suppress(LimitReached),
                 closing(self._improve(prepared, query, standing, budget)) as found,

@@ -1,6 +1,7 @@
 """How an optimisation stands: the best solution so far, and the bound that none can pass."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 from cspkit.budget import Stats
@@ -21,11 +22,13 @@ def plain_bound(problem: Problem) -> Any:
 class Standing:
     """It keeps `stats.objective` and `stats.bound`, between which the optimum lies."""
 
-    def __init__(self, problem: Problem, stats: Stats) -> None:
+    def __init__(
+        self, problem: Problem, stats: Stats, on_change: Callable[[Stats], None] | None = None
+    ) -> None:
         assert problem.objective is not None
         self.problem, self.goal, self.stats = problem, problem.objective, stats
         self.best: Codes | None = None
-        self._finished = False
+        self._finished, self._changed = False, on_change or (lambda stats: None)
 
     @property
     def settled(self) -> bool:
@@ -40,6 +43,7 @@ class Standing:
         if value is None or not (self.best is None or self._beats(value, self.stats.objective)):
             return False
         self.best, self.stats.objective = codes, value
+        self._changed(self.stats)
         return True
 
     def tighten(self, bound: Any) -> None:
@@ -49,6 +53,7 @@ class Standing:
             bound = stats.objective
         if stats.bound is None or self._beats(stats.bound, bound):
             stats.bound = bound
+            self._changed(stats)
 
     def finish(self) -> None:
         """The search has ended, so the best is the optimum, or else there is no solution."""

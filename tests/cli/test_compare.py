@@ -63,5 +63,4 @@ def test_every_backend_answers_whether_or_not_it_can_use_workers(cli):
 def test_a_table_is_not_written_under_another_formats_name(cli, tmp_path):
     for command in SIX, ("explain", "australia", "--structure"):
         assert cli(*command, "-o", tmp_path / "a.jpg").returncode == 2
-    assert cli(*SIX, "-o", tmp_path / "a.csv").returncode == 2
     assert not list(tmp_path.iterdir())

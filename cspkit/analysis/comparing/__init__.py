@@ -1,1 +1,1 @@
-"""Putting one question to several backends, on one model or on a family of them."""
+"""Putting one question to several solvers, on one model or on many."""

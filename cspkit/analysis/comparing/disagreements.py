@@ -1,18 +1,19 @@
 """Where runs contradict one another, or the constraints themselves, and a witness to it.
 
-Only a claim can be contradicted. A run that was cut short claims just the solutions it found.
+Only a claim can be contradicted. A run that was cut short claims just the solutions it found,
+and its bound.
 """
 
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import permutations
 from typing import Any
 
 import numpy as np
 
-from cspkit.analysis.comparing.runs import Attempt
+from cspkit.analysis.comparing.runs import Attempt, Row, is_better
 from cspkit.errors import LimitReached
 from cspkit.model.check import are_solutions, broken
 from cspkit.model.domains import Codes
@@ -25,6 +26,7 @@ from cspkit.model.solution import Solution
 class Disagreement:
     message: str
     witness: Solution | None = None  # an assignment that shows who is wrong
+    label: str = ""  # of the row whose claim is in doubt
 
     def __str__(self) -> str:
         return f"{self.message}: {self.witness}" if self.witness else self.message
@@ -40,17 +42,78 @@ def disagreements(
             faults[run.row.label] = fault
     for claimant, other in permutations(runs, 2):
         labels = claimant.row.label, other.row.label
-        if claimant.row.complete and faults.keys().isdisjoint(labels):
+        if faults.keys().isdisjoint(labels):
             for label, fault in _contradicted(problem, claimant, other, question, seconds):
                 faults[label] = fault
                 break
-    return list(faults.values())
+    return [replace(fault, label=label) for label, fault in faults.items()]
+
+
+def disputes(rows: Sequence[Row], expected: Any = None) -> list[Disagreement | None]:
+    """For each of the rows on one model, by their figures alone, what speaks against it.
+
+    `expected` is "sat", "unsat", or the optimum or count.
+    """
+    faults = [_unexpected(row, expected) for row in rows]
+    others = [row for row, fault in zip(rows, faults, strict=True) if not fault]
+    return [
+        Disagreement(message, label=row.label)
+        if (message := fault or _refutation(row, others) or _miscount(row, others))
+        else None
+        for row, fault in zip(rows, faults, strict=True)
+    ]
+
+
+def _refutation(claim: Row, others: Iterable[Row]) -> str | None:
+    """A solution that the claim rules out."""
+    for other in (row for row in others if row.has_solution):
+        if claim.status == "unsat":
+            return f"{claim.label} says that there is no solution, but {other.label} found one"
+        if claim.bound is not None and other.objective is not None:
+            if is_better(other.objective, claim.bound, claim.maximize):
+                said = (
+                    f"{claim.bound} is optimal" if claim.complete else f"{claim.bound} is a bound"
+                )
+                return (
+                    f"{claim.label} says that {said}, but {other.label} reached {other.objective}"
+                )
+    return None
+
+
+def _miscount(claim: Row, others: Iterable[Row]) -> str | None:
+    for other in others:
+        if claim.complete and claim.count is not None and other.count is not None:
+            if other.count > claim.count or (other.complete and other.count != claim.count):
+                theirs = f"{other.label} {'' if other.complete else 'at least '}{other.count:,}"
+                return f"{claim.label} counts {claim.count:,}, {theirs}"
+    return None
+
+
+def _unexpected(row: Row, expected: Any) -> str | None:
+    if row.status == "wrong":
+        return f"{row.label} gave a wrong answer ({row.note})"
+    if expected is None:
+        return None
+    solvable = expected != "unsat" and not (expected == 0 and row.count is not None)
+    if row.status == "unsat" if solvable else row.has_solution:
+        said = "says that there is no solution" if solvable else "found a solution"
+    elif isinstance(expected, str):
+        return None
+    elif row.count is not None and row.count != expected and (row.complete or row.count > expected):
+        said = f"counts {'' if row.complete else 'at least '}{row.count:,}"
+    elif row.objective is not None and is_better(row.objective, expected, row.maximize):
+        said = f"reached {row.objective}"
+    elif row.bound is not None and is_better(expected, row.bound, row.maximize):
+        said = f"says that nothing is better than {row.bound}"
+    else:
+        return None
+    return f"{row.label} {said}, but the expected answer is {expected}"
 
 
 def _own_fault(problem: Problem, run: Attempt) -> Disagreement | None:
     label = run.row.label
-    if run.row.status == "wrong":
-        return Disagreement(f"{label} gave a wrong answer ({run.row.note})")
+    if wrong := _unexpected(run.row, None):
+        return Disagreement(wrong)
     if run.row.count is None or not len(run.found):  # `solve` has checked its own
         return None
     for codes in run.found[~are_solutions(problem, run.found)]:
@@ -71,20 +134,13 @@ def _not_a_solution(problem: Problem, label: str, codes: Codes) -> Disagreement:
 def _contradicted(
     problem: Problem, claimant: Attempt, other: Attempt, question: str, seconds: float
 ) -> Iterator[tuple[str, Disagreement]]:
-    """What `other` has against a finished run, and which of the two is at fault."""
+    """What `other` has against a run, and which of the two is at fault."""
     claim, theirs = claimant.row, other.row
     witness = Solution(problem, other.found[0]) if len(other.found) else None
-    if claim.status == "unsat" and witness:
-        message = f"{claim.label} says that there is no solution, but {theirs.label} found one"
+    if message := _refutation(claim, [theirs] if witness else []):
         yield claim.label, Disagreement(message, witness)
-    elif claim.status == "optimal" and witness and problem.objective:
-        gain = theirs.objective - claim.objective
-        if gain > 0 if problem.objective.maximize else gain < 0:
-            message = (
-                f"{claim.label} says that {claim.objective} is optimal, "
-                f"but {theirs.label} reached {theirs.objective}"
-            )
-            yield claim.label, Disagreement(message, witness)
+    elif not claim.complete:
+        return
     elif question == "all":
         listed = set(map(bytes, claimant.found))
         for codes in other.found:
@@ -92,8 +148,7 @@ def _contradicted(
                 message = f"{claim.label} misses a solution that {theirs.label} found"
                 yield claim.label, Disagreement(message, Solution(problem, codes))
     elif question == "count" and (theirs.count or 0) > (claim.count or 0):
-        at_least = "" if theirs.complete else "at least "
-        counts = f"{claim.label} counts {claim.count:,}, {theirs.label} {at_least}{theirs.count:,}"
+        counts = _miscount(claim, [theirs]) or ""
         counted = _extra_assignment(problem, claimant, other, seconds) if theirs.complete else None
         if counted is None:
             yield claim.label, Disagreement(counts)

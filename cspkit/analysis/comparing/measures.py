@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
-from cspkit.analysis.comparing.runs import Row
+from cspkit.analysis.comparing.runs import FAILURES, Row
 
-MEASURES = ("nodes", "checks", "failures", "seconds", "solvable")
+MEASURES = ("nodes", "checks", "failures", "seconds", "solvable", "objective", "bound")
 
 
 @dataclass(frozen=True)
@@ -22,11 +22,12 @@ class Point:
 
 def measured(size: Any, rows: list[Row], measure: str) -> Point:
     complete = all(row.complete for row in rows)
-    rows = [row for row in rows if row.status != "unsupported"]
-    if not rows:
-        return Point(size, None, 0, 0, False)
-    if measure == "solvable":
+    rows = [row for row in rows if row.status not in (*FAILURES, "unsupported")]
+    if rows and measure == "solvable":
         share = sum(row.status in ("sat", "optimal") for row in rows) / len(rows)
         return Point(size, share, share, share, complete)
-    figures = [getattr(row.stats, measure) for row in rows]
+    sources = rows if measure in ("objective", "bound") else [row.stats for row in rows]
+    figures = [figure for each in sources if (figure := getattr(each, measure)) is not None]
+    if not figures:
+        return Point(size, None, 0, 0, complete)
     return Point(size, median(figures), min(figures), max(figures), complete)

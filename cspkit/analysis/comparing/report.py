@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from html import escape
 
+from cspkit.analysis.comparing import tables
 from cspkit.analysis.comparing.disagreements import Disagreement
 from cspkit.analysis.comparing.runs import Row
 from cspkit.model import display
 from cspkit.model.solution import Solution
 
 HEADER = ("answer", "build s", "solve s", "nodes", "checks")  # after the label
-WORDS = 2  # the columns that hold words come first; the rest are numbers
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,44 +57,21 @@ class Comparison:
         return self.agree
 
     def __repr__(self) -> str:
-        table = self._table()
-        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-        lines = [
-            "  ".join(
-                cell.ljust(width) if column < WORDS else cell.rjust(width)
-                for column, (cell, width) in enumerate(zip(cells, widths, strict=True))
-            ).rstrip()
-            for cells in table
-        ]
-        return "\n".join([*lines, "", *self._remarks()])
+        return tables.as_text([self._table(), *self._remarks()])
 
     def _repr_html_(self) -> str:
-        def line(cells: Sequence[str], tag: str) -> str:
-            sides = ["left"] * WORDS + ["right"] * (len(cells) - WORDS)
-            return "".join(
-                f'<{tag} style="text-align:{side};padding:0.2em 0.6em">{escape(cell)}</{tag}>'
-                for cell, side in zip(cells, sides, strict=True)
-            )
+        return tables.as_html([self._table(), *self._remarks()])
 
-        header, *rows = self._table()
-        body = "".join(f"<tr>{line(cells, 'td')}</tr>" for cells in rows)
-        *notes, verdict = map(escape, self._remarks())
-        return display.block(
-            f"<table><thead><tr>{line(header, 'th')}</tr></thead><tbody>{body}</tbody></table>"
-            + "".join(f"<p>{note}</p>" for note in notes)
-            + f"<p><strong>{verdict}</strong></p>"
-        )
-
-    def _table(self) -> list[tuple[str, ...]]:
+    def _table(self) -> tables.Table:
         """Checks are shown only for the settings of one backend: each counts them its own way."""
-        table = list(map(_cells, self.rows))
+        rows = list(map(_cells, self.rows))
         if len(self.rows) > 1 and len({row.backend for row in self.rows}) == 1:
-            return [("setting", *HEADER), *table]
-        return [cells[:-1] for cells in [("backend", *HEADER), *table]]
+            return tables.Table("", [("setting", *HEADER), *rows], 2)
+        return tables.Table("", [cells[:-1] for cells in [("backend", *HEADER), *rows]], 2)
 
     def _remarks(self) -> list[str]:
         """Refusals, witnesses and, last, the verdict."""
-        remarks = [row.note for row in self.rows if row.status == "unsupported"]
+        remarks = [row.note for row in self.rows if row.note and row.status != "wrong"]
         remarks += map(str, self.disagreements)
         finished = sum(row.complete for row in self.rows)
         subject = f"{self.compared} ({self._reason})" if self._reason else self.compared
@@ -111,10 +87,10 @@ def _cells(row: Row) -> tuple[str, ...]:
     if row.status == "unsupported":
         return row.label, "unsupported", "", "", "", ""
     times = f"{row.build_seconds:.4f}", f"{row.solve_seconds:.4f}"
-    return row.label, _answer(row), *times, f"{row.nodes:,}", f"{row.stats.checks:,}"
+    return row.label, answer(row), *times, f"{row.nodes:,}", f"{row.stats.checks:,}"
 
 
-def _answer(row: Row) -> str:
+def answer(row: Row) -> str:
     if row.count:
         solutions = display.counted(row.count, "solution")
         return solutions if row.complete else f"at least {solutions}"

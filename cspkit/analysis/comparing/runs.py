@@ -1,9 +1,11 @@
 """One backend's part in a comparison: asking it the question, and keeping what it said."""
 
-from collections.abc import Mapping
+import math
+import time
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,17 +20,81 @@ from cspkit.solving.solver import Solver
 MAX_KEPT = 10**7  # values, over all the solutions that one run lists
 
 
+# The statuses of a run that went wrong: its answer broke a constraint, its input was bad, it raised
+# an exception or its process died, it did not stop at the time limit, or it used too much memory.
+FAILURES = ("wrong", "error", "crashed", "killed", "memory")
+
+
+class Moment(NamedTuple):
+    """How an optimisation stood from this time on."""
+
+    seconds: float
+    objective: Any
+    bound: Any
+    maximize: bool
+
+
+class History:
+    """Moments, of which the last is replaced while they come within 1% of one another's time."""
+
+    def __init__(self, started: float, tell: Callable[[Moment], None] | None = None) -> None:
+        self.started, self.tell, self.moments = started, tell, list[Moment]()
+
+    def add(self, objective: Any, bound: Any, maximize: bool) -> None:
+        moments, now = self.moments, time.perf_counter() - self.started
+        moment = Moment(now, objective, bound, maximize)
+        if (objective, bound) == (moments[-1][1:3] if moments else (None, None)):
+            return
+        if len(moments) > 1 and now < 1.01 * moments[-2].seconds:
+            moments[-1] = moment
+        else:
+            moments.append(moment)
+            if self.tell is not None:
+                self.tell(moment)
+
+
+def is_better(one: Any, other: Any, maximize: bool) -> bool:
+    """Floats, which some of MiniZinc's solvers give, may differ by rounding."""
+    if float in (type(one), type(other)) and math.isclose(one, other, rel_tol=1e-6, abs_tol=1e-9):
+        return False
+    return bool(one > other if maximize else one < other)
+
+
 @dataclass(frozen=True)
 class Row:
     """What one backend, or one labelled setting, answered and what that took."""
 
     label: str
-    status: str  # a result's, or `unsupported`, or `wrong` if its answer broke a constraint
+    status: str  # a result's, or `unsupported`, or one of FAILURES
     complete: bool = False  # did it finish the question?
     count: int | None = None  # if it was counting; a lower bound unless complete
     objective: Any = None
-    note: str = ""  # why it was unsupported or wrong
+    note: str = ""  # why it was unsupported, or failed
     stats: Stats = field(default_factory=Stats)
+    bound: Any = None
+    history: Sequence[Moment] = ()
+    read_seconds: float = 0.0  # in a process of its own, where it reads the instance for itself
+    cpu_seconds: float | None = None
+
+    def with_history(self, moments: Sequence[Moment]) -> "Row":
+        """Its objective and bound are those of the last moment."""
+        if not moments:
+            return self
+        _, objective, bound, _ = moments[-1]
+        return replace(self, objective=objective, bound=bound, history=tuple(moments))
+
+    @property
+    def has_solution(self) -> bool:
+        """A run that failed may have found some before that."""
+        return self.status in ("sat", "optimal") or self.objective is not None
+
+    @property
+    def maximize(self) -> bool:
+        return any(moment.maximize for moment in self.history[:1])
+
+    @property
+    def seconds(self) -> float:
+        return self.read_seconds + self.stats.seconds
 
     @property
     def backend(self) -> str:
@@ -56,14 +122,23 @@ class Attempt:
     solver: Solver
 
 
-def run(problem: Problem, label: str, question: str, keywords: Mapping[str, Any]) -> Attempt:
-    solver = Solver(problem, **keywords)
+def run(
+    problem: Problem,
+    label: str,
+    question: str,
+    keywords: Mapping[str, Any],
+    history: History | None = None,
+) -> Attempt:
+    if question != "one":
+        problem = replace(problem, objective=None)
+    solver, cpu = Solver(problem, **keywords), time.process_time()
+    history = history or History(time.perf_counter())
     found: list[Codes] = []
     try:
         if question == "one":
-            row = _solve(solver, label, found)
+            row = _solve(problem, solver, label, found, history)
         elif not is_complete(keywords.get("backend", "auto")):
-            row = _solve(Solver(replace(problem, objective=None), **keywords), label, found)
+            row = _solve(problem, solver, label, found, history)
             row = replace(row, complete=row.status == "unsat")
         else:
             room = MAX_KEPT // max(problem.size, 10) if question == "all" else None
@@ -72,14 +147,21 @@ def run(problem: Problem, label: str, question: str, keywords: Mapping[str, Any]
         row = Row(label, "unsupported", note=str(refusal), stats=solver.stats)
     except WrongAnswer as fault:
         row = Row(label, "wrong", note=str(fault), stats=solver.stats)
+    row = replace(row, cpu_seconds=time.process_time() - cpu)
     return Attempt(row, np.array(found, dtype=np.int64).reshape(len(found), problem.size), solver)
 
 
-def _solve(solver: Solver, label: str, found: list[Codes]) -> Row:
+def _solve(
+    problem: Problem, solver: Solver, label: str, found: list[Codes], history: History
+) -> Row:
+    maximize = bool(problem.objective and problem.objective.maximize)
+    solver.on_standing = lambda stats: history.add(stats.objective, stats.bound, maximize)
     result = solver.solve()
     if result:
         found.append(codes_of(result))
-    return Row(label, result.status, result.complete, None, result.objective, stats=result.stats)
+    history.add(result.objective, result.bound, maximize)
+    row = Row(label, result.status, result.complete, stats=result.stats)
+    return row.with_history(history.moments)
 
 
 def _enumerate(solver: Solver, label: str, found: list[Codes], room: int | None) -> Row:

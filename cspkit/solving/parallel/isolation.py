@@ -91,6 +91,7 @@ def _supervise(call: bytes, time_limit: float, memory_limit: float | None) -> Ou
         (folder / "messages").touch()
         environment = {
             "PYTHONPATH": os.pathsep.join(sys.path),
+            "PYTHONHASHSEED": "0",  # so that sets of strings have one order in every call
             "TMPDIR": scratch,  # so that a killed call leaves no files behind
             "OPENBLAS_NUM_THREADS": "1",  # NumPy's threads would only slow the start
         }

@@ -39,6 +39,17 @@ def test_runs_that_were_cut_short_are_marked():
     assert "cut short" in swept.plot().legends[0].get_texts()[-1].get_text()
 
 
+def test_the_objective_and_its_bound_are_measures():
+    swept = csp.compare("golomb", ["native"], sizes={"n": [4, 5]})
+    for measure in "objective", "bound":
+        assert [point.value for point in swept.series(measure)["native"]] == [6, 11]
+    assert swept.summary()[0]["solved"] == 2 and "| 5 | 11 |" in swept.markdown("objective")
+    assert (
+        csp.compare("queens", ["native"], sizes={"n": [4]}).series("bound")["native"][0].value
+        is None
+    )
+
+
 def test_labels_stay_text(tmp_path):
     label = r"=<b>$\oops$"
     swept = csp.compare("queens", {label: "native"}, sizes={"n": [3, 4]})
@@ -86,7 +97,8 @@ def test_the_command(cli, tmp_path):
 
 
 def test_outputs_are_checked_before_the_work(cli, tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "cspkit.analysis.comparing.plots", None)
+    monkeypatch.delitem(sys.modules, "cspkit.analysis.comparing.plots", raising=False)
+    monkeypatch.setitem(sys.modules, "matplotlib.axes", None)
     for name, cause in [
         ("a.png", "pip install matplotlib"),
         ("a.doc", ".csv"),
