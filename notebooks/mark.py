@@ -154,3 +154,19 @@ def expected_solutions(function):
             return f"should be {wanted:g}, not {answer!r}"
 
     return _verdict(function, product((2, 5, 16), (2, 10), (0, 1), (0.5, 0.25)), fault_in)
+
+
+def par2(function):
+    def definition(times, limit):
+        return (sum(filter(None, times)) + 2 * limit * times.count(None)) / len(times)
+
+    runs = (list(each) for n in (1, 2, 4) for each in product((1, 8, None), repeat=n))
+    return _function(function, product(runs, (10, 60)), definition)
+
+
+def virtual_best(function):
+    def definition(one, other):
+        return [min(filter(None, pair), default=None) for pair in zip(one, other, strict=True)]
+
+    runs = [[list(each) for each in product((1, 8, None), repeat=n)] for n in (1, 2)]
+    return _function(function, (case for each in runs for case in product(each, each)), definition)

@@ -24,7 +24,7 @@ def with_answers(cells):
 
 
 def test_the_course_is_whole():
-    assert len(LESSONS) == 7
+    assert len(LESSONS) == 8
     assert all(path.name in (FOLDER / "README.md").read_text("utf-8") for path in LESSONS)
 
 

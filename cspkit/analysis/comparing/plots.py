@@ -4,13 +4,16 @@ import io
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 from cspkit.analysis.comparing.measures import Point
 from cspkit.analysis.comparing.runs import Row
 from cspkit.errors import CspError
+from cspkit.files import FilePath, replacing
 
 try:
+    from matplotlib import rc_context
     from matplotlib.axes import Axes
     from matplotlib.axis import Axis
     from matplotlib.figure import Figure
@@ -33,6 +36,13 @@ class Plot(Figure):
         picture = io.BytesIO()
         self.savefig(picture, format="png")
         return picture.getvalue()
+
+
+def save(figure: Figure, *paths: FilePath) -> None:
+    """With TrueType fonts, as publishers refuse matplotlib's default kind."""
+    for path in paths:
+        with replacing(path) as scratch, rc_context({"pdf.fonttype": 42}):
+            figure.savefig(scratch, format=Path(path).suffix[1:].lower(), dpi=150)
 
 
 def sweep(parameter: str, panels: Mapping[str, Mapping[str, Sequence[Point]]]) -> Figure:
@@ -62,7 +72,7 @@ def cactus(times: Mapping[str, Times], limit: float, unit: str) -> Figure:
     runs = max(map(len, times.values()))
     axes.set(xlabel=f"runs solved, of {runs:,}", ylabel=unit, xlim=(0, runs * 1.02 + 0.1))
     axes.set(yscale="log", ylim=_span(times.values(), limit))
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.xaxis.set_major_locator(_whole_numbers())
     _plain_numbers(axes.yaxis)
     return _with_legend(figure, keys)
 
@@ -106,6 +116,8 @@ def objective(instance: str, rows: Mapping[str, Sequence[Row]]) -> Figure:
                 bounds.append(
                     (steps, _style(number, drawstyle="steps-post", marker="", ls="--", lw=1))
                 )
+        if label not in keys:
+            keys[f"{label} (no solution)"] = Line2D([], [], **_style(number))
     low, high = axes.get_ylim()
     reach = max(abs(low), abs(high), high - low)  # a bound further off would flatten the rest
     near = [x for steps, _ in bounds for x in steps[1] if low - reach <= x <= high + reach]
@@ -119,7 +131,7 @@ def objective(instance: str, rows: Mapping[str, Sequence[Row]]) -> Figure:
         keys["proved optimal"] = Line2D([], [], color="grey", marker="*", ms=13, ls="")
     axes.set(xlabel="seconds", ylabel="objective", xscale="log")
     axes.set_title(instance, parse_math=False)
-    axes.yaxis.set_major_locator(MaxNLocator(8, integer=True))
+    axes.yaxis.set_major_locator(_whole_numbers())
     axes.yaxis.set_major_formatter("{x:,.12g}")
     _plain_numbers(axes.xaxis)
     return _with_legend(figure, keys)
@@ -145,6 +157,10 @@ def _single(width: float, height: float) -> tuple[Figure, Axes]:
 def _style(number: int, **more: Any) -> dict[str, Any]:
     colour, marker = COLOURS[number % len(COLOURS)], MARKERS[number % len(MARKERS)]
     return {"color": colour, "marker": marker, **more}
+
+
+def _whole_numbers() -> MaxNLocator:
+    return MaxNLocator(steps=[1, 2, 5, 10], integer=True)
 
 
 def _span(times: Iterable[Times], limit: float) -> tuple[float, float]:
@@ -199,7 +215,7 @@ def _label(axes: Axes, parameter: str, measure: str, points: Sequence[Point]) ->
     if measure == "solvable":
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     elif measure in ("objective", "bound"):
-        axes.yaxis.set_major_locator(MaxNLocator(8, integer=True))
+        axes.yaxis.set_major_locator(_whole_numbers())
     elif all(point.low > 0 for point in points if point.value is not None):
         axes.set_yscale("log")
         _plain_numbers(axes.yaxis)
@@ -208,4 +224,4 @@ def _label(axes: Axes, parameter: str, measure: str, points: Sequence[Point]) ->
         axes.set_ylim(bottom=0)
         _plain_numbers(axes.yaxis)
     if all(isinstance(point.size, int) for point in points):
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.xaxis.set_major_locator(_whole_numbers())

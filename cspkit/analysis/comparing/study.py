@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from pathlib import Path
 from statistics import fmean, geometric_mean, median
 from typing import TYPE_CHECKING, Any, Self
 
@@ -21,7 +20,6 @@ from cspkit.files import (
     csv_text,
     ending_among,
     make_folder,
-    replacing,
     write_file,
 )
 from cspkit.model.display import counted, listing
@@ -270,7 +268,9 @@ class Study:
         """Write the runs as CSV, the tables or the plot, as the name's ending says."""
         ending = ending_among(path, (*ENDINGS, *TEXT_ENDINGS))
         if ending in saving.ENDINGS:
-            _save(self._plot(*measures), path)
+            from cspkit.analysis.comparing import plots
+
+            plots.save(self._plot(*measures), path)
         elif ending == ".csv":
             write_file(path, self.csv())
         else:
@@ -279,6 +279,8 @@ class Study:
 
     def report(self, folder: FilePath) -> None:
         """Write every table and plot into a folder."""
+        from cspkit.analysis.comparing import plots
+
         folder = make_folder(folder)
         write_file(folder / "runs.csv", self.csv())
         write_file(folder / "summary.csv", _csv(self.summary()))
@@ -297,13 +299,7 @@ class Study:
         figures += [(f"objective {x}", partial(self.objective, x)) for x in self._optimised]
         names = distinct(_file_name(name) for name, _ in figures)
         for name, (_, draw) in zip(names, figures, strict=True):
-            _save(draw(), *(folder / f"{_file_name(name)}{end}" for end in (".pdf", ".png")))
-
-
-def _save(figure: "Figure", *paths: FilePath) -> None:
-    for path in paths:
-        with replacing(path) as scratch:
-            figure.savefig(scratch, format=Path(path).suffix[1:].lower(), dpi=150)
+            plots.save(draw(), *(folder / f"{_file_name(name)}{end}" for end in (".pdf", ".png")))
 
 
 def _file_name(name: str) -> str:
