@@ -121,7 +121,7 @@ def _write(
     """The files first, so that a closed pipe cannot lose them."""
 
     def lines() -> str:
-        return "\n".join(_as_json(run.comparison, **study.place(run)) for run in study.runs)
+        return "\n".join(_as_json(run.comparison, **study.first_columns(run)) for run in study.runs)
 
     for path in outputs:
         if Path(path).suffix.lower() in JSON_ENDINGS:

@@ -1,28 +1,22 @@
 """`compare`: one question put to several backends, whose answers must not contradict."""
 
-import math
-import os
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterable, Mapping
 from itertools import product
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any, Unpack, overload
 
-from cspkit.analysis.comparing import instances, minizinc_runs, solvers
-from cspkit.analysis.comparing.disagreements import disagreements, disputes
-from cspkit.analysis.comparing.instances import Family, Instance, Sizes
-from cspkit.analysis.comparing.report import Comparison
-from cspkit.analysis.comparing.runs import Attempt, Row, run
+from cspkit.analysis.comparing import instances, solvers
+from cspkit.analysis.comparing.disagreements import disagreements
+from cspkit.analysis.comparing.instances import Family, Sizes
+from cspkit.analysis.comparing.plans import Plan
+from cspkit.analysis.comparing.report import COMPARED, Comparison
+from cspkit.analysis.comparing.runs import Attempt, run
 from cspkit.analysis.comparing.solvers import Backends, Solvers
-from cspkit.analysis.comparing.study import Run, Study
+from cspkit.analysis.comparing.study import Study
 from cspkit.analysis.comparing.sweep import Sweep
 from cspkit.backends.registry import is_complete
-from cspkit.budget import Stats
 from cspkit.errors import LimitReached, ModelError, Unsupported
 from cspkit.files import FilePath
-from cspkit.formats.python import blaming
-from cspkit.model.display import listing
 from cspkit.model.model import Model, freeze
 from cspkit.model.problem import Problem
 from cspkit.solving.options import Keywords, Options
@@ -37,8 +31,6 @@ INCOMPLETE_PATIENCE = 0.5  # a search that proves nothing often runs for as long
 
 SCOUTING = 1.0  # seconds to spend on learning how many solutions there are
 LISTED = 1000  # the most solutions that are compared one by one, unless asked
-
-COMPARED = {"all": "solution sets", "count": "counts", "one": "satisfiability"}
 
 
 @overload
@@ -127,138 +119,24 @@ def compare(
         name, found = instances.sized(model, sizes, parameters or {}, most)
     shared: Any = {key: x for key, x in keywords.items() if key not in ("workers", "executor")}
     chosen = solvers.labelled(backends, shared)
-    options = Options.of(_among(keywords, "workers", "executor", "seed", "progress"))
+    own = "workers", "executor", "seed", "progress"
+    options = Options(**{name: x for name, x in dict[str, Any](keywords).items() if name in own})
     first = options.seed or 0
     unseeded = sizes is None and repeats == 1 and options.seed is None
-    plan = list(product(found, [None] if unseeded else range(first, first + repeats)))
-    for own in chosen.values():  # the same limit for all, whichever of them runs first
-        own["time_limit"] = LIMIT if own.get("time_limit") is None else float(own["time_limit"])
+    seeds = [None] if unseeded else range(first, first + repeats)
+    for each in chosen.values():  # the same limit for all, whichever of them runs first
+        each["time_limit"] = LIMIT if each.get("time_limit") is None else float(each["time_limit"])
+    plan = Plan(list(product(found, seeds)), chosen, question or "one", options)
     if sizes is None or apart or any(map(solvers.reads_for_itself, chosen.values())):
-        runs = _apart(plan, chosen, question or "one", options, journal, memory_limit, expected)
+        runs = plan.apart(journal, memory_limit, expected or {})
     else:
-        runs = _here(plan, chosen, question or "one", options)
-    limit = max(own["time_limit"] for own in chosen.values())
+        runs = plan.here(_compare)
+    limit = max(each["time_limit"] for each in chosen.values())
     return Study(runs, limit) if sizes is None else Sweep(runs, limit, parameter=name)
 
 
-Plan = Sequence[tuple[Instance, int | None]]
-
-
-def _among(keywords: Mapping[str, Any], *names: str) -> Any:
-    return {name: keywords[name] for name in names if name in keywords}
-
-
-def _seeded(settings: Mapping[str, Any], seed: int | None, options: Options) -> dict[str, Any]:
-    """A solver's own seed counts up with the repeats, as the shared one does."""
-    if seed is None:
-        return dict(settings)
-    return {**settings, "seed": int((settings.get("seed") or 0) + seed - (options.seed or 0))}
-
-
-def _tell(options: Options, stats: Stats, model: int, plan: Plan) -> None:
-    if options.progress is not None:
-        place = {"model": min(model, len(plan)), "models": len(plan)}
-        options.progress(replace(stats, details={**stats.details, **place}))
-
-
-def _here(plan: Plan, chosen: Solvers, question: str, options: Options) -> list[Run]:
-    """In this process, where each model is built once for all the solvers."""
-    runs: list[Run] = []
-
-    def progress(stats: Stats) -> None:
-        _tell(options, stats, len(runs) + 1, plan)
-
-    shared = {"workers": options.workers, "executor": options.executor}
-    for instance, seed in plan:
-        progress(Stats())  # a quick search ends before it first reports
-        statement, seeded = instance.seeded(partial(instance.read, question=question), seed)
-        settings = {
-            label: shared | _seeded(own, seed, options) | {"progress": progress}
-            for label, own in chosen.items()
-        }
-        with blaming(statement.source):
-            comparison = _compare(statement.model, settings, question, None)
-        runs.append(Run(instance.label, seed, comparison, instance.size, seeded))
-    return runs
-
-
-def _apart(
-    plan: Plan,
-    chosen: Solvers,
-    question: str,
-    options: Options,
-    journal: FilePath | None,
-    memory_limit: float | None,
-    expected: Mapping[str, Any] | None,
-) -> list[Run]:
-    """With a process for each solver on each instance."""
-    from cspkit.analysis.comparing.processes import Job, make
-
-    _check_apart(plan, chosen, question, memory_limit, expected or {})
-    commands = {
-        label: minizinc_runs.Command.of(own) if minizinc_runs.is_named(own) else None
-        for label, own in chosen.items()
-    }
-    for own in chosen.values():
-        own.pop("progress", None)
-    jobs = [
-        Job(instance, label, _seeded(own, seed, options), question, commands[label], os.getcwd())
-        for instance, seed in plan
-        for label, own in chosen.items()
-    ]
-
-    def progress(ended: int) -> None:
-        _tell(options, Stats(), ended // len(chosen) + 1, plan)
-
-    entries = iter(make(jobs, journal, memory_limit, options.workers, options.executor, progress))
-    runs = []
-    for instance, seed in plan:
-        own_entries = [next(entries) for _ in chosen]
-        rows = [entry.row for entry in own_entries]
-        compared = "optima" if any(row.history for row in rows) else COMPARED[question]
-        seeded = any(entry.seeded for entry in own_entries)
-        runs.append(
-            Run(instance.label, seed, Comparison(rows, compared, ()), instance.size, seeded)
-        )
-    return _cross_checked(runs, expected or {})
-
-
-def _check_apart(
-    plan: Plan, chosen: Solvers, question: str, memory_limit: Any, expected: Mapping[str, Any]
-) -> None:
-    if question == "all":
-        raise ModelError("solution sets are compared on one model; on many, ask for the count")
-    limits = {own["time_limit"] for own in chosen.values()}
-    if len(limits) > 1 or not 0 < min(limits) < math.inf:
-        raise ModelError("give all the solvers one time limit, finite and above 0")
-    if memory_limit is not None and not (
-        isinstance(memory_limit, Real) and float(memory_limit) > 0
-    ):
-        raise ModelError(f"memory_limit must be a number of megabytes, not {memory_limit!r}")
-    labels = dict.fromkeys(instance.label for instance, _ in plan)
-    for label, answer in expected.items():
-        if label not in labels:
-            raise ModelError(f"expected names {label!r}, but the instances are {listing(labels)}")
-        if not (isinstance(answer, Real) or answer in ("sat", "unsat")):
-            raise ModelError(f'an expected answer is "sat", "unsat" or a number, not {answer!r}')
-
-
-def _cross_checked(runs: list[Run], expected: Mapping[str, Any]) -> list[Run]:
-    """The runs on one model must agree, whatever their seeds."""
-    rows: dict[str, list[Row]] = {}
-    for each in runs:
-        rows.setdefault(each.model, []).extend(each.comparison)
-    answers = {each.model: expected.get(each.instance) for each in runs}
-    faults = {model: iter(disputes(rows[model], answers[model])) for model in rows}
-    checked = []
-    for each in runs:
-        own = [fault for _ in each.comparison if (fault := next(faults[each.model]))]
-        checked.append(replace(each, comparison=replace(each.comparison, disagreements=own)))
-    return checked
-
-
 def _compare(
-    model: Model | Problem, chosen: Solvers, question: str | None, time_limit: float | None
+    model: Model | Problem, chosen: Solvers, question: str | None, time_limit: float | None = None
 ) -> Comparison:
     for label, settings in chosen.items():
         if solvers.reads_for_itself(settings):

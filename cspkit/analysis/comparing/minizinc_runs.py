@@ -26,6 +26,13 @@ def is_named(settings: Mapping[str, Any]) -> bool:
     return isinstance(name := settings.get("backend"), str) and name.startswith(PREFIX)
 
 
+def check(settings: Mapping[str, Any]) -> None:
+    for name in settings.keys() - {"backend", *OWN, *SHARED}:
+        known = ", ".join(OWN + SHARED[:3])
+        raise ModelError(f"{settings['backend']} takes no {name!r}; its keywords are {known}")
+    Options(**{name: settings[name] for name in settings.keys() & SHARED})
+
+
 @dataclass(frozen=True)
 class Command:
     """How to call one solver."""
@@ -37,18 +44,13 @@ class Command:
 
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> "Command":
-        for name in settings.keys() - {"backend", *OWN, *SHARED}:
-            known = ", ".join(OWN + SHARED[:3])
-            raise ModelError(f"{settings['backend']} takes no {name!r}; its keywords are {known}")
-        shared: Any = {name: settings[name] for name in settings.keys() & SHARED}
-        workers = Options.of(shared).workers
         solver, program = settings["backend"].removeprefix(PREFIX), _words(settings.get("program"))
         try:
             known = json.loads(minizinc.ask("--solver-json", solver, program=program)[0])
         except InputError as error:
             raise InputError(f"{error}; `minizinc --solvers` lists them") from None
         takes = known.get("stdFlags", [])
-        options = ["--solver", solver, *["-p", str(workers)] * ("-p" in takes)]
+        options = ["--solver", solver, *["-p", str(settings.get("workers", 1))] * ("-p" in takes)]
         options += _words(settings.get("flags"))
         return cls(f"{known['name']} {known['version']}", program or None, options, takes)
 

@@ -9,6 +9,7 @@ from cspkit.analysis.comparing.runs import Row
 from cspkit.model import display
 from cspkit.model.solution import Solution
 
+COMPARED = {"all": "solution sets", "count": "counts", "one": "satisfiability"}
 HEADER = ("answer", "build s", "solve s", "nodes", "checks")  # after the label
 
 

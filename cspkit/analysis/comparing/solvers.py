@@ -32,7 +32,9 @@ def labelled(backends: Any, shared: Keywords) -> Solvers:
         own = dict(choice) if isinstance(choice, Mapping) else {"backend": choice}
         labels.append(label_of(own) if label is None else str(label))
         settings.append({**shared, **own})
-        if not minizinc_runs.is_named(settings[-1]):
+        if minizinc_runs.is_named(settings[-1]):
+            minizinc_runs.check(settings[-1])
+        else:
             Options.of(searching(settings[-1]))
     if not labels:
         raise ModelError("there are no backends to compare")

@@ -113,7 +113,7 @@ class Study:
         """A dict for each solver in each run: the lines of the CSV."""
         return [
             {
-                **self.place(run),
+                **self.first_columns(run),
                 "setting": row.label,
                 **_fields(row, "backend status complete count objective"),
                 **_fields(row.stats, "nodes checks failures"),
@@ -144,7 +144,7 @@ class Study:
     def _rows(self) -> Iterator[tuple[Run, Row]]:
         return ((run, row) for run in self.runs for row in run.comparison)
 
-    def place(self, run: Run) -> dict[str, Any]:
+    def first_columns(self, run: Run) -> dict[str, Any]:
         return {"instance": run.instance, "seed": run.seed}
 
     @cached_property
@@ -285,7 +285,11 @@ class Study:
         write_file(folder / "runs.csv", self.csv())
         write_file(folder / "summary.csv", _csv(self.summary()))
         if moments := [
-            {**self.place(run), "setting": row.label, **_fields(each, "seconds objective bound")}
+            {
+                **self.first_columns(run),
+                "setting": row.label,
+                **_fields(each, "seconds objective bound"),
+            }
             for run, row in self._rows()
             for each in row.history
         ]:

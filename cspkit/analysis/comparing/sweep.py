@@ -42,7 +42,7 @@ class Sweep(Study):
 
     _plot = plot
 
-    def place(self, run: Run) -> dict[str, Any]:
+    def first_columns(self, run: Run) -> dict[str, Any]:
         return {"size": run.size, "seed": run.seed}
 
     def _body(self, *measures: str) -> list[Part]:

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import cspkit as csp
-from cspkit.analysis.comparing import processes
+from cspkit.analysis.comparing import journal, processes
 from cspkit.backends.base import Backend
 from cspkit.backends.registry import backend_named
 
@@ -129,7 +129,7 @@ def test_a_study_goes_on_after_a_half_written_line(no_runs):
 def test_other_versions(no_runs, monkeypatch):
     no_runs()
     shutil.copy(SAMPLE, "runs.jsonl")
-    monkeypatch.setattr(csp, "__version__", "99")
+    monkeypatch.setattr(journal, "version", lambda name: "99")
     with pytest.warns(UserWarning, match="runs that cspkit 0.1.0 made"):
         third()
     Path("runs.jsonl").write_text(SAMPLE.read_text().replace('"version": 1', '"version": 2'))
