@@ -105,7 +105,7 @@ def campaign(seconds, seed):
     for number, genre in enumerate(itertools.cycle(pencil.all_genres()), seed):
         if time.process_time() > until:
             break
-        steps += check_puzzle(pencil.generate(genre, "6x6", seed=number).puzzle)
+        steps += check_puzzle(pencil.generate(genre, "6x6", seed=number))
         puzzles += 1
     print(f"{puzzles} pencil puzzles, {steps} steps")
 

@@ -60,7 +60,8 @@ def test_no_step_has_several_rules_where_one_would_do():
     for lines in cell, cell.T:
         model.add(line.sum() == 3 for line in lines)
         model.add(~csp.AllEqual(line[at : at + 3]) for line in lines for at in range(4))
-    known = [*csp.make_puzzle(model, clues=cell, on=cell, seed=1).clues]
+    shown = zip(cell.ravel(), "....11.1...1.1.1.............1.1..1.", strict=True)
+    known = [x == int(digit) for x, digit in shown if digit != "."]
     steps = list(csp.hints(model, cell, assume=known))
     assert {len(step.constraints) for step in steps} > {1}
     check_steps(model, steps, known)
