@@ -1,47 +1,148 @@
-"""Declaring n variables and n `!=`, beside OR-Tools' classic solver. Each run is a new process."""
+"""Declare, solve and read the values of models made of many small constraints, beside OR-Tools'
+classic solver. Each run is a new process, and its imports are not timed.
+"""
 
+import random
 import resource
 import sys
+from itertools import combinations, pairwise
 
 from measure import print_table, timed, timed_process
 
 
-def declare(how: str, n: int) -> float:
-    if how == "classic solver":
-        from ortools.constraint_solver import pywrapcp
-
-        solver = pywrapcp.Solver("ring")
-        make, add = lambda: [solver.IntVar(0, 9, f"x{i}") for i in range(n)], solver.Add
-    else:
+class Ours:
+    def __init__(self):
         import cspkit as csp
 
-        model = csp.Model()
-        make, add = lambda: [model.var(f"x{i}", range(10)) for i in range(n)], model.add
-        if how == "cspkit, array":
-            make = lambda: model.array("x", n, range(10))  # noqa: E731
+        csp.solve(csp.Model())  # its imports
+        self.csp, self.model = csp, csp.Model()
+        self.add = self.model.add
 
-    def work() -> None:
-        x = make()
+    def variables(self, count, values):
+        return [self.model.var(f"x{i}", range(values)) for i in range(count)]
+
+    def first(self, variables):
+        result = self.csp.solve(self.model)
+        return [result[x] for x in variables]
+
+    def every(self, variables):
+        for solution in self.csp.solutions(self.model):
+            yield [solution[x] for x in variables]
+
+
+class Classic:
+    """It takes the variables in order, which is its quickest way with all but the queens."""
+
+    def __init__(self):
+        from ortools.constraint_solver import pywrapcp
+
+        self.solver = pywrapcp.Solver("peer")
+        self.add = self.solver.Add
+
+    def variables(self, count, values):
+        return [self.solver.IntVar(0, values - 1, f"x{i}") for i in range(count)]
+
+    def first(self, variables, middle=False):
+        return next(self.every(variables, middle))
+
+    def every(self, variables, middle=False):
+        solver = self.solver
+        in_order = solver.CHOOSE_FIRST_UNBOUND, solver.ASSIGN_MIN_VALUE
+        for_queens = solver.CHOOSE_MIN_SIZE_LOWEST_MIN, solver.ASSIGN_CENTER_VALUE
+        solver.NewSearch(solver.Phase(variables, *(for_queens if middle else in_order)))
+        while solver.NextSolution():
+            yield [x.Value() for x in variables]
+
+
+def queens(tool, n=150):
+    pairs = list(combinations(range(n), 2))
+
+    def work():
+        q = tool.variables(n, n)
+        for i, j in pairs:
+            tool.add(q[i] != q[j])
+            tool.add(q[i] + i != q[j] + j)
+            tool.add(q[i] - i != q[j] - j)
+        return tool.first(q, middle=True) if isinstance(tool, Classic) else tool.first(q)
+
+    return work, lambda q: all(abs(q[i] - q[j]) not in (0, j - i) for i, j in pairs)
+
+
+def colouring(tool, n=20_000):
+    rng = random.Random(1)
+    edges = [rng.sample(range(n), 2) for _ in range(n * 5 // 2)]
+
+    def work():
+        colour = tool.variables(n, 8)
+        for a, b in edges:
+            tool.add(colour[a] != colour[b])
+        return tool.first(colour)
+
+    return work, lambda colour: all(colour[a] != colour[b] for a, b in edges)
+
+
+def inequalities(tool, n=5_000):
+    rng = random.Random(1)
+    rows = [(*rng.sample(range(n), 3), rng.randint(8, 25)) for _ in range(4 * n)]
+
+    def work():
+        x = tool.variables(n, 10)
+        for a, b, c, most in rows:
+            tool.add(x[a] + 2 * x[b] - x[c] <= most)
+        return tool.first(x)
+
+    return work, lambda x: all(x[a] + 2 * x[b] - x[c] <= most for a, b, c, most in rows)
+
+
+def listing(tool):
+    def work():
+        x = tool.variables(6, 10)
+        for a, b in pairwise(x):
+            tool.add(a != b)
+        return sum(1 for _ in tool.every(x))
+
+    return work, lambda found: found == 10 * 9**5
+
+
+def ring(tool, n=1_000_000):
+    def work():
+        x = tool.variables(n, 10)
         for i in range(n):
-            add(x[i - 1] != x[i])
+            tool.add(x[i - 1] != x[i])
 
-    return timed(work)[0]
+    return work, lambda _: True
 
 
-def main() -> None:
+JOBS = {
+    "150 queens, three `!=` for each pair": queens,
+    "Colouring 20,000 vertices with 50,000 edges": colouring,
+    "20,000 inequalities of three terms on 5,000 variables": inequalities,
+    "Listing 590,490 solutions, and reading their six values": listing,
+    "Only declaring a million variables and a million `!=`": ring,
+}
+
+
+def run_one(tool, job):
+    work, is_right = globals()[job](globals()[tool]())
+    seconds, answer = timed(work)
+    assert is_right(answer)
+    print(seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+
+
+def best_of_three(tool, job):
+    command = [sys.executable, __file__, tool, job.__name__]
+    runs = [timed_process(command, check=True)[1] for _ in range(1 if job is ring else 3)]
+    return min(tuple(map(float, run.stdout.split())) for run in runs)
+
+
+def main():
     rows = []
-    for n in (100_000, 1_000_000):
-        for how in ("classic solver", "cspkit, var", "cspkit, array"):
-            command = [sys.executable, __file__, how, n]
-            runs = [timed_process(command, check=True)[1] for _ in range(3 if n < 10**6 else 1)]
-            seconds, megabytes = min(tuple(map(float, run.stdout.split())) for run in runs)
-            rows.append((f"{n:,}", how, f"{seconds:.2f}", f"{megabytes:.0f}"))
-    print_table(("Size", "Declared with", "Seconds", "Peak MB, imports included"), rows)
+    for name, job in JOBS.items():
+        (theirs, their_peak), (ours, peak) = (best_of_three(t, job) for t in ("Classic", "Ours"))
+        ratio, peaks = f"{theirs / ours:.1f}×", f"{their_peak:.0f}, {peak:.0f}"
+        rows.append((name, f"{theirs:.2f}", f"{ours:.2f}", ratio, peaks))
+    print_table(("Job", "Classic solver, s", "Ours, s", "Faster by", "Peak MB of each"), rows)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) > 1:
-        seconds = declare(sys.argv[1], int(sys.argv[2]))
-        print(seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
-    else:
-        main()
+    run_one(*sys.argv[1:]) if sys.argv[1:] else main()

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from cspkit.budget import Stats
-from cspkit.engine import COMPILED
+from cspkit.compiling import COMPILED
 from cspkit.errors import (
     CspError,
     InputError,

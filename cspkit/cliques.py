@@ -2,11 +2,27 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cspkit.budget import keep_time
 
 Neighbours = Sequence[set[int]] | Mapping[int, set[int]]  # of each vertex, by number
 
 EFFORT = 3_000_000  # set elements that one grower may visit: a fraction of a second
+
+
+def without_lone_edges(edges: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The rows of pairs, less most of those of a large sparse graph that are in no triangle.
+
+    A word sums up each vertex's neighbours, with a bit for each, as a Bloom filter does. If the
+    words at an edge's ends share no bit, then its ends share no neighbour.
+    """
+    for modulus in (64, 61, 59, 53) if len(edges) > 1000 else ():
+        near = np.zeros(edges.max(initial=0) + 1, np.int64)
+        np.bitwise_or.at(near, edges.ravel(), 1 << edges[:, ::-1].ravel() % modulus)
+        edges = edges[near[edges[:, 0]] & near[edges[:, 1]] != 0]
+    return edges
 
 
 class Grower:

@@ -64,7 +64,7 @@ def words_in_the_manual(pages=None):
 
 def arguments(function):
     """Their names and kinds; `=` marks those that may be left out."""
-    if not (inspect.isfunction(function) or inspect.ismethod(function)):
+    if not hasattr(function, "__code__"):  # which a compiled function of ours has too
         return ""
     shown = [
         each.replace(

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable
 
 from cspkit.budget import Budget
-from cspkit.engine import COMPILED
+from cspkit.compiling import COMPILED
 from cspkit.engine.clock import Clock
 
 SLOW = 2.0  # seconds of interpreted search after which the user is told why

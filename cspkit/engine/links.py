@@ -35,7 +35,8 @@ class Links:
         """
         self.memory: list[Any] = []
         count = store.count
-        rows = exclusions[np.lexsort(exclusions.T[::-1])]
+        pairs, gaps = exclusions[:, 0] * count + exclusions[:, 1], exclusions[:, 2]
+        rows = exclusions[np.lexsort((gaps, pairs)) if gaps.any() else pairs.argsort()]
         narrow = np.array([store.width_of(variable) == 1 for variable in range(count)])[rows[:, 1]]
         self._merge_exclusions(store, rows[narrow])
         rows = rows[~narrow]

@@ -39,14 +39,34 @@ cdef inline void* pinned(list memory, object values, str kind) except? NULL:
     PyBuffer_Release(&view)
     return address
 
+cdef inline bint is_row(object values) except -1:
+    return type(values) is tuple and 0 < len(<tuple> values) <= 64 and type(values[0]) is int
+
+cdef inline char* room_for(list memory, tuple values) except NULL:
+    cdef bytearray block = bytearray(8 * len(values))
+    memory.append(block)
+    return block
+
 cdef inline word* words(list memory, object values) except? NULL:
     return <word*> pinned(memory, values, "Q")
 
 cdef inline integer* longs(list memory, object values) except? NULL:
-    return <integer*> pinned(memory, values, "q")
+    if not is_row(values):
+        return <integer*> pinned(memory, values, "q")
+    cdef integer* cells = <integer*> room_for(memory, <tuple> values)
+    cdef Py_ssize_t place
+    for place in range(len(<tuple> values)):
+        cells[place] = (<tuple> values)[place]
+    return cells
 
 cdef inline int* ints(list memory, object values) except? NULL:
-    return <int*> pinned(memory, values, "i")
+    if not is_row(values):
+        return <int*> pinned(memory, values, "i")
+    cdef int* cells = <int*> room_for(memory, <tuple> values)
+    cdef Py_ssize_t place
+    for place in range(len(<tuple> values)):
+        cells[place] = (<tuple> values)[place]
+    return cells
 
 cdef inline double* doubles(list memory, object values) except? NULL:
     return <double*> pinned(memory, values, "d")

@@ -23,7 +23,7 @@ class Propagator:
     def __init__(self, variables: Sequence[int], event: int, rank: int) -> None:
         self.memory: list[Any] = []
         self.scope = list(variables)
-        self.variables: memoryview = ints(self.memory, self.scope)
+        self.variables: memoryview = ints(self.memory, tuple(self.scope))
         self.count = len(self.scope)
         self.event = event  # the least change to one of its variables that should wake it
         self.rank = rank

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,8 @@ from numpy.typing import NDArray
 from cspkit.errors import ModelError
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.domains import Codes, plain
-from cspkit.model.evaluate import evaluate
-from cspkit.model.expressions import Comparison, Expression, Membership, Variable
+from cspkit.model.evaluate import Decoder, evaluate
+from cspkit.model.expressions import Expression, Membership, Variable
 from cspkit.model.model import Model, freeze
 from cspkit.model.problem import Constraint, Problem
 from cspkit.model.solution import Solution, codes_of, covers
@@ -57,22 +58,14 @@ def broken(problem: Problem, codes: Codes) -> list[Constraint]:
     stray = np.flatnonzero(_outside_domains(problem, codes))
     if stray.size:
         return [_in_domain(problem.variables[int(id)]) for id in stray[:10]]
-    known: dict[Expression, Any] = {}
-
-    def assigned(variable: Variable) -> Any:
-        return variable.domain.value(codes.item(variable.id))
-
-    def holds(condition: Expression) -> bool:
-        if type(condition) is Comparison:
-            left, right = condition.operands
-            if type(left) is Variable and type(right) is Variable:  # common, and needs no walk
-                return bool(condition.apply(assigned(left), assigned(right)))
-        packed = _packed_all_different(condition, codes)
-        if packed is not None:
-            return bool(packed)
-        return bool(evaluate(condition, assigned, known))
-
-    return [constraint for constraint in problem.constraints if not holds(constraint.condition)]
+    value, found = Decoder(codes).value, []
+    for constraint in problem.constraints:
+        condition, holds = constraint.condition, None
+        if type(condition) is AllDifferent:
+            holds = _packed_all_different(condition, codes)
+        if not (value(condition) if holds is None else holds):
+            found.append(constraint)
+    return found
 
 
 def are_solutions(problem: Problem, codes: Codes) -> NDArray[np.bool_]:
@@ -91,7 +84,7 @@ def are_solutions(problem: Problem, codes: Codes) -> NDArray[np.bool_]:
 
 def _outside_domains(problem: Problem, codes: Codes) -> NDArray[np.bool_]:
     outside = np.empty(codes.shape, dtype=bool)
-    for domain, run in groupby(problem.blocks, key=lambda block: block.domain):
+    for domain, run in groupby(problem.blocks, key=attrgetter("domain")):
         blocks = list(run)
         columns = (..., slice(blocks[0].first, blocks[-1].first + blocks[-1].size))
         allowed = domain.codes

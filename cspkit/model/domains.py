@@ -54,6 +54,8 @@ class Domain:
         )
         far_out = self.low > LARGEST or self.high < -LARGEST or (span < 2**32 and self._overflows)
         self.direct = self.integer and close and not far_out  # is each value its own code?
+        # Is it the very same, as it is not for True and 1?
+        self.plain = self.direct and (type(values) is range or {*map(type, values)} <= {int})
 
     @property
     def boolean(self) -> bool:
@@ -98,9 +100,9 @@ class Domain:
         return int(value) if self.direct and position is not None else position
 
     def value(self, code: int) -> Any:
-        if not self.direct:
-            return self.values[code]
-        return code if isinstance(self.values, range) else self.values[self._positions[code]]
+        if self.plain:
+            return code
+        return self.values[self._positions[code] if self.direct else code]
 
     @cached_property
     def codes(self) -> Sequence[int]:

@@ -1,37 +1,80 @@
+# cython: binding=True
 """The value of an expression under an assignment, straight from each node's definition."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from cspkit.budget import keep_time
+from cspkit.model.domains import Codes
 from cspkit.model.element import Where
-from cspkit.model.expressions import UNDEFINED, Expression, Variable, is_condition
-from cspkit.model.walk import bottom_up, fold
+from cspkit.model.expressions.base import UNDEFINED, Constant, Expression, Variable, is_condition
+from cspkit.model.expressions.logic import Comparison
+from cspkit.model.walk import bottom_up
+
+DEEPEST = 50  # below this, evaluation does not recurse
 
 
-def value_of(node: Expression, operands: Sequence[Any]) -> Any:
+def value_of(node: Expression, operands: tuple[Any, ...]) -> Any:
     """One node's value. An undefined operand spreads up as far as the nearest condition."""
+    undefined = UNDEFINED
     for operand in operands:
-        if operand is UNDEFINED and not isinstance(node, Where):
-            return False if is_condition(node) else UNDEFINED
+        if operand is undefined and not isinstance(node, Where):
+            return False if is_condition(node) else undefined
     return node.apply(*operands)
 
 
-def evaluate(
-    expression: Expression,
-    assigned: Callable[[Variable], Any],
-    known: dict[Expression, Any] | None = None,
-) -> Any:
-    """The expression's value, or `UNDEFINED`, where `assigned` gives each variable's.
+class Evaluator:
+    """Expressions' values, or `UNDEFINED`, where `assigned` gives each variable's.
 
-    `known` carries the values of shared parts from one call to the next.
+    A part that several expressions share is worked out once, and kept in `known`.
     """
-    return fold(
-        expression,
-        lambda node, operands: (
-            assigned(node) if isinstance(node, Variable) else value_of(node, operands)
-        ),
-        known,
-    )
+
+    def __init__(
+        self, assigned: Callable[[Variable], Any], known: dict[Expression, Any] | None = None
+    ) -> None:
+        self.assigned = assigned
+        self.known = {} if known is None else known
+
+    def value(self, node: Expression, depth: int = 0) -> Any:
+        if type(node) is Variable:
+            return self._variable(node)
+        if type(node) is Constant:
+            return node.value
+        if node in self.known:
+            return self.known[node]
+        if depth == DEEPEST:
+            for below in bottom_up(node, self.known):
+                self.known[below] = self.value(below)
+            return self.known[node]
+        if type(node) is Comparison:  # with no tuple made for its operands
+            comparison: Comparison = node
+            left = self.value(comparison.left, depth + 1)
+            value = value_of(node, (left, self.value(comparison.right, depth + 1)))
+        else:
+            value = value_of(node, tuple([self.value(each, depth + 1) for each in node.operands]))
+        if depth:
+            self.known[node] = value
+            if not len(self.known) & 1023:
+                keep_time()
+        return value
+
+    def _variable(self, variable: Variable) -> Any:
+        return self.assigned(variable)
+
+
+class Decoder(Evaluator):
+    """The same, for a backend's answer."""
+
+    def __init__(self, codes: Codes) -> None:
+        super().__init__(codes.tolist().__getitem__ if len(codes) < 2**20 else codes.item)
+
+    def _variable(self, variable: Variable) -> Any:
+        code = self.assigned(variable.id)  # type: ignore[arg-type]
+        return code if variable.plain else variable.domain.value(code)
+
+
+def evaluate(expression: Expression, assigned: Callable[[Variable], Any]) -> Any:
+    return Evaluator(assigned).value(expression)
 
 
 def scope(expression: Expression) -> list[Variable]:
@@ -53,7 +96,7 @@ def as_function(expression: Expression, variables: Sequence[Variable]) -> Callab
     def function(*given: Any) -> Any:
         values = list(given)
         for node, operands in steps:
-            values.append(value_of(node, [values[slot] for slot in operands]))
+            values.append(value_of(node, tuple([values[slot] for slot in operands])))
         return values[answer]
 
     return function

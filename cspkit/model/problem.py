@@ -114,8 +114,10 @@ class Problem:
 
     def ids(self, items: Any) -> list[int]:
         """The ids of variables given singly, by name, or in arrays and lists; each once."""
-        found = (item for leaf in leaves(items) for item in leaves(self._known(leaf)))
-        return list(dict.fromkeys(self.variable(item).id for item in found))
+        found = []
+        for leaf in leaves(items):
+            found += [leaf] if type(leaf) is Variable else leaves(self._known(leaf))
+        return list(dict.fromkeys([self.variable(item).id for item in found]))
 
     def pairs(self, assignment: Mapping[Any, Any]) -> list[tuple[Variable, Any]]:
         """A mapping keyed by variables, arrays or names, as (variable, value) pairs."""

@@ -28,7 +28,11 @@ class Solution:
         return self._codes is not None
 
     def __getitem__(self, key: Any) -> Any:
-        if type(key) is Variable or isinstance(key := self._problem.find(key), Variable):
+        if type(key) is Variable and key.plain and self._shown is None:  # a listing reads millions
+            codes, problem = self._codes, self._problem
+            if key.owner is problem.variables and key.id < problem.size and codes is not None:
+                return codes.item(key.id)
+        if isinstance(key := self._problem.find(key), Variable):
             return self._value(key)
         if isinstance(key, Expression):
             value = evaluate(key, self._value)

@@ -7,6 +7,7 @@ that is equivalent to it. Equal requests share one helper.
 import math
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 
 from cspkit.backends.flat.form import Clause, Flat, Linear, Member, Primitive, Values
 from cspkit.backends.flat.terms import Affine
@@ -15,7 +16,7 @@ from cspkit.errors import Unsupported
 from cspkit.model.domains import LARGEST, size_of
 
 BIT = range(2)
-MIRRORED = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
+_new_tuple = tuple.__new__  # makes a named tuple in a third of the usual time
 LISTABLE = 2**16  # a domain up to this size may be written out to make a hole in it
 
 
@@ -24,10 +25,50 @@ def overflow(magnitude: int) -> Unsupported:
     return Unsupported(f"its arithmetic needs {bits} bits and would overflow; the limit is 62")
 
 
+def _as_primitive(terms: dict[int, int], relation: str, to: int, literal: int | None) -> Linear:
+    """Of two terms with opposite signs, the positive one comes first."""
+    variables, weights = [], []
+    for variable, weight in terms.items():
+        variables.append(variable)
+        weights.append(weight)
+    if len(weights) == 2 and weights[0] < 0 < weights[1]:
+        variables.reverse()
+        weights.reverse()
+    return _new_tuple(Linear, (tuple(variables), tuple(weights), relation, to, literal))
+
+
+def _first_weight(terms: dict[int, int]) -> int:
+    """That of the variable with the least number."""
+    first, found = None, 0
+    for variable, weight in terms.items():
+        if first is None or variable < first:
+            first, found = variable, weight
+    return found
+
+
+def _least(values: Values) -> int:
+    return values.start if type(values) is range else values[0]  # indexing a range is slow
+
+
+def _most(values: Values) -> int:
+    return values.stop - 1 if type(values) is range else values[-1]
+
+
+def _common_divisor(terms: dict[int, int]) -> int:
+    for weight in terms.values():
+        if weight == 1 or weight == -1:
+            return 1
+    return math.gcd(*terms.values()) or 1
+
+
 class Builder:
     def __init__(self, domains: list[Values]) -> None:
         self.flat = Flat(domains)
-        self.domains = domains
+        self.domains, self.primitives, self.origins = (
+            domains,
+            self.flat.primitives,
+            self.flat.origins,
+        )
         self.declared = len(domains)
         self.origin = -1  # the constraint being flattened
         self.frozen = False  # if set, no domain is narrowed, and relations keep their variables
@@ -70,8 +111,8 @@ class Builder:
         return self.shared[key]
 
     def post(self, primitive: Primitive) -> None:
-        self.flat.primitives.append(primitive)
-        self.flat.origins.append(self.origin)
+        self.primitives.append(primitive)
+        self.origins.append(self.origin)
 
     def fail(self, variable: int | None = None) -> None:
         self.post(Clause(()))
@@ -125,72 +166,65 @@ class Builder:
         self.post(Linear((variable, twin), (1, -1), "==", 0))
         return twin
 
-    def _linear(
-        self, terms: dict[int, int], relation: str, constant: int, literal: int | None = None
-    ) -> Linear:
+    def _linear(self, terms: dict[int, int], relation: str, constant: int) -> Linear:
         magnitude = abs(constant)
         for variable, coefficient in terms.items():
             values = self.domains[variable]
             magnitude += abs(coefficient) * max(-values[0], values[-1], 1)
         if magnitude > LARGEST:
             raise overflow(magnitude)
-        return Linear(tuple(terms), tuple(terms.values()), relation, constant, literal)
+        return _as_primitive(terms, relation, constant, None)
 
     def relate(self, affine: Affine, relation: str, enforce: bool = False) -> int:
         """`affine relation 0`."""
         affine = affine.whole()
-        if relation in (">", ">="):
-            affine, relation = affine.times(-1), relation.replace(">", "<")
-        if relation == "<":
-            affine, relation = affine.plus(1), "<="
         if relation == "!=" and not enforce:
             return ~self.relate(affine, "==")
+        if relation in (">", ">="):
+            affine = affine.times(-1)
+        constant = -affine.constant - (relation in ("<", ">"))
+        relation = relation if relation in ("==", "!=") else "<="
         if self.frozen and enforce and len(affine.terms) > 1:
-            self.post(self._linear(affine.terms, relation, -affine.constant))
+            self.post(self._linear(affine.terms, relation, constant))
             return self.true
-        affine = self.without_fixed(affine)
-        terms, constant = affine.terms, -affine.constant
-        divisor = math.gcd(*terms.values()) or 1
+        terms, low, high, magnitude = {}, 0, 0, 0
+        for variable, weight in affine.terms.items():
+            values = self.domains[variable]
+            least, most = weight * _least(values), weight * _most(values)
+            if least == most:
+                constant -= least
+            else:
+                terms[variable] = weight
+                if weight < 0:
+                    least, most = most, least
+                low, high, magnitude = low + least, high + most, magnitude + max(-least, most)
+        divisor = _common_divisor(terms)
         if relation != "<=" and constant % divisor:
             return self.settle(relation == "!=", enforce)
-        if relation != "<=" and terms and terms[min(terms)] < 0:
-            divisor = -divisor  # so that x == y and y == x are one relation
-        terms, constant = {v: c // divisor for v, c in terms.items()}, constant // divisor
+        if relation != "<=" and _first_weight(terms) < 0:
+            divisor, low, high = -divisor, high, low  # so that x == y and y == x are one relation
+        if divisor != 1:
+            terms = {variable: weight // divisor for variable, weight in terms.items()}
+            constant, low, high = constant // divisor, low // divisor, high // divisor
         if len(terms) == 1:
-            return self._relate_one(*terms.popitem(), relation, constant, enforce)
-        low, high = self.bounds(Affine(terms))
+            variable, weight = terms.popitem()
+            return self._relate_one(variable, weight, relation, constant, enforce)
         if relation == "<=" and not low <= constant < high:
             return self.settle(constant >= high, enforce)
         if relation != "<=" and (low == high or not low <= constant <= high):
             return self.settle((low == high == constant) == (relation == "=="), enforce)
+        if (magnitude := magnitude // abs(divisor) + abs(constant)) > LARGEST:
+            raise overflow(magnitude)
         if enforce:
-            self.post(self._linear(terms, relation, constant))
+            self.post(_as_primitive(terms, relation, constant, None))
             return self.true
-        if relation == "<=" and terms[min(terms)] < 0:  # so that x < y is the negation of x >= y
+        if relation == "<=" and _first_weight(terms) < 0:  # so that x < y is the negation of x >= y
             return ~self.relate(Affine(terms, -constant), ">")
-        return self.define(
-            (relation, frozenset(terms.items()), constant),
-            range(2),
-            lambda literal: self._linear(terms, relation, constant, literal),
-        )
-
-    def difference(self, x: int, y: int, relation: str, gap: int) -> int | None:
-        """What `relate` gives for `x - y relation gap`, sooner; None if that needs more care."""
-        if x > y:
-            x, y, relation, gap = y, x, MIRRORED[relation], -gap
-        one, other = self.domains[x], self.domains[y]
-        if not one[0] - other[-1] < gap < one[-1] - other[0]:
-            return None
-        if one[0] == one[-1] or other[0] == other[-1]:
-            return None
-        kind, gap = "==" if relation in ("==", "!=") else "<=", gap - (relation in ("<", ">="))
-        terms = {x: 1, y: -1}
-        truth = self.define(
-            (kind, frozenset(terms.items()), gap),
-            BIT,
-            lambda literal: self._linear(terms, kind, gap, literal),
-        )
-        return truth if relation in ("==", "<=", "<") else ~truth
+        key = (relation, frozenset(terms.items()), constant)
+        if key not in self.shared:
+            self.shared[key] = self.new(BIT)
+            self.post(_as_primitive(terms, relation, constant, self.shared[key]))
+        return self.shared[key]
 
     def _relate_one(self, variable: int, sign: int, relation: str, to: int, enforce: bool) -> int:
         values = self.domains[variable]
@@ -224,9 +258,7 @@ class Builder:
             return self.true
         if domain == BIT:
             return variable if values[0] == 1 else ~variable
-        return self.define(
-            ("member", variable, values), range(2), lambda truth: Member(variable, values, truth)
-        )
+        return self.define(("member", variable, values), BIT, partial(Member, variable, values))
 
     def exclude(self, variable: int, values: Values) -> int:
         """Require the variable to take none of the values."""
@@ -258,7 +290,7 @@ class Builder:
     def any_of(self, literals: Iterable[int], enforce: bool = False) -> int:
         undecided: dict[int, None] = {}
         for literal in literals:
-            values = self.domains[max(literal, ~literal)]
+            values = self.domains[literal if literal >= 0 else ~literal]
             if ~literal in undecided or (len(values) == 1 and values[0] == (literal >= 0)):
                 return self.true
             if len(values) == 2:
@@ -269,18 +301,17 @@ class Builder:
             (literal,) = undecided
             return self.relate(Affine.truth(~literal), "==", True) if enforce else literal
         if enforce:
-            self.post(Clause(tuple(undecided)))
+            self.post(_new_tuple(Clause, (tuple(undecided),)))
             return self.true
-
-        def tie(truth: int) -> Clause:
+        if (key := ("or", frozenset(undecided))) not in self.shared:
+            truth = self.shared[key] = self.new(BIT)
             for literal in undecided:
                 self.post(Clause((~literal, truth)))
-            return Clause((*undecided, ~truth))
-
-        return self.define(("or", frozenset(undecided)), range(2), tie)
+            self.post(Clause((*undecided, ~truth)))
+        return self.shared[key]
 
     def all_of(self, literals: Iterable[int]) -> int:
-        return ~self.any_of(~literal for literal in literals)
+        return ~self.any_of([~literal for literal in literals])
 
     def require(self, literals: Iterable[int]) -> None:
         for literal in literals:

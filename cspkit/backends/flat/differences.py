@@ -6,7 +6,7 @@ that, but shortest paths through the inequalities do.
 
 import numpy as np
 
-from cspkit.backends.flat.form import Flat, Linear
+from cspkit.backends.flat.form import Flat, Linear, of_kind
 from cspkit.backends.flat.values import intersect
 
 MOST_VARIABLES = 200  # the work grows with the cube of this
@@ -15,16 +15,10 @@ SMALL = 2**40  # sums of such constants are exact as floats
 
 def bound_differences(flat: Flat) -> None:
     """Narrow each variable that an equation makes the difference of two ordered ones."""
-    units = [
-        each
-        for each in flat.primitives
-        if isinstance(each, Linear) and each.literal is None and abs(each.constant) < SMALL
-        if len(each.variables) <= 3 and set(each.coefficients) == {1, -1}
-    ]
-    equations = [each for each in units if each.relation == "==" and len(each.variables) == 3]
-    inequalities = [each for each in units if each.relation == "<=" and len(each.variables) == 2]
+    equations = _of_unit_terms(flat, "==", 3)
+    inequalities = _of_unit_terms(flat, "<=", 2) if equations else []
     ordered = {variable for each in inequalities for variable in each.variables}
-    if not equations or not 0 < len(ordered) <= MOST_VARIABLES:
+    if not 0 < len(ordered) <= MOST_VARIABLES:
         return
     place = {variable: number for number, variable in enumerate(sorted(ordered))}
     most = np.full((len(place), len(place)), np.inf)  # most[a, b] is the most that a - b can be
@@ -46,3 +40,12 @@ def bound_differences(flat: Flat) -> None:
                 low = offset - int(down) if down < np.inf else values[0]
                 high = offset + int(up) if up < np.inf else values[-1]
                 flat.domains[result] = intersect(values, range(low, high + 1)) or values
+
+
+def _of_unit_terms(flat: Flat, relation: str, length: int) -> list[Linear]:
+    return [
+        each
+        for each in of_kind(flat.primitives, Linear)
+        if each.relation == relation and len(each.variables) == length
+        if each.literal is None and abs(each.constant) < SMALL and {*each.coefficients} == {1, -1}
+    ]

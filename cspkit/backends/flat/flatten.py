@@ -8,12 +8,14 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
 
-from cspkit.backends.flat import bits, boxes, logic, shapes, symbols
+from cspkit.backends.flat import boxes, logic, shapes, symbols
 from cspkit.backends.flat.builder import Builder, overflow
 from cspkit.backends.flat.differences import bound_differences
-from cspkit.backends.flat.form import CostScale, Distinct, Flat, Global, Linear, Tuples, Values
+from cspkit.backends.flat.form import CostScale, Distinct, Flat, Global, Tuples, Values
 from cspkit.backends.flat.machines import Machine, Machines
 from cspkit.backends.flat.opaque import post_test
+from cspkit.backends.flat.plain import difference, literals
+from cspkit.backends.flat.shapes import is_unary
 from cspkit.backends.flat.tabulate import Tabulator, combinations
 from cspkit.backends.flat.terms import Affine, Symbol, Term
 from cspkit.backends.flat.translate import Translator, numbers_in, on_integers
@@ -29,7 +31,8 @@ from cspkit.model.constraints.regular import Regular
 from cspkit.model.constraints.scheduling import Cumulative, NoOverlap, NoOverlap2D
 from cspkit.model.constraints.tables import NegativeTable, Table
 from cspkit.model.domains import LARGEST, Domain
-from cspkit.model.expressions import Expression, Kind, Variable
+from cspkit.model.expressions.base import Expression, Kind, Variable
+from cspkit.model.expressions.logic import Comparison, Or
 from cspkit.model.problem import Problem
 from cspkit.model.vectorised import all_different
 
@@ -69,34 +72,38 @@ class Flattener:
         self.builder = Builder(domains)
         self.translator = Translator(self.builder, budget, style.prune, style.direct)
         self.tabulator = Tabulator(self.builder.domains, budget)
+        self.as_declared = style.as_declared
         self.coded_rows: dict[Any, Any] = {}
-        self.machines = Machines(self.builder, self.translator.tick)
+        self.machines = Machines(self.builder)
         self.finds_machines = Machine in style.whole and not style.as_declared
 
     def run(self) -> Flat:
-        builder, constraints = self.builder, self.problem.constraints
-        unary = []
-        for constraint in constraints:
+        builder, flat, constraints = self.builder, self.builder.flat, self.problem.constraints
+        conditions = [constraint.condition for constraint in constraints]
+        unary: list[int] = []
+        others: list[int] = []
+        for number, condition in enumerate(conditions):
             self.translator.tick()
-            unary.append(shapes.is_unary(constraint.condition))
+            (unary if is_unary(condition) else others).append(number)
         # Unary constraints go first: the rest then see smaller domains.
-        for number in sorted(range(len(constraints)), key=lambda number: not unary[number]):
-            if builder.flat.contradiction:
-                return builder.flat
-            builder.origin = number
-            self._begin(frozen=self.style.as_declared and not unary[number])
-            try:
-                self.enforce(constraints[number].condition)
-            except Unsupported as reason:
-                raise Unsupported(f"cannot take {constraints[number]!r}: {reason}") from None
+        for numbers in unary, others:
+            for number in numbers:
+                if flat.contradiction:
+                    return flat
+                builder.origin = number
+                self._begin(self.as_declared and numbers is others)
+                try:
+                    self.enforce(conditions[number])
+                except Unsupported as reason:
+                    raise Unsupported(f"cannot take {constraints[number]!r}: {reason}") from None
         builder.origin = -1
         self.machines.post_cliques()
-        self._begin(frozen=self.style.as_declared)
+        self._begin(frozen=self.as_declared)
         if self.problem.objective is not None and not builder.flat.contradiction:
             self._set_cost(self.problem.objective.expression, self.problem.objective.maximize)
         if not builder.flat.contradiction:
             self._refuse_overflow()
-            if not self.style.as_declared:
+            if not self.as_declared:
                 bound_differences(builder.flat)
             if not self.style.sparse:
                 builder.widen_sparse()
@@ -104,8 +111,10 @@ class Flattener:
 
     def _refuse_overflow(self) -> None:
         """A huge domain is no obstacle once constraints have narrowed it."""
-        for block in self.problem.blocks:
-            if max(-block.domain.low, block.domain.high, block.domain.size) > LARGEST:
+        domains = self.problem.variables.domains
+        huge = {each for each in domains if max(-each.low, each.high, each.size) > LARGEST}
+        for block in self.problem.blocks if huge else ():
+            if block.domain in huge:
                 for id in range(block.first, block.first + block.size):
                     values = self.builder.domains[id]
                     if (largest := max(-values[0], values[-1])) > LARGEST:
@@ -114,7 +123,7 @@ class Flattener:
 
     def _begin(self, frozen: bool) -> None:
         self.builder.frozen = frozen
-        if self.style.as_declared:
+        if self.as_declared:
             self.translator.terms.clear()
             self.builder.shared.clear()
 
@@ -132,7 +141,7 @@ class Flattener:
         self.translator.tick()
         if self._post_directly(root):
             return
-        if self.style.as_declared and self._tabulate(root, TABULATED_AS_DECLARED):
+        if self.as_declared and self._tabulate(root, TABULATED_AS_DECLARED):
             return
         pending, seen = [root], {root}
         while pending:
@@ -143,41 +152,19 @@ class Flattener:
             seen.update(parts)
 
     def _post_directly(self, node: Expression) -> bool:
-        """A short cut for what big models are mostly made of. Returns whether it applied."""
+        """Post the condition if it needs no helper. Returns whether it did."""
+        if type(node) is Comparison:
+            if (total := difference(node)) is not None:
+                self.builder.relate(total, node.relation, True)
+            return total is not None
+        if type(node) is Or:
+            if not self.as_declared and (clause := literals(node)) is not None:
+                self.builder.any_of(clause, True)
+                return True
+            return self.finds_machines and self.machines.post_either_order(node)
         if type(node) is AllDifferent and node.packed is not None:
             return self._post_packed(node, node.packed)
-        if not self.style.as_declared and bits.post_bits(self.builder, node):
-            return True
-        if type(node) is nodes.Or and self.finds_machines:
-            return self.machines.post_either_order(node)
-        if type(node) is not nodes.Comparison:
-            return False
-        if (difference := shapes.as_difference(node.left, node.right)) is not None:
-            return self._post_difference(node.relation, *difference)
-        if self.style.as_declared or (distance := shapes.forbidden_distance(node)) is None:
-            return False
-        if (difference := shapes.as_difference(*distance)) is None:
-            return False
-        x, y, gap = difference
-        return self._post_difference("!=", x, y, gap) and self._post_difference("!=", x, y, -gap)
-
-    def _post_difference(self, relation: str, left: Variable, right: Variable, gap: int) -> bool:
-        """`left - right relation gap`, unless that needs more care. Returns whether it did."""
-        alike = left.domain is right.domain and relation in ("==", "!=") and not gap
-        if left is right or not (alike or (left.domain.direct and right.domain.direct)):
-            return False
-        x, y = self.builder.domains[left.id], self.builder.domains[right.id]
-        if max(-x[0], x[-1], -y[0], y[-1], abs(gap)) > LARGEST // 4:
-            return False
-        if (x[0] == x[-1] or y[0] == y[-1]) and not self.builder.frozen:
-            return False  # it comes down to narrowing the other
-        first, second = left.id, right.id
-        if relation in (">", ">=") or (relation in ("==", "!=") and first > second):
-            first, second, gap = second, first, -gap
-        if relation not in ("==", "!="):
-            relation, gap = "<=", gap - (relation in ("<", ">"))
-        self.builder.post(Linear((first, second), (1, -1), relation, gap))
-        return True
+        return False
 
     def _post_packed(self, node: AllDifferent, array: PackedArray) -> bool:
         """An all-different straight from an array's ids, without making its variables."""
@@ -238,9 +225,7 @@ class Flattener:
         if type(node) is Cumulative and self.finds_machines:
             self.machines.note_clashes(node, numbers_in(terms))
         if type(node) is NoOverlap2D and Cumulative in self.style.whole:
-            return (
-                () if self.style.as_declared else boxes.loads(self.builder, node, numbers_in(terms))
-            )
+            return () if self.as_declared else boxes.loads(self.builder, node, numbers_in(terms))
         return ()
 
     def _enforce_global(self, node: Expression, terms: list[Term]) -> Sequence[Expression]:
@@ -298,7 +283,7 @@ class Flattener:
         ids = [variable.id for variable in variables]
         if not ids or combinations(ids, self.builder.domains) > limits[len(ids)]:
             return False
-        if shapes.propagates_well(node, clauses=not self.style.as_declared):
+        if shapes.propagates_well(node, clauses=not self.as_declared):
             return False
         if limits is TABULATED and shapes.is_either_order(node):
             if combinations(ids, self.builder.domains) > 64 * 64:  # too wide to be a quick arc

@@ -6,10 +6,10 @@ a count. A literal is `v` for "the 0/1 variable v is 1" and `~v` for "it is 0". 
 a `literal` holds exactly when the literal does; with None, it simply holds.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from cspkit.errors import Unsupported
 from cspkit.model.domains import Codes
 from cspkit.model.expressions import Expression
 
+Wanted = TypeVar("Wanted")
 Values = range | tuple[int, ...]  # ascending; a range has step 1
 
 WILD = np.iinfo(np.int64).min  # in a row of `Tuples`, matches every value
@@ -182,6 +183,10 @@ class Flat:
     wiped_out: int | None = None  # the model's variable that it left without a value, if any
 
 
+def of_kind(primitives: Iterable[Primitive], kind: type[Wanted]) -> list[Wanted]:
+    return [each for each in primitives if type(each) is kind]
+
+
 def _switched(variables: Sequence[int], literal: int | None) -> list[int]:
     return [*variables] if literal is None else [*variables, max(literal, ~literal)]
 
@@ -204,8 +209,10 @@ _VARIABLES: dict[type, Callable[[Any], list[int]]] = {
 }
 
 
-def variables_of(primitive: Primitive) -> list[int]:
+def variables_of(primitive: Primitive) -> Sequence[int]:
     """Every variable that the primitive mentions."""
+    if type(primitive) is Linear and primitive.literal is None:  # as most are
+        return primitive.variables
     if type(primitive) not in _VARIABLES:
         raise Unsupported(f"does not know the primitive {type(primitive).__name__}")
     return _VARIABLES[type(primitive)](primitive)

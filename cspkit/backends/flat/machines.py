@@ -3,7 +3,7 @@ machine, whether the model declares them with `NoOverlap` or only writes out the
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import combinations, islice
 from typing import Any
 
@@ -11,6 +11,7 @@ from cspkit.backends.flat import shapes
 from cspkit.backends.flat.builder import BIT, Builder
 from cspkit.backends.flat.form import Global, Linear, Values
 from cspkit.backends.flat.terms import Affine
+from cspkit.budget import keep_time
 from cspkit.model.constraints.scheduling import Cumulative, NoOverlap
 from cspkit.model.expressions import Expression
 
@@ -38,8 +39,8 @@ class Machine(NoOverlap):
 
 
 class Machines:
-    def __init__(self, builder: Builder, tick: Callable[[], None]) -> None:
-        self.builder, self.tick = builder, tick
+    def __init__(self, builder: Builder) -> None:
+        self.builder = builder
         self.gaps: dict[int, dict[int, int]] = defaultdict(dict)  # from a start to a later one
         self.orders: dict[tuple[int, int], int] = {}  # for two starts, the lower number first
         self.covered: dict[int, set[int]] = defaultdict(set)  # starts that share a `Machine`
@@ -88,7 +89,7 @@ class Machines:
         pairs = combinations(tasks, 2) if len(tasks) <= MOST_COMPARED else ()
         clashes = [(*one[1:], *other[1:]) for one, other in pairs if one[0] + other[0] > capacity]
         for clash in clashes:
-            self.tick()
+            keep_time()
             (self._keep_apart if len(clashes) <= MOST_ORDERED else self._note)(*clash)
 
     def post_cliques(self) -> None:
@@ -100,7 +101,7 @@ class Machines:
                     continue
                 clique, common = [start, other], gaps[start].keys() & gaps[other].keys()
                 for third in sorted(common, key=lambda x: (x in self.covered[start], x)):
-                    self.tick()
+                    keep_time()
                     if third in common:
                         clique.append(third)
                         common &= gaps[third].keys()

@@ -71,11 +71,7 @@ def _inner_variables(builder: Builder, node: Expression, terms: Sequence[Term]) 
 
 
 def _own_code(variable: Variable) -> Argument:
-    domain = variable.domain
-    plain = domain.direct and (
-        isinstance(domain.values, range) or all(type(value) is int for value in domain.values)
-    )
-    return variable.id, int if plain else domain.value
+    return variable.id, int if variable.plain else variable.domain.value
 
 
 def _argument(builder: Builder, operand: Expression, term: Term) -> Argument:

@@ -5,34 +5,56 @@ from typing import Any
 
 from cspkit.model import expressions as nodes
 from cspkit.model.constraints.different import AllDifferent
-from cspkit.model.expressions import Expression, Kind, Variable
+from cspkit.model.expressions.base import Constant, Expression, Kind, Variable
+from cspkit.model.expressions.chain import Chain
+from cspkit.model.expressions.logic import Comparison, Not
 from cspkit.model.walk import bottom_up
 
 
 def is_unary(condition: Expression) -> bool:
     if type(condition) is AllDifferent and condition.packed is not None:
         return False
-    only, pending, seen = None, [condition], set()
-    while pending:  # `small_scope` would do, but every constraint of a big model comes here
-        node = pending.pop()
-        if type(node) is Variable:
-            if only is not None and node is not only:
-                return False
-            only = node
-        elif node not in seen:
-            seen.add(node)
-            pending += node.operands
-    return only is not None
+    first, last = _outermost(condition, False), _outermost(condition, True)
+    if first is not last and first is not None and last is not None:
+        return False  # nearly every constraint of a large model, which need not be walked
+    return len(small_scope(condition, 1)) == 1
+
+
+def _outermost(node: Expression, last: bool) -> Expression | None:
+    """The variable that is written first, or last, if it is plain to see."""
+    for _ in range(4):
+        if type(node) is Comparison:
+            comparison: Comparison = node
+            on_right = last and type(comparison.right) is not Constant
+            node = comparison.right if on_right else comparison.left
+        elif isinstance(node, Chain):
+            chain: Chain = node
+            if chain.length < 2:
+                return None
+            node = chain.shared[chain.length - 1 if last else 0]
+            if type(node) is Constant:
+                node = chain.shared[chain.length - 2 if last else 1]
+        elif type(node) is Not:
+            node = node._operands[0]
+        else:
+            break
+    return node if type(node) is Variable else None
 
 
 def small_scope(node: Expression, most: int) -> list[Variable]:
     """The node's variables, or none if there are more than `most`."""
-    found = []
-    for each in bottom_up(node):
-        if isinstance(each, Variable):
-            found.append(each)
-            if len(found) > most:
-                return []
+    found: list[Variable] = []
+    pending, seen = [node], set()
+    while pending:  # left to right
+        node = pending.pop()
+        if node not in seen:
+            seen.add(node)
+            if type(node) is Variable:
+                found.append(node)
+                if len(found) > most:
+                    return []
+            elif type(node) is not Constant:
+                pending += node.operands[::-1]
     return found
 
 

@@ -8,11 +8,14 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 
-class Affine(NamedTuple):
+class Affine:
     """sum(coefficient * variable) + constant, with integer or `Fraction` numbers."""
 
-    terms: dict[int, Any]
-    constant: Any = 0
+    __slots__ = ("constant", "terms")
+
+    def __init__(self, terms: dict[int, Any], constant: Any = 0) -> None:
+        """Neither is changed once the sum has been handed on."""
+        self.terms, self.constant = terms, constant
 
     @staticmethod
     def of(variable: int) -> Affine:
@@ -29,13 +32,22 @@ class Affine(NamedTuple):
 
     @staticmethod
     def total(parts: Iterable[Affine], weights: Iterable[Any] | None = None) -> Affine:
-        terms: dict[int, Any] = {}
-        constant = 0
+        total = Affine({})
         for part, weight in zip(parts, repeat(1) if weights is None else weights, strict=False):
-            constant += weight * part.constant
-            for variable, coefficient in part.terms.items():
-                terms[variable] = terms.get(variable, 0) + weight * coefficient
-        return Affine({variable: c for variable, c in terms.items() if c}, constant)
+            total.gather(part, weight)
+        return total.without_zeros()
+
+    def gather(self, part: Affine, weight: Any) -> None:
+        """Add a multiple of another to a sum that is being made."""
+        self.constant += weight * part.constant
+        for variable, coefficient in part.terms.items():
+            self.terms[variable] = self.terms.get(variable, 0) + weight * coefficient
+
+    def without_zeros(self) -> Affine:
+        for coefficient in self.terms.values():
+            if not coefficient:
+                return Affine({x: c for x, c in self.terms.items() if c}, self.constant)
+        return self
 
     def times(self, factor: Any) -> Affine:
         terms = {variable: c * factor for variable, c in self.terms.items()} if factor else {}
@@ -48,12 +60,15 @@ class Affine(NamedTuple):
         return Affine.total((self, other), (1, -1))
 
     def denominator(self) -> int:
-        return math.lcm(self.constant.denominator, *(c.denominator for c in self.terms.values()))
+        return math.lcm(self.constant.denominator, *[c.denominator for c in self.terms.values()])
 
     def whole(self, scale: int | None = None) -> Affine:
         """This times a common denominator, in plain integers."""
-        if not scale and type(sum(self.terms.values(), self.constant)) is int:
-            return self  # one `Fraction` would have made the sum one
+        total = self.constant
+        for coefficient in self.terms.values():
+            total += coefficient
+        if type(total) is int and (scale is None or scale == 1):
+            return self  # one `Fraction` would have made the total one
         scale = scale or self.denominator()
         terms = {variable: int(c * scale) for variable, c in self.terms.items()}
         return Affine(terms, int(self.constant * scale))

@@ -10,6 +10,7 @@ from typing import Any
 from cspkit.backends.flat import arithmetic, shapes, symbols
 from cspkit.backends.flat.builder import BIT, Builder
 from cspkit.backends.flat.opaque import post_test
+from cspkit.backends.flat.plain import difference
 from cspkit.backends.flat.terms import Affine, Symbol, Term
 from cspkit.backends.own_constraints import decomposed, prunes
 from cspkit.budget import Budget
@@ -18,7 +19,9 @@ from cspkit.model import expressions as nodes
 from cspkit.model.constraints.counting import Count
 from cspkit.model.domains import Domain
 from cspkit.model.element import Element, Where
-from cspkit.model.expressions import Expression, Extreme, Kind, Maximum, Variable
+from cspkit.model.expressions import Extreme, Kind, Maximum
+from cspkit.model.expressions.base import Expression, Variable
+from cspkit.model.expressions.logic import Comparison
 from cspkit.model.walk import bottom_up
 
 Guarded = tuple[Term, frozenset[int]]
@@ -35,7 +38,7 @@ class Translator:
 
     def tick(self) -> None:
         self.steps += 1
-        if self.steps % 32 == 0:
+        if self.steps % 128 == 0:
             self.budget.check()
 
     def required(self, operands: Sequence[Expression]) -> list[Term]:
@@ -63,8 +66,8 @@ class Translator:
         sums: dict[Expression, dict[Expression, Any]] = {}
 
         def below(node: Expression) -> Collection[Expression]:
-            if type(node) is nodes.Comparison and (truth := self._difference(node)) is not None:
-                terms[node] = Affine.truth(truth), DEFINED
+            if type(node) is Comparison and (total := difference(node)) is not None:
+                terms[node] = Affine.truth(self.builder.relate(total, node.relation)), DEFINED
                 return ()
             if not shapes.is_weighted_sum(node):
                 return node.operands
@@ -78,15 +81,6 @@ class Translator:
             elif node not in terms:  # a decomposition may have come to it meanwhile
                 terms[node] = self._combine(node, [terms[each] for each in node.operands])
         return terms[root]
-
-    def _difference(self, node: nodes.Comparison) -> int | None:
-        """A short cut for the literal of `x + 3 <= y`, of which schedules have thousands."""
-        if (found := shapes.as_difference(node.left, node.right)) is None:
-            return None
-        x, y, gap = found
-        if x is y or not (x.domain.direct and y.domain.direct):
-            return None
-        return self.builder.difference(x.id, y.id, node.relation, gap)
 
     def _add_up(self, weights: dict[Expression, Any]) -> Guarded:
         parts = [self.terms[node] for node in weights]
@@ -135,7 +129,7 @@ class Translator:
             return ~builder.literal(numbers_in(terms)[0])
         if isinstance(node, nodes.And | nodes.Or):
             literals = [builder.literal(term) for term in numbers_in(terms)]
-            return (builder.all_of if isinstance(node, nodes.And) else builder.any_of)(literals)
+            return builder.any_of(literals) if type(node) is nodes.Or else builder.all_of(literals)
         if isinstance(node, nodes.Comparison | nodes.Membership):
             return self.compare(node, terms, enforce=False)
         pruning = self.prune and prunes(node)
@@ -152,11 +146,6 @@ class Translator:
         builder = self.builder
         if isinstance(node, nodes.Membership):
             return symbols.membership(builder, terms[0], node.values, enforce)
-        if (only := _one_value(node.left, node.right)) is not None:  # a short cut for `x == 3`
-            if node.relation == "==":
-                return builder.member(*only, enforce)
-            if node.relation == "!=" and not enforce:
-                return ~builder.member(*only)
         if any(isinstance(term, Symbol) for term in terms):
             if node.relation not in ("==", "!="):
                 return post_test(builder, node, terms, enforce)
@@ -197,15 +186,17 @@ class Translator:
         raise Unsupported(f"{type(node).__name__} has no decomposition")
 
     def _count(self, node: Count) -> Affine | None:
-        """A short cut for counting one integer among variables, with no node for each."""
+        """Counting one integer among variables needs no node for each."""
         wanted, *counted = node.operands
-        truths = []
-        for operand in counted:
+        if type(wanted) is not nodes.Constant or type(wanted.value) is not int:
+            return None
+        if not all(type(operand) is Variable and operand.direct for operand in counted):
+            return None
+        only, total = range(wanted.value, wanted.value + 1), Affine({})
+        for variable in counted:
             self.tick()
-            if (only := _one_value(operand, wanted)) is None:
-                return None
-            truths.append(only)
-        return Affine.total(Affine.truth(self.builder.member(*only)) for only in truths)
+            total.gather(Affine.truth(self.builder.member(variable.id, only)), 1)
+        return total.without_zeros()
 
     def _element(self, node: Element, terms: list[Term]) -> tuple[Term, Collection[int]]:
         builder, (index,) = self.builder, numbers_in(terms[:1])
@@ -215,14 +206,6 @@ class Translator:
         choices, values = symbols.comparable(builder, terms[1:])
         chosen = arithmetic.select(builder, choices, index)
         return chosen if values is None else Symbol(chosen, values), [inside]
-
-
-def _one_value(subject: Expression, value: Expression) -> tuple[int, range] | None:
-    """For a variable and an integer that needs no coding, the id and the domain of that value."""
-    if type(subject) is Variable and subject.domain.direct:
-        if type(value) is nodes.Constant and type(value.value) is int:
-            return subject.id, range(value.value, value.value + 1)
-    return None
 
 
 def numbers_in(terms: Sequence[Term]) -> list[Affine]:

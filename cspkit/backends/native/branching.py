@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -27,7 +28,7 @@ def brancher_for(
     problem: Problem, flat: form.Flat, scopes: Sequence[Sequence[int]], network: Network
 ) -> WeightedDegree:
     """The brancher that suits the problem's structure. `scopes` are those of the primitives."""
-    mentions = [variable for scope in scopes for variable in scope]
+    mentions = np.fromiter(chain.from_iterable(scopes), np.int64)
     degrees = np.bincount(mentions, minlength=len(flat.domains)).tolist()
     upwards, cheapest = _cheap_values(flat)
     named = any(phase.select or phase.order for phase in problem.phases)
@@ -51,6 +52,8 @@ def tiers(
 ) -> tuple[list[list[int]], int]:
     """The groups in which to decide the variables, and how many of them tell solutions apart."""
     places, last = problem.places, (len(problem.phases), 0)
+    if not places and on is None:
+        return ([tier], 1) if (tier := list(decisions)) else ([], 0)
     groups: dict[tuple[bool, int], list[int]] = {}
     for variable in decisions:
         key = (on is not None and variable not in on, places.get(variable, last)[0])
@@ -103,20 +106,18 @@ def decisive_helpers(flat: form.Flat) -> set[int]:
     those settles a schedule far sooner than trying start times does, unless a task has so many
     that the search loses its way among them.
     """
-    precedences = [
-        each
-        for each in flat.primitives
-        if isinstance(each, form.Linear) and each.relation == "<=" and len(each.variables) <= 3
-    ]
-    times = Counter(x for each in precedences if each.literal is not None for x in each.variables)
+    sums = form.of_kind(flat.primitives, form.Linear)
+    switched = [each for each in sums if each.literal is not None]
+    precedences = [each for each in switched if each.relation == "<=" and len(each.variables) <= 3]
+    times = Counter(x for each in precedences for x in each.variables)
     before = {
         each.literal
         for each in precedences
         if any(times[x] <= 2 * PAIRED_TASKS for x in each.variables)
     }
-    clauses = (form.variables_of(each) for each in flat.primitives if isinstance(each, form.Clause))
+    clauses = map(form.variables_of, form.of_kind(flat.primitives, form.Clause) if before else ())
     scopes = [scope for scope in clauses if len(scope) > 1 and before.issuperset(scope)]
-    terms = [each.variables for each in flat.primitives if isinstance(each, form.Distinct)]
+    terms = [each.variables for each in form.of_kind(flat.primitives, form.Distinct)]
     both_ways = [x for x in before if x is not None and x >= 0 and ~x in before]
     return set().union(*scopes, *terms, both_ways)
 

@@ -6,10 +6,10 @@ from itertools import combinations
 
 import numpy as np
 
-from cspkit.backends.flat.form import Distinct, Primitive
+from cspkit.backends.flat.form import Distinct, Primitive, of_kind
 from cspkit.backends.native.wiring import WORD, Wiring
 from cspkit.budget import paced
-from cspkit.cliques import Grower
+from cspkit.cliques import Grower, without_lone_edges
 from cspkit.engine.propagator import OPTIONAL, Propagator
 from cspkit.engine.propagators.different import Different, Leftovers, Permutation, WidePermutation
 from cspkit.engine.propagators.matching import HallIntervals, Matching
@@ -30,7 +30,7 @@ def infer_across(wiring: Wiring, primitives: Sequence[Primitive]) -> None:
     found = _cliques(wiring)
     for clique in found:
         _count_values(wiring, clique, clique.strength)
-    _link_overlaps(wiring, [each for each in primitives if isinstance(each, Distinct)] + found)
+    _link_overlaps(wiring, of_kind(primitives, Distinct) + found)
 
 
 def _exclude_used_values(wiring: Wiring, distinct: Distinct) -> None:
@@ -114,11 +114,11 @@ def _cliques(wiring: Wiring) -> list[Distinct]:
 
     Only a group with nearly as many members as values is worth counting values for.
     """
+    rows = wiring.unequal_rows()
     neighbours: dict[int, set[int]] = defaultdict(set)
-    for one, other, difference in wiring.unequal:
-        if difference == 0:
-            neighbours[one].add(other)
-            neighbours[other].add(one)
+    for one, other in without_lone_edges(rows[rows[:, 2] == 0, :2]).tolist():
+        neighbours[one].add(other)
+        neighbours[other].add(one)
     size = {variable: len(wiring.domains[variable]) for variable in neighbours}
     grower, found = Grower(neighbours), []
     for clique in grower.covering(x for x, near in neighbours.items() if len(near) + 2 >= size[x]):

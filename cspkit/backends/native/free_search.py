@@ -33,7 +33,7 @@ class FreeSearch(Backend):
         self.flat = flat
         setting = settings.tuning.get("learning")
         self.prepared = Prepared(flat, problem.size, Manner.FREE, budget, bool(setting))
-        self.scopes = [form.variables_of(each) for each in flat.primitives]
+        self.scopes = list(map(form.variables_of, flat.primitives))
         self.brancher = branching.brancher_for(problem, flat, self.scopes, self.prepared.network)
         self.search = Search(self.prepared.network, self.brancher, self.prepared.cost)
         if (schedule := restart_schedule(problem)) is not None:
@@ -49,12 +49,13 @@ class FreeSearch(Backend):
             self.planned_for_all = False
             decisions: list[int] = []
             helpers: list[int] = []
+            size = self.problem.size
             for x in range(len(self.flat.domains)) if variables is None else variables:
-                (decisions if x < self.problem.size or x in self.decisive else helpers).append(x)
+                (decisions if x < size or x in self.decisive else helpers).append(x)
             tiers, projected = branching.tiers(self.problem, decisions, on)
             tiers = [branching.as_listed(self.problem, tier) for tier in tiers]
             self.brancher.plan([*tiers, helpers], projected)
-            self.shown = [x for tier in tiers[:projected] for x in tier if x < self.problem.size]
+            self.shown = [x for tier in tiers[:projected] for x in tier if x < size]
             advised = takewhile(lambda tier: tier[0] in self.problem.places, tiers)
             self.learner.directed = sum(map(len, advised)) * self.problem.directed
         self.planned_for_all = whole

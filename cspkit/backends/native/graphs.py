@@ -57,12 +57,12 @@ def limit_radii(wiring: Wiring, primitives: Sequence[form.Primitive]) -> None:
     """Find each `Connected` whose true nodes a sum keeps few."""
     pieces = [
         (each.node, each.variables)
-        for each in primitives
-        if isinstance(each, form.Global) and isinstance(each.node, graphs.Connected)
+        for each in form.of_kind(primitives, form.Global)
+        if isinstance(each.node, graphs.Connected)
     ]
     sums: dict[int, list[form.Linear]] = defaultdict(list)
-    for each in paced(primitives) if pieces else ():
-        if isinstance(each, form.Linear) and each.literal is None and each.relation != "!=":
+    for each in form.of_kind(primitives, form.Linear) if pieces else ():
+        if each.literal is None and each.relation != "!=":
             for variable in each.variables if len(each.variables) >= FEWEST_COUNTED else ():
                 sums[variable].append(each)
     for node, variables in paced(pieces):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,9 +20,7 @@ from cspkit.engine.propagators.indexed import IndexedTable
 from cspkit.engine.store import EQUAL
 from cspkit.model.problem import Problem
 
-if (
-    TYPE_CHECKING
-):  # an easy model never needs these modules, and a short command would wait for them
+if TYPE_CHECKING:  # an easy model never needs it, and a short command would wait for it
     from cspkit.engine.learning.search import LearningSearch
 
 EVIDENCE = 100  # conflicts, before it is judged
@@ -131,9 +130,8 @@ def _mostly_distinct(flat: form.Flat, size: int) -> bool:
     """Are the variables that must differ from others over a third as many as the model's own? Then
     clauses are spelt out value by value, and the plain search is at its quickest.
     """
-    apart: set[int] = set()
-    for each in flat.primitives:
-        if type(each) is form.Distinct or (type(each) is form.Linear and each.relation == "!="):
-            apart.update(each.variables)
-    many_valued = sum(len(flat.domains[x]) > 2 for x in apart)
-    return 3 * many_valued > sum(values[0] < values[-1] for values in flat.domains[:size])
+    unequal = [each for each in form.of_kind(flat.primitives, form.Linear) if each.relation == "!="]
+    scopes = [each.variables for each in (*form.of_kind(flat.primitives, form.Distinct), *unequal)]
+    sizes, apart = np.fromiter(map(len, flat.domains), np.uint64), np.zeros(len(flat.domains), bool)
+    apart[np.fromiter(chain.from_iterable(scopes), np.int64)] = True
+    return 3 * np.count_nonzero(sizes[apart] > 2) > np.count_nonzero(sizes[:size] > 1)

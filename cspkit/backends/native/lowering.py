@@ -1,6 +1,7 @@
 """From flat primitives to the engine: the cheapest structure that propagates each one well."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -55,8 +56,9 @@ def lower(
     store = Store(flat.domains, _as_bits(flat, clock), clock)
     wiring = Wiring(store, flat.domains, true, manner, budget)
     wiring.long_tables = manner.as_declared or (not learning and mostly_indexed(flat, true))
-    for primitive in flat.primitives:
-        clock.spend(2000)
+    for number, primitive in enumerate(flat.primitives):
+        if not number % 8:
+            clock.spend(8 * 2000)
         if (post := POST.get(type(primitive))) is None:
             raise Unsupported(f"cannot lower a {type(primitive).__name__}")
         post(wiring, primitive)
@@ -71,14 +73,18 @@ def lower(
 
 def _as_bits(flat: form.Flat, clock: Clock) -> list[bool]:
     """Bits where single values come and go; an interval is cheaper where only bounds move."""
+    if max(map(len, flat.domains)) <= 64:
+        return [True] * len(flat.domains)
     limits = [64] * len(flat.domains)
     widest = max(64, min(WIDEST_BITSET, 2**31 // len(limits)))
-    for each in flat.primitives if max(map(len, flat.domains)) > 64 else ():
+    for each in flat.primitives:
         clock.spend(500)
         for variable in form.variables_of(each) if _prunes_by_value(each) else ():
             limits[variable] = max(limits[variable], widest)
-        if (index := getattr(each, "position", getattr(each, "row", None))) is not None:
-            limits[index] = 2**26
+        if type(each) is form.Lookup or type(each) is form.Select:
+            limits[each.position] = 2**26
+        elif type(each) is form.Tuples and each.row is not None:
+            limits[each.row] = 2**26
     return [
         not isinstance(values, range) or len(values) <= limit
         for values, limit in zip(flat.domains, limits, strict=True)
@@ -97,35 +103,45 @@ def _prunes_by_value(each: form.Primitive) -> bool:
     return not isinstance(each, form.Times | form.Magnitude | form.Greatest | form.ShiftedGreatest)
 
 
-def _function(wiring: Wiring, argument: int, result: int, function: Callable[[int], Any]) -> None:
+def _function(
+    wiring: Wiring, argument: int, result: int, function: Callable[[int], Any], name: Hashable
+) -> None:
     """The result is a function of the argument, or None where that has no result."""
-    pairs = [(value, function(value)) for value in wiring.domains[argument]]
-    rows = [(x, y) for x, y in pairs if y is not None and contains(wiring.domains[result], y)]
-    post_tuples(wiring, form.Tuples([argument, result], np.array(rows, np.int64).reshape(-1, 2)))
+    key = (name, arguments := wiring.domains[argument], results := wiring.domains[result])
+    if key not in wiring.shared_rows:
+        pairs = [(value, function(value)) for value in arguments]
+        rows = [(x, y) for x, y in pairs if y is not None and contains(results, y)]
+        wiring.shared_rows[key] = np.array(rows, np.int64).reshape(-1, 2)
+    post_tuples(wiring, form.Tuples([argument, result], wiring.shared_rows[key]))
+
+
+def _other_term(a: int, b: int, constant: int, x: int) -> int | None:
+    """The y of `a * x + b * y == constant`."""
+    return None if (constant - a * x) % b else (constant - a * x) // b
 
 
 def _linear(wiring: Wiring, linear: form.Linear) -> None:
     variables, coefficients, relation, constant, literal = linear
     switch, holds_at = wiring.switch(literal)
-    if relation == "<=" and sorted(coefficients) == [-1, 1] and switch not in variables:
+    pair = len(variables) == 2
+    difference = pair and coefficients[0] == -coefficients[1] and abs(coefficients[0]) == 1
+    if difference and relation == "<=" and switch not in variables:
         before, after = variables if coefficients[0] == 1 else variables[::-1]
         return wiring.precedences.append((before, -constant, after, switch, holds_at))
-    if len(variables) == 2 and literal is None and relation != "<=":
+    if pair and literal is None and relation != "<=":
         (x, y), (a, b) = variables, coefficients
-        if a == -b and abs(a) == 1 and relation == "!=":
+        if difference and relation == "!=":
             return wiring.unequal.append((x, y, -a * constant))
-        if a == -b and abs(a) == 1:
+        if difference:
             if wiring.span(x) > WIDEST_BITSET:  # so that a cycle through it is noticed
                 wiring.precedences.append((y, a * constant, x, switch, holds_at))
                 wiring.precedences.append((x, -a * constant, y, switch, holds_at))
             return wiring.add(Equal(x, y, a * constant))
         small = wiring.manner.as_declared and max(wiring.span(x), wiring.span(y)) <= 4096
         if relation == "==" and (small or wiring.narrow(x, y)):
-            return _function(
-                wiring, x, y, lambda v: None if (constant - a * v) % b else (constant - a * v) // b
-            )
+            return _function(wiring, x, y, partial(_other_term, a, b, constant), (a, b, constant))
     holds_at = 1 - holds_at if relation == "!=" else holds_at
-    widest = max(map(wiring.span, variables))
+    widest = max([wiring.span(variable) for variable in variables])
     wiring.add(
         Linear(variables, coefficients, constant, relation != "<=", switch, holds_at, widest)
     )
@@ -158,14 +174,15 @@ def _test(wiring: Wiring, test: form.Test) -> None:
 
 
 def _magnitude(wiring: Wiring, magnitude: form.Magnitude) -> None:
-    if wiring.narrow(*magnitude):
-        return _function(wiring, *magnitude, abs)
+    if wiring.narrow(magnitude.operand, magnitude.result):
+        return _function(wiring, magnitude.operand, magnitude.result, abs, abs)
     wiring.add(Magnitude(*magnitude))
 
 
 def _lookup(wiring: Wiring, lookup: form.Lookup) -> None:
     if wiring.narrow(lookup.position, lookup.result):
-        return _function(wiring, lookup.position, lookup.result, lookup.values.__getitem__)
+        values = tuple(lookup.values[: wiring.domains[lookup.position][-1] + 1])
+        return _function(wiring, lookup.position, lookup.result, values.__getitem__, (values,))
     wiring.add(Lookup(wiring.store, *lookup))
 
 

@@ -76,7 +76,7 @@ def full_resources(network: Network, flat: Flat, size: int) -> list[list[int]]:
     """
     full = [each.scope for each in network.propagators if type(each) is Filling]
     starts = {x for scope in full for x in scope if len(flat.domains[x]) > 1}
-    if 2 * len(starts) <= sum(values[0] < values[-1] for values in flat.domains[:size]):
+    if not full or 2 * len(starts) <= sum(values[0] < values[-1] for values in flat.domains[:size]):
         return []
     return sorted(full, key=lambda scope: max(len(flat.domains[x]) for x in scope))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cspkit.backends.flat.form import WILD, Flat, Tuples
+from cspkit.backends.flat.form import WILD, Flat, Tuples, of_kind
 from cspkit.backends.flat.tabulate import combinations
 from cspkit.backends.native.wiring import Wiring
 from cspkit.budget import paced
@@ -42,7 +42,7 @@ def post_tuples(wiring: Wiring, tuples: Tuples) -> None:
 
 def mostly_indexed(flat: Flat, size: int) -> bool:
     """Do indexed tables hold half of the model's open variables, as in a crossword's fill?"""
-    indexed = (each for each in flat.primitives if type(each) is Tuples and each.row is not None)
+    indexed = (each for each in of_kind(flat.primitives, Tuples) if each.row is not None)
     held = {variable for table in indexed for variable in (*table.variables, table.row)}
     return bool(held) and 2 * len(held) >= sum(len(values) > 1 for values in flat.domains[:size])
 

@@ -89,8 +89,8 @@ def short_tours(tours: Sequence[WeightedTour], store: Store) -> dict[int, int]:
 def flat_tours(flat: form.Flat) -> list[WeightedTour]:
     circuits = [
         each.variables
-        for each in flat.primitives
-        if isinstance(each, form.Global) and isinstance(each.node, Circuit)
+        for each in form.of_kind(flat.primitives, form.Global)
+        if isinstance(each.node, Circuit)
         if FEWEST_NODES <= len(set(each.variables)) == len(each.variables) <= MOST_NODES
     ]
     mentions: dict[int, list[form.Primitive]] = defaultdict(list)

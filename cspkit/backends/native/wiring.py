@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from enum import Enum
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cspkit.backends.flat.form import WILD, Values
-from cspkit.budget import Budget, paced
+from cspkit.backends.flat.values import hull
+from cspkit.budget import Budget
 from cspkit.engine.clauses import Clauses
 from cspkit.engine.links import Links
 from cspkit.engine.log import CLAUSE
@@ -42,6 +44,7 @@ class Wiring:
         self, store: Store, domains: Sequence[Values], true: int, manner: Manner, budget: Budget
     ) -> None:
         self.store, self.domains, self.manner, self.budget = store, domains, manner, budget
+        self.spans = [len(x) if type(x) is range else x[-1] - x[0] + 1 for x in domains]
         self.true = true  # a variable that is fixed to 1
         self.propagators: list[Propagator] = []
         self.clauses: list[list[tuple[int, int, int]]] = []
@@ -50,7 +53,7 @@ class Wiring:
         self.precedences: list[tuple[int, int, int, int, int]] = []
         self.implications: list[tuple[int, int, int, int]] = []
         self.pairs: list[tuple[int, int, Matrix]] = []
-        self.shared_rows: dict[Any, Any] = {}  # the masks of rows that tables have in common
+        self.shared_rows: dict[Any, Any] = {}  # what is worked out once for tables that are alike
         self.long_tables = True  # may they be indexed ones, which rule learning out?
         self.calls = 0  # made to users' functions, to tabulate them
 
@@ -59,10 +62,10 @@ class Wiring:
         self.propagators.append(propagator)
 
     def span(self, variable: int) -> int:
-        return self.domains[variable][-1] - self.domains[variable][0] + 1
+        return self.spans[variable]
 
     def narrow(self, *variables: int) -> bool:
-        return all(self.span(variable) <= 64 for variable in variables)
+        return max([self.span(variable) for variable in variables], default=0) <= 64
 
     def switch(self, literal: int | None) -> tuple[int, int]:
         """A literal as its variable, and the value at which it is true."""
@@ -76,14 +79,12 @@ class Wiring:
 
     def mask(self, variable: int, values: Iterable[int]) -> int:
         base = self.domains[variable][0]
-        return sum(1 << (value - base) for value in values if 0 <= value - base < 64)
+        return sum([1 << (value - base) for value in values if 0 <= value - base < 64])
 
     def either(self, one: int, one_mask: int, other: int, other_mask: int) -> None:
         """At least one of two narrow variables takes a value in its mask."""
-        self.implications += [
-            (one, one_mask, other, other_mask),
-            (other, other_mask, one, one_mask),
-        ]
+        self.implications.append((one, one_mask, other, other_mask))
+        self.implications.append((other, other_mask, one, one_mask))
 
     def member(self, variable: int, values: Sequence[int], literal: int | None = None) -> None:
         """The literal says whether the variable takes one of these ascending values."""
@@ -113,6 +114,12 @@ class Wiring:
 
     def pair(self, one: int, other: int, rows: Codes, allowed: bool = True) -> None:
         """Two narrow variables match one of the rows, or none."""
+        key = (id(rows), allowed, hull(self.domains[one]), hull(self.domains[other]))
+        if key not in self.shared_rows:  # which keeps the rows, and so their id
+            self.shared_rows[key] = rows, self._matrix(one, other, rows) ^ (not allowed)
+        self.pairs.append((one, other, self.shared_rows[key][1]))
+
+    def _matrix(self, one: int, other: int, rows: Codes) -> Matrix:
         spans = np.array([self.span(one), self.span(other)])
         wild = rows == WILD
         places = np.where(wild, 0, rows) - [self.domains[one][0], self.domains[other][0]]
@@ -120,14 +127,15 @@ class Wiring:
         places = np.where(wild, spans, places)[inside]  # an extra row and column for wildcards
         listed = np.zeros(spans + 1, dtype=bool)
         listed[places[:, 0], places[:, 1]] = True
-        matrix = listed[:-1, :-1] | listed[-1:, :-1] | listed[:-1, -1:] | listed[-1, -1]
-        self.pairs.append((one, other, matrix if allowed else ~matrix))
+        matrix: Matrix = listed[:-1, :-1] | listed[-1:, :-1] | listed[:-1, -1:] | listed[-1, -1]
+        return matrix
+
+    def unequal_rows(self) -> Codes:
+        return np.fromiter(chain.from_iterable(self.unequal), np.int64).reshape(-1, 3)
 
     def join(self) -> tuple[Network, bool]:
         """The network, and whether its clauses could all be added."""
-        rows = np.concatenate(
-            [np.array(self.unequal, np.int64).reshape(-1, 3), *self.unequal_blocks]
-        )
+        rows = np.concatenate([self.unequal_rows(), *self.unequal_blocks])
         exclusions = np.concatenate([rows, rows[:, [1, 0, 2]] * [1, 1, -1]])
         arcs = []
         for one, other, matrix in self.pairs if self.manner.as_declared else self._merged_pairs():
@@ -135,7 +143,10 @@ class Wiring:
             arcs += [self._arc(one, other, matrix), self._arc(other, one, matrix.T)]
         links = Links(self.store, exclusions, self.implications, arcs)
         clauses = Clauses(self.store, CLAUSE)
-        consistent = all(clauses.add(literals) for literals in paced(self.clauses))
+        consistent = True
+        for literals in self.clauses:
+            self.store.clock.spend(200)
+            consistent = consistent and clauses.add(literals)
         precedences = Precedences(self.store, self.precedences)
         return Network(self.store, links, precedences, clauses, self.propagators), consistent
 
@@ -153,10 +164,12 @@ class Wiring:
                 merged[key] = merged[key] & ~np.eye(height, width, diagonal, dtype=bool)
         return [(*key, matrix) for key, matrix in merged.items()]
 
-    @staticmethod
-    def _arc(source: int, target: int, matrix: Matrix) -> tuple[int, int, NDArray[np.uint64], int]:
-        masks = matrix @ (np.uint64(1) << np.arange(matrix.shape[1], dtype=np.uint64))
-        return source, target, masks, len(matrix) - int(matrix.sum(axis=0).min())
+    def _arc(self, source: int, target: int, matrix: Matrix) -> tuple[int, int, Any, int]:
+        if (key := (matrix.shape, matrix.tobytes())) not in self.shared_rows:
+            masks = matrix @ (np.uint64(1) << np.arange(matrix.shape[1], dtype=np.uint64))
+            self.shared_rows[key] = masks, len(matrix) - int(matrix.sum(axis=0).min())
+        masks, limit = self.shared_rows[key]
+        return source, target, masks, limit
 
 
 def _runs(values: Sequence[int]) -> list[tuple[int, int]]:

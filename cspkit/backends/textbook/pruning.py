@@ -15,7 +15,7 @@ from cspkit.backends.textbook.network import Arc
 from cspkit.backends.textbook.state import State
 from cspkit.backends.textbook.supports import MAX_COMBINATIONS
 from cspkit.model.constraints.base import GlobalConstraint
-from cspkit.model.evaluate import evaluate, scope
+from cspkit.model.evaluate import Evaluator, evaluate, scope
 from cspkit.model.expressions import UNDEFINED, Expression, Variable
 from cspkit.model.walk import bottom_up
 
@@ -37,7 +37,7 @@ def _is_required(state: State, node: GlobalConstraint, condition: Expression) ->
     """Is the condition sure to fail unless `node` holds, as `b == node` is once b is true?"""
     outside = [y for y in bottom_up(condition, {node}) if isinstance(y, Variable)]
     return _are_few(state, outside) and not any(
-        evaluate(condition, each.__getitem__, {node: False})
+        Evaluator(each.__getitem__, {node: False}).value(condition)
         for each in _assignments(state, outside)
     )
 

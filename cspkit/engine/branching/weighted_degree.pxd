@@ -10,6 +10,7 @@ from cspkit.engine.store cimport *
 
 cdef enum:
     HORIZON = 2048
+    GLANCE = 128
     BISECTED = 4096
     SURVEYED = 256
 
@@ -21,7 +22,7 @@ cdef class WeightedDegree(Brancher):
     cdef list permutations
     cdef dict permutations_of
     cdef readonly object weights
-    cdef int tactic
+    cdef int tactic, horizon
     cdef word state
     cdef bint seeded, shuffling, guided, improving
     cdef double *first_weight

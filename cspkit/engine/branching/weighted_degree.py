@@ -24,6 +24,7 @@ if not cython.compiled:
     from cspkit.engine.store import ABOVE, AT_MOST
 
     HORIZON = 2048  # the most variables compared for one choice
+    GLANCE = 128  # the same, in a model of several times as many, until something fails
     BISECTED = 4096  # a larger interval is halved, not tried value by value
     SURVEYED = 256  # of more permutations than this, only the chosen variable's are looked at
     # A run's tactic: the usual; values at random; the best solution's values first; the variables
@@ -67,6 +68,7 @@ class WeightedDegree(Brancher):
         self.seeded = self.shuffling = seeded
         self.state, self.tactic = seed, PLAIN
         self.improving = self.guided = self.ambitious = False
+        self.horizon = GLANCE if self.length > 2 * HORIZON else HORIZON
         for place in range(self.length):
             variable = self.order[place]
             self.weight[variable] = self.first_weight[variable]
@@ -100,7 +102,7 @@ class WeightedDegree(Brancher):
 
     def blame(self, decided: int) -> int:
         """Weigh the variables of what has just failed, after a decision on `decided`."""
-        network = self.network
+        network, self.horizon = self.network, HORIZON
         if self.store.victim >= 0:
             self.weight[self.store.victim] += 1
         if network.culprit >= 0:
@@ -124,7 +126,7 @@ class WeightedDegree(Brancher):
         return 0
 
     def pick_variable(self, start: int, end: int) -> int:
-        end = min(end, start + HORIZON)
+        end = min(end, start + self.horizon)
         self.store.clock.credit -= end - start
         chosen = self.most_urgent(start, end)
         for place in range(start, end if self.tactic == BY_STAKE else start):

@@ -48,17 +48,19 @@ class Linear(Propagator):
 
         `widest` is the widest span of a variable: a short equation on narrow ones heeds each value.
         """
-        terms = sorted(zip(coefficients, variables, strict=True), reverse=True)
+        terms = [(coefficients[term], variables[term]) for term in range(len(variables))]
+        terms.sort(reverse=True)
         event = DOMAIN if equation and len(terms) <= 9 and widest < 64 else BOUNDS
-        super().__init__([*[term[1] for term in terms], switch], event, CHEAP)
-        self.coefficient: memoryview = longs(self.memory, [term[0] for term in terms])
+        Propagator.__init__(self, [term[1] for term in terms] + [switch], event, CHEAP)
+        self.coefficient: memoryview = longs(self.memory, tuple([term[0] for term in terms]))
         self.terms, self.positives = len(terms), len([term for term in terms if term[0] > 0])
         self.constant, self.equation = constant, equation
         self.switch, self.holds_at = switch, holds_at
         self.idempotent = switch not in variables
-        self.rise = longs(self.memory, len(terms))  # of each term from its root bound, to explain
-        self.open = ints(self.memory, EXACT_TERMS)
-        self.reachable = words(self.memory, EXACT_TERMS + 1)
+        self.rise = longs(self.memory, (0,) * len(terms))  # of each from its root bound, to explain
+        if equation:
+            self.open = ints(self.memory, (0,) * EXACT_TERMS)
+            self.reachable = words(self.memory, EXACT_TERMS + 1)
 
     def propagate(self, store: Store) -> bool:
         self._measure(store)

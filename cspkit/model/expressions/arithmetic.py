@@ -1,3 +1,4 @@
+# cython: binding=True
 """Arithmetic, with Python's meaning."""
 
 import math
@@ -9,12 +10,13 @@ from cspkit.model.expressions.base import (
     Constant,
     Expression,
     Kind,
+    as_expression,
     builds,
     integer,
     is_condition,
     numeric,
 )
-from cspkit.model.expressions.chain import Chain
+from cspkit.model.expressions.chain import Chain, joined
 
 MAX_EXPONENT = 10_000  # Python cannot be interrupted while it works out a vast power
 
@@ -26,13 +28,6 @@ class Sum(Chain):
 
     def apply(self, *values: Any) -> Any:
         return sum(values)
-
-    @classmethod
-    def of(cls, left: Expression, right: Any) -> Expression:
-        right = numeric(right)
-        if type(right) is Constant and right.value == 0 and not is_condition(left):
-            return numeric(left)  # the built-in `sum` starts from 0
-        return super().of(left, right)
 
     def _describe(self, *texts: str) -> str:
         signed = (f" - {text[1:]}" if text.startswith("-") else f" + {text}" for text in texts[1:])
@@ -52,32 +47,27 @@ class Product(Chain):
         return f"-{texts[1]}" if negated else super()._describe(*texts)
 
 
-builds("+")(Sum.of)
+def add(left: Expression, value: Any) -> Expression:
+    right = numeric(value)
+    if type(right) is Constant and right.value == 0 and not is_condition(left):
+        return numeric(left)  # the built-in `sum` starts from 0
+    return joined(Sum, left, right)
 
 
-@builds("-")
-def _subtract(left: Expression, right: Any) -> Expression:
-    return Sum.of(left, -numeric(right))
-
-
-@builds("from")
-def _subtract_from(right: Expression, left: Any) -> Expression:
-    return Sum(left, -right)
-
-
-@builds("neg")
-def _negate(operand: Expression) -> Expression:
-    return multiply(Constant(-1), operand)
-
-
-@builds("*")
-def multiply(left: Expression, right: Any) -> Expression:
-    left, right = numeric(left), numeric(right)
+def multiply(left: Expression, value: Any) -> Expression:
+    left, right = numeric(left), numeric(value)
     if isinstance(left, Constant) and isinstance(right, Constant):
-        return Constant(left.value * right.value)
+        return as_expression(left.value * right.value)
     if isinstance(right, Constant) and not isinstance(left, Product):
         left, right = right, left
-    return Product.of(left, right)
+    return joined(Product, left, right)
+
+
+builds("+")(add)
+builds("*")(multiply)
+builds("neg")(lambda operand: multiply(as_expression(-1), operand))
+builds("-")(lambda left, right: add(left, -numeric(right)))
+builds("reflected -")(lambda right, left: Sum(left, -right))
 
 
 class Operator(Expression):
@@ -140,3 +130,8 @@ class Absolute(Expression):
 
     def _describe(self, *texts: str) -> str:
         return f"abs({texts[0]})"
+
+
+builds("reflected //")(lambda right, left: Quotient(left, right))
+builds("reflected %")(lambda right, left: Remainder(left, right))
+builds("reflected **")(lambda right, left: Power(left, right))

@@ -1,3 +1,4 @@
+# cython: binding=True
 """What all expressions share: their operators, the leaves, and what may be an operand."""
 
 from __future__ import annotations
@@ -5,10 +6,12 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import Enum, IntEnum
 from fractions import Fraction
+from functools import partial
 from numbers import Number
 from types import GeneratorType
-from typing import Any, ClassVar, NoReturn, Protocol, TypeVar
+from typing import Any, NoReturn, Protocol, TypeVar
 
+import cython
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,6 +21,9 @@ from cspkit.model.expressions.pickling import reduced
 from cspkit.model.expressions.text import written_out
 from cspkit.model.expressions.ufuncs import apply_ufunc
 from cspkit.model.source import used_as_bool
+
+if not cython.compiled:
+    address = object.__hash__
 
 Build = TypeVar("Build", bound=Callable[..., Any])
 
@@ -65,30 +71,11 @@ def builds(operator: str) -> Callable[[Build], Build]:
     return register
 
 
-def _unary(operator: str) -> Callable[[Expression], Expression]:
-    return lambda self: _BUILDERS[operator](self)
-
-
-def _binary(operator: str, reflected: bool = False) -> Callable[..., Any]:
-    """An operator method. Against an array, a list or a range it broadcasts."""
-
-    def method(self: Expression, other: Any) -> Any:
-        if not isinstance(other, (Expression, int)) and isinstance(other, _BROADCAST):
-            return _BUILDERS["broadcast"](other, lambda item: method(self, item))
-        return _BUILDERS[operator](other, self) if reflected else _BUILDERS[operator](self, other)
-
-    return method
-
-
-def _comparing(relation: str) -> Callable[..., Any]:
-    """As `_binary`, with one call less: big models are mostly comparisons."""
-
-    def method(self: Expression, other: Any) -> Any:
-        if not isinstance(other, (Expression, int)) and isinstance(other, _BROADCAST):
-            return _BUILDERS["broadcast"](other, lambda item: method(self, item))
-        return _BUILDERS["compare"](self, relation, other)
-
-    return method
+def _built(operator: str, own: Expression, other: Any) -> Any:
+    """What a binary operator gives. Against an array, a list or a range it broadcasts."""
+    if not isinstance(other, (Expression, int)) and isinstance(other, _BROADCAST):
+        return _BUILDERS["broadcast"](other, partial(_BUILDERS[operator], own))
+    return _BUILDERS[operator](own, other)
 
 
 class ManyExpressions:
@@ -108,17 +95,21 @@ class Expression:
     `kind`, `owner` and `apply` are for cspkit's backends, and may change.
     """
 
-    __slots__ = ("kind", "operands", "owner")
-    __array_ufunc__ = apply_ufunc
-    __reduce_ex__ = reduced
-
-    kind: Kind
-    operands: Sequence[Expression]
-    owner: Owner | None  # the variables of the model it belongs to
-    _binding: ClassVar[int] = 9  # how tightly it binds when printed
+    __slots__ = ("_operands", "kind", "owner")
+    _binding = 9  # how tightly it binds when printed
 
     def __init__(self, kind: Kind, *operands: Expression) -> None:
-        self.kind, self.operands, self.owner = kind, operands, common_owner(operands)
+        self.kind = kind
+        self.owner = common_owner(operands)  # the variables of the model it belongs to
+        self.operands = operands
+
+    @property
+    def operands(self) -> Sequence[Expression]:
+        return self._operands
+
+    @operands.setter
+    def operands(self, operands: Sequence[Expression]) -> None:
+        self._operands = operands
 
     def apply(self, *values: Any) -> Any:
         """The value, given the operands' values."""
@@ -129,8 +120,8 @@ class Expression:
         return None
 
     def _as_condition(self) -> Expression | None:
-        """This as an operand for logic, if it can be one."""
-        return self if self.kind is BOOLEAN else None
+        """A number as an operand for logic, if it can be one."""
+        return None
 
     def _describe(self, *texts: str) -> str:
         """How it is written, given how the operands are."""
@@ -151,30 +142,105 @@ class Expression:
     def __truediv__(self, other: Any) -> NoReturn:
         raise ModelError("`/` would leave the integers; write `//`, or multiply the other side")
 
-    __rtruediv__ = __truediv__
-    __hash__ = object.__hash__
+    def __rtruediv__(self, other: Any) -> NoReturn:
+        self.__truediv__(other)
 
-    __neg__, __abs__, __invert__ = _unary("neg"), _unary("abs"), _unary("~")
-    __add__ = __radd__ = _binary("+")
-    __sub__, __rsub__ = _binary("-"), _binary("from")
-    __mul__ = __rmul__ = _binary("*")
-    __floordiv__, __rfloordiv__ = _binary("//"), _binary("//", reflected=True)
-    __mod__, __rmod__ = _binary("%"), _binary("%", reflected=True)
-    __pow__, __rpow__ = _binary("**"), _binary("**", reflected=True)
-    __eq__ = _comparing("==")
-    __ne__ = _comparing("!=")
-    __lt__ = _comparing("<")
-    __le__ = _comparing("<=")
-    __gt__ = _comparing(">")
-    __ge__ = _comparing(">=")
-    __and__ = __rand__ = _binary("&")
-    __or__ = __ror__ = _binary("|")
-    __xor__ = __rxor__ = _binary("^")
-    _implies = _binary("implies")
+    def __hash__(self) -> int:
+        return address(self)
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **keywords: Any) -> Any:
+        return apply_ufunc(self, ufunc, method, *inputs, **keywords)
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return reduced(self)
+
+    def __neg__(self) -> Expression:
+        built: Expression = _BUILDERS["neg"](self)
+        return built
+
+    def __abs__(self) -> Expression:
+        built: Expression = _BUILDERS["abs"](self)
+        return built
+
+    def __invert__(self) -> Expression:
+        built: Expression = _BUILDERS["~"](self)
+        return built
+
+    def __add__(self, other: Any) -> Any:
+        return _built("+", self, other)
+
+    def __radd__(self, other: Any) -> Any:
+        return _built("+", self, other)
+
+    def __sub__(self, other: Any) -> Any:
+        return _built("-", self, other)
+
+    def __rsub__(self, other: Any) -> Any:
+        return _built("reflected -", self, other)
+
+    def __mul__(self, other: Any) -> Any:
+        return _built("*", self, other)
+
+    def __rmul__(self, other: Any) -> Any:
+        return _built("*", self, other)
+
+    def __floordiv__(self, other: Any) -> Any:
+        return _built("//", self, other)
+
+    def __rfloordiv__(self, other: Any) -> Any:
+        return _built("reflected //", self, other)
+
+    def __mod__(self, other: Any) -> Any:
+        return _built("%", self, other)
+
+    def __rmod__(self, other: Any) -> Any:
+        return _built("reflected %", self, other)
+
+    def __pow__(self, other: Any) -> Any:
+        return _built("**", self, other)
+
+    def __rpow__(self, other: Any) -> Any:
+        return _built("reflected **", self, other)
+
+    def __eq__(self, other: Any) -> Any:
+        return _built("==", self, other)
+
+    def __ne__(self, other: Any) -> Any:
+        return _built("!=", self, other)
+
+    def __lt__(self, other: Any) -> Any:
+        return _built("<", self, other)
+
+    def __le__(self, other: Any) -> Any:
+        return _built("<=", self, other)
+
+    def __gt__(self, other: Any) -> Any:
+        return _built(">", self, other)
+
+    def __ge__(self, other: Any) -> Any:
+        return _built(">=", self, other)
+
+    def __and__(self, other: Any) -> Any:
+        return _built("&", self, other)
+
+    def __rand__(self, other: Any) -> Any:
+        return _built("&", self, other)
+
+    def __or__(self, other: Any) -> Any:
+        return _built("|", self, other)
+
+    def __ror__(self, other: Any) -> Any:
+        return _built("|", self, other)
+
+    def __xor__(self, other: Any) -> Any:
+        return _built("^", self, other)
+
+    def __rxor__(self, other: Any) -> Any:
+        return _built("^", self, other)
 
     def implies(self, consequence: Any, /) -> Any:
         """The condition that if this one holds, so does the other."""
-        return self._implies(consequence)
+        return _built("implies", self, consequence)
 
     def __pos__(self) -> Expression:
         return numeric(self)
@@ -190,7 +256,7 @@ class Constant(Expression):
 
     def __init__(self, value: Hashable) -> None:
         self.value: Any = value
-        self.operands, self.owner = (), None
+        self._operands, self.owner = (), None
         if isinstance(value, int):
             self.kind = BOOLEAN if isinstance(value, bool) else INTEGER
         else:
@@ -209,11 +275,12 @@ class Variable(Expression):
     It has a `name` and its declared `values`. Its value in a solution is `solution[x]`.
     """
 
-    __slots__ = ("domain", "id", "name")
+    __slots__ = ("direct", "domain", "id", "name", "plain")
 
     def __init__(self, owner: Owner, id: int, name: str, domain: Domain) -> None:
         self.id = id  # its place in the model's order of declaration
-        self.name, self.domain, self.operands, self.owner = name, domain, (), owner
+        self.name, self.domain, self._operands, self.owner = name, domain, (), owner
+        self.direct, self.plain = domain.direct, domain.plain  # at hand, as they are often asked
         if not domain.integer:
             self.kind = SYMBOLIC
         else:
@@ -228,12 +295,15 @@ class Variable(Expression):
         return self.name
 
 
+_COMMON = {value: Constant(value) for value in range(-200, 200)}  # fewer objects to collect
+
+
 def as_expression(value: Any) -> Expression:
     """An expression as it is, and any hashable value as a constant."""
     if isinstance(value, Expression):
         return value
     if type(value) is int:
-        return Constant(value)
+        return _COMMON[value] if value in _COMMON else Constant(value)
     if hasattr(value, "__array__") and np.ndim(value) > 0:
         raise ModelError(f"expected one value, not the array {value!r}; index it, or use .sum()")
     if isinstance(value, list | GeneratorType):
@@ -282,9 +352,11 @@ def is_condition(expression: Expression) -> bool:
 
 def condition(value: Any) -> Expression:
     """An operand for logic."""
-    expression = as_expression(value)._as_condition()
-    if expression is not None:
+    expression = as_expression(value)
+    if expression.kind is BOOLEAN:
         return expression
+    if (converted := expression._as_condition()) is not None:
+        return converted
     if isinstance(value, type):
         name = value.__name__
         raise ModelError(f"{name} is not a condition until it has operands, as in {name}(x, y)")
@@ -301,9 +373,16 @@ def condition(value: Any) -> Expression:
 def common_owner(operands: Iterable[Any]) -> Owner | None:
     owner = None
     for operand in operands:
-        if operand.owner is not owner and operand.owner is not None:
-            if owner is None or operand.owner.includes(owner):
-                owner = operand.owner
-            elif not owner.includes(operand.owner):
-                raise ModelError(f"{operand} belongs to another model; declare it in this one")
+        owner = owner_with(owner, operand)
+    return owner
+
+
+def owner_with(owner: Owner | None, operand: Expression) -> Owner | None:
+    """The variables of the model that has both those and the operand's."""
+    if operand.owner is owner or operand.owner is None:
+        return owner
+    if owner is None or operand.owner.includes(owner):
+        return operand.owner
+    if not owner.includes(operand.owner):
+        raise ModelError(f"{operand} belongs to another model; declare it in this one")
     return owner

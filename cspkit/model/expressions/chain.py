@@ -1,9 +1,10 @@
+# cython: binding=True
 """Operators that take any number of operands."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any
 
-from cspkit.model.expressions.base import Expression, Kind, common_owner
+from cspkit.model.expressions.base import Expression, Kind, owner_with
 
 
 class Chain(Expression):
@@ -14,35 +15,29 @@ class Chain(Expression):
     """
 
     __slots__ = ("length", "shared")
-    symbol: ClassVar[str]
-    least_kind: ClassVar[Kind]
-    empty: ClassVar[str]
+    symbol, least_kind, empty = "", Kind.BOOLEAN, ""  # `empty` is how one of no operands is written
 
     def __init__(self, *operands: Any) -> None:
-        self.shared = [self.accept(operand) for operand in operands]
-        self.length = len(self.shared)
-        self.kind = max([self.least_kind, *(operand.kind for operand in self.shared)])
-        self.owner = common_owner(self.shared)
+        self.shared: list[Expression] = []
+        self.kind, self.owner, self.length = self.least_kind, None, 0
+        accept = self.accept
+        for operand in operands:
+            self._append(accept(operand))
+
+    def _append(self, operand: Expression) -> None:
+        self.owner = owner_with(self.owner, operand)
+        if operand.kind is not self.kind and operand.kind > self.kind:
+            self.kind = operand.kind
+        self.shared.append(operand)
+        self.length += 1
 
     @staticmethod
     def accept(value: Any) -> Expression:
         raise NotImplementedError
 
     @property
-    def operands(self) -> Sequence[Expression]:  # type: ignore[override]
+    def operands(self) -> Sequence[Expression]:  # type: ignore[misc]
         return self.shared[: self.length]
-
-    @classmethod
-    def of(cls, left: Expression, right: Any) -> Expression:
-        right = cls.accept(right)
-        if type(left) is not cls:
-            return cls(left, right)
-        chain = cls.__new__(cls)
-        chain.owner, chain.kind = common_owner((left, right)), max(left.kind, right.kind)
-        chain.shared = left.shared if len(left.shared) == left.length else list(left.operands)
-        chain.shared.append(right)
-        chain.length = left.length + 1
-        return chain
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
         own = {"shared": self.operands, "length": self.length}
@@ -50,3 +45,16 @@ class Chain(Expression):
 
     def _describe(self, *texts: str) -> str:
         return f" {self.symbol} ".join(texts) or self.empty
+
+
+def joined(operator: type[Chain], left: Expression, right: Expression) -> Chain:
+    """`left operator right`, for a right operand that the operator accepts."""
+    if type(left) is not operator:
+        return operator(left, right)
+    before: Chain = left
+    chain: Chain = operator.__new__(operator)
+    chain.kind, chain.owner, chain.length = before.kind, before.owner, before.length
+    last = len(before.shared) == before.length
+    chain.shared = before.shared if last else before.shared[: before.length]
+    chain._append(right)
+    return chain

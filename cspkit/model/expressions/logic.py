@@ -1,3 +1,4 @@
+# cython: binding=True
 """Conditions: comparisons, and the connectives that combine them."""
 
 import math
@@ -20,8 +21,9 @@ from cspkit.model.expressions.base import (
     common_owner,
     condition,
     numeric,
+    owner_with,
 )
-from cspkit.model.expressions.chain import Chain
+from cspkit.model.expressions.chain import Chain, joined
 from cspkit.model.expressions.strays import warn_if_foreign
 
 RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
@@ -34,38 +36,46 @@ RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-@builds("compare")
 class Comparison(Expression):
     __slots__ = ("left", "relation", "right")
     _binding = 1
 
     def __init__(self, left: Expression, relation: str, right: Any) -> None:
-        self.relation = relation
-        if not isinstance(right, Expression):
-            right = as_expression(right)
-            value = right.apply()
-            if isinstance(value, float) and math.isfinite(value) and left.kind < Kind.SYMBOLIC:
-                whole = left.kind <= Kind.INTEGER  # then no rounding of the float can matter
-                right = Constant(Fraction(value)) if whole else numeric(value)
-            elif relation in ("==", "!="):
-                warn_if_foreign(left, value)
-        if relation not in ("==", "!=") and SYMBOLIC in (left.kind, right.kind):
-            _check_order(left, relation, right)
-        self.kind, self.left, self.right = BOOLEAN, left, right
-        self.owner = left.owner if left.owner is right.owner else common_owner((left, right))
+        self.kind, self.left, self.relation = BOOLEAN, left, relation
+        plain = type(right) is int or isinstance(right, Expression)
+        self.right = as_expression(right) if plain else _compared_with(left, relation, right)
+        if (left.kind is SYMBOLIC or self.right.kind is SYMBOLIC) and relation not in ("==", "!="):
+            _check_order(left, relation, self.right)
+        self.owner = owner_with(left.owner, self.right)
 
-    @property
-    def operands(self) -> tuple[Expression, Expression]:  # type: ignore[override]
+    @property  # type: ignore[misc]
+    def operands(self) -> tuple[Expression, Expression]:
         return self.left, self.right  # not kept: one object less for the garbage collector
-
-    def __getstate__(self) -> tuple[None, dict[str, Any]]:
-        return None, {name: getattr(self, name) for name in ("kind", "owner", *self.__slots__)}
 
     def apply(self, *values: Any) -> Any:
         return bool(RELATIONS[self.relation](*values))
 
     def _describe(self, *texts: str) -> str:
         return f" {self.relation} ".join(texts)
+
+
+def _comparing(relation: str) -> Callable[[Expression, Any], Expression]:
+    return lambda left, right: Comparison(left, relation, right)
+
+
+for _relation in RELATIONS:
+    builds(_relation)(_comparing(_relation))
+
+
+def _compared_with(left: Expression, relation: str, given: Any) -> Expression:
+    right = as_expression(given)
+    value = right.apply()
+    if isinstance(value, float) and math.isfinite(value) and left.kind < Kind.SYMBOLIC:
+        whole = left.kind <= Kind.INTEGER  # then no rounding of the float can matter
+        return Constant(Fraction(value)) if whole else numeric(value)
+    if relation in ("==", "!="):
+        warn_if_foreign(left, value)
+    return right
 
 
 def _check_order(left: Expression, relation: str, right: Expression) -> None:
@@ -133,15 +143,16 @@ class Or(Chain):
         return any(values)
 
 
-builds("&")(And.of)
-builds("|")(Or.of)
+builds("&")(lambda left, right: joined(And, left, condition(right)))
+builds("|")(lambda left, right: joined(Or, left, condition(right)))
 
 
 class Connective(Expression):
     __slots__ = ()
 
     def __init__(self, *operands: Any) -> None:
-        super().__init__(Kind.BOOLEAN, *map(condition, operands))
+        self.kind, self._operands = BOOLEAN, tuple([condition(each) for each in operands])
+        self.owner = common_owner(self._operands)
 
 
 @builds("~")

@@ -16,7 +16,12 @@ def leaves(items: Any) -> Iterator[Any]:
     stack = [iter([items])]
     while stack:
         for item in stack[-1]:
-            if isinstance(item, (Expression, str, bytes)) or not isinstance(item, Iterable):
+            if isinstance(item, (Expression, str, bytes)):
+                yield item
+            elif type(item) is list or (type(item) is tuple and len(stack) == 1):  # soonest told
+                stack.append(iter(item))
+                break
+            elif not isinstance(item, Iterable):
                 yield item
             elif isinstance(item, ManyExpressions):
                 yield from item._objects().flat

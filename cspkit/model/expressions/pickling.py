@@ -25,15 +25,14 @@ class _Listed(threading.local):
 _listed = _Listed()
 
 
-def reduced(node: Any, protocol: Any) -> Any:
+def reduced(node: Any) -> Any:
     """The `__reduce_ex__` of expressions."""
-    usual = object.__reduce_ex__(node, 2)
-    if node in _listed.nodes or not any(map(_inner_operands, _inner_operands(node))):
-        return usual
-    below = _Below(bottom_up(node, _listed.nodes, _inner_operands))
-    below.pop()
-    _listed.nodes.update(dict.fromkeys(below, below))
-    return _blank, (type(node), below), *usual[2:]
+    below = _Below()
+    if node not in _listed.nodes and any(map(_inner_operands, _inner_operands(node))):
+        below += bottom_up(node, _listed.nodes, _inner_operands)
+        below.pop()
+        _listed.nodes.update(dict.fromkeys(below, below))
+    return _blank, (type(node), below or ()), node.__getstate__()
 
 
 def _inner_operands(node: Any) -> list[Any]:
@@ -45,5 +44,5 @@ def _operands(node: Any) -> Any:
     return () if getattr(node, "packed", None) is not None else node.operands
 
 
-def _blank(kind: type, below: _Below) -> Any:
-    return object.__new__(kind)
+def _blank(kind: Any, below: Any) -> Any:
+    return kind.__new__(kind)

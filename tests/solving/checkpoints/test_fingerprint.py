@@ -55,7 +55,8 @@ def test_the_names_of_classes_and_modules_do_not_matter():
 
     before = of(mixed), of(mixed, WIDE)
     with ExitStack() as restore:
-        for number, kind in enumerate([*WORDS, csp.Model, type(csp.ANY)]):
+        interpreted = [kind for kind in WORDS if kind.__flags__ & 1 << 9]  # the rest are fixed
+        for number, kind in enumerate([*interpreted, csp.Model, type(csp.ANY)]):
             for name in "__name__", "__qualname__", "__module__":
                 restore.callback(setattr, kind, name, getattr(kind, name))
                 setattr(kind, name, f"cspkit.moved{number}")

@@ -1,0 +1,16 @@
+from cspkit.model.expressions.base cimport (
+    Constant, Expression, as_expression, is_condition, numeric
+)
+from cspkit.model.expressions.chain cimport Chain, joined
+
+
+cdef class Sum(Chain):
+    pass
+
+
+cdef class Product(Chain):
+    pass
+
+
+cpdef Expression add(Expression left, object value)
+cpdef Expression multiply(Expression left, object value)
