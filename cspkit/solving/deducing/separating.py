@@ -73,12 +73,12 @@ def _is_users(kind: type) -> bool:
 @cache
 def _slots(kind: type) -> list[str]:
     names = (name for each in kind.__mro__ for name in vars(each).get("__slots__", ()))
-    return [name for name in names if name not in ("operands", "owner", "left", "right", "shared")]
+    return [name for name in names if name not in ("_operands", "owner", "left", "right", "shared")]
 
 
 def _with_operands(node: Expression, operands: list[Expression]) -> Expression:
     kind: Any = type(node)
-    twin: Expression = object.__new__(kind)
+    twin: Expression = kind.__new__(kind)
     for name in _slots(kind):
         setattr(twin, name, getattr(node, name))
     if hasattr(node, "__dict__"):
