@@ -5,12 +5,13 @@ solver, and reports the first that goes wrong.
 """
 
 from copy import deepcopy
-from itertools import combinations, pairwise, permutations, product
+from itertools import combinations, compress, pairwise, permutations, product
 from math import comb, gcd, isclose
 from random import Random
 
 import cspkit as csp
 from cspkit.backends.textbook.endless import Endless
+from cspkit.puzzles import pencil
 from cspkit.teach import Verdict
 from cspkit.teach.exercises.verdicts import watched
 
@@ -170,3 +171,58 @@ def virtual_best(function):
 
     runs = [[list(each) for each in product((1, 8, None), repeat=n)] for n in (1, 2)]
     return _function(function, (case for each in runs for case in product(each, each)), definition)
+
+
+class _OneOfEach(list):
+    """Uniqueness in small: for each rival solution, the clues that would rule it out."""
+
+    def __call__(self, clues):
+        return all(set(clues) & set(each) for each in self)
+
+    def __repr__(self):
+        return f"<true if a clue is kept from each of {list(self)}>"
+
+
+def hide(function):
+    chance, cases = Random(0), []
+    for size, rivals in product(range(1, 7), range(1, 5)):
+        needed = (chance.sample(range(size), chance.randint(1, size)) for _ in range(rivals))
+        cases.append((list(range(size)), _OneOfEach(needed)))
+
+    def fault_in(answer, clues, is_unique):
+        if not isinstance(answer, list) or not set(answer) <= set(clues):
+            return f"should return a list of some of the clues, not {answer!r}"
+        if not is_unique(answer):
+            return f"returns {answer}, which are not enough"
+        for clue in answer:
+            if is_unique([other for other in answer if other != clue]):
+                return f"returns {answer}, and {clue} can be spared"
+
+    return _verdict(function, cases, fault_in)
+
+
+def mosaic(genre):
+    def solutions_of(rows):
+        found = pencil.read(f"{len(rows)} {len(rows[0])}\n" + "\n".join(rows), genre).model()
+        return {tuple(each[found.answer[0]].values()) for each in csp.solutions(found)}
+
+    def fault_in(answer, rows):
+        cells = list(product(range(len(rows)), range(len(rows[0]))))
+        for shading in product((0, 1), repeat=len(cells)):
+            shaded = list(compress(cells, shading))
+            right = all(
+                rows[r][c] in ("-", str(sum(abs(r - y) < 2 and abs(c - x) < 2 for y, x in shaded)))
+                for r, c in cells
+            )
+            if right != (shading in answer):
+                return f"should {'' if right else 'not '}allow just the cells {shaded} to be shaded"
+
+    boards = (
+        ["1"],
+        ["1-"],
+        ["2-", "--"],
+        ["1--", "--2"],
+        ["---", "-8-", "---"],
+        ["3--", "---", "--1"],
+    )
+    return _verdict(solutions_of, [(rows,) for rows in boards], fault_in)

@@ -24,8 +24,8 @@ def with_answers(cells):
 
 
 def test_the_course_is_whole():
-    assert len(LESSONS) == 8
-    assert all(path.name in (FOLDER / "README.md").read_text("utf-8") for path in LESSONS)
+    listed = re.findall(r"\((\S+\.ipynb)\)", (FOLDER / "README.md").read_text("utf-8"))
+    assert listed and set(listed) == {path.name for path in LESSONS}
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)

@@ -111,7 +111,9 @@ def _puzzles_named(words: Sequence[str]) -> Iterator[pencil.Puzzle]:
 
 def _recorded(path: str, own: pencil.Genre | None) -> Iterator[pencil.Puzzle]:
     genres = pencil.all_genres() | ({own.name: own} if own else {})
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    if not (lines := read_text(path)).strip():
+        raise InputError("is empty; `cspkit puzzle generate -o NAME.jsonl` writes puzzles", path)
+    for number, line in enumerate(lines.split("\n"), 1):
         if not line.strip():
             continue
         try:

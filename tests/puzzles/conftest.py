@@ -32,5 +32,5 @@ def play(tabs, tmp_path):
     for page in used:
         for other in page.context.pages[1:]:
             other.close()
-        page.evaluate("localStorage.clear()")
+        page.evaluate("try { localStorage.clear() } catch {}")
     assert not errors

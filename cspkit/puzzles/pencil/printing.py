@@ -68,8 +68,13 @@ def booklet(
         raise InputError(f"a page holds 1, 2, 4 or 6 puzzles, not {per_page!r}")
     if len(title or "") > LONGEST_TITLE:
         raise InputError(f"a title has at most {LONGEST_TITLE} characters")
-    genres = list({(x.genre.name, x.genre.words): x.genre for x in puzzles}.values())
-    press = Press(paper_size(paper), title or (genres[0].title if len(genres) == 1 else "Puzzles"))
+    genres = {(x.genre.title, x.genre.words): x for x in puzzles}
+    usual = puzzles[0].genre.title if len(genres) == 1 else "Puzzles"
+    press = Press(paper_size(paper), title or usual)
+    press.opening(
+        (name, words or puzzle.model().in_words(), _sample(puzzle.genre, puzzles))
+        for (name, words), puzzle in genres.items()
+    )
     outcomes, unsolved, solved, notes = [], [], [], []
     for number, puzzle in enumerate(puzzles, 1):
         progress(f"solving and grading puzzle {number} of {len(puzzles)}")
@@ -79,7 +84,6 @@ def booklet(
         unsolved.append(Figure(heading, doubt or grade, puzzle.picture()))
         solved.append(Figure(heading, doubt, [*outcome.solutions, puzzle][0].picture()))
         notes += [f"puzzle {number}: {doubt}"] * bool(doubt)
-    press.opening([(genre, _sample(genre, puzzles)) for genre in genres])
     press.figures(unsolved, [per_page] if per_page else PER_PAGE, CELL)
     if answers:
         press.figures(solved, list(LAYOUTS), ANSWER_CELL, "Answers")
@@ -136,21 +140,21 @@ class Press:
             self.pages[-1].add(Text(x, y, size, line, INK, leftward, bold))
             self.y += 1.35 * size
 
-    def opening(self, genres: Iterable[tuple[Genre, Board | None]]) -> None:
+    def opening(self, genres: Iterable[tuple[str, str, Board | None]]) -> None:
         """The title, and each genre's rules beside its example."""
         self.add_page()
         self.paragraph(self.title, 26 if len(self.title) < 60 else 16, self.width, bold=True)
-        for genre, sample in genres:
+        for name, rules, sample in genres:
             wide = min(1.6, sample.width / sample.height) * SAMPLE if sample else 0
             width = self.width - wide - GAP * bool(sample)
-            high = 17 + 14.2 * len(self.lines(genre.words, 10.5, width))
+            high = 17 + 14.2 * len(self.lines(rules, 10.5, width))
             self.y += 14
             if self.y + max(min(high, 200), SAMPLE * bool(sample)) > self.bottom:
                 self.add_page()
             page, top = self.pages[-1], self.y
-            if genre.title != self.title:
-                self.paragraph(genre.title, 12.5, width, bold=True)
-            self.paragraph(genre.words, 10.5, width)
+            if name != self.title:
+                self.paragraph(name, 12.5, width, bold=True)
+            self.paragraph(rules, 10.5, width)
             if sample:
                 page.place(sample, self.width - wide, top, wide, SAMPLE)
                 self.y = max(self.y, top + SAMPLE) if page is self.pages[-1] else self.y

@@ -68,6 +68,12 @@ class Rules(Model):
         """A variable for each place, which is no part of the answer."""
         return unknowns(self, name, places, values)
 
+    def in_words(self) -> str:
+        """The rules' names, for a genre that has no docstring."""
+        rules = (each for each in self.constraints if isinstance(each, Rule) and not each.is_lemma)
+        names = dict.fromkeys(str(rule.label) for rule in rules)
+        return " ".join(f"{name[:1].upper()}{name[1:]}." for name in names)
+
     def _state(self, name: str, conditions: Any, at: Cell | None, is_lemma: bool) -> None:
         file, line = caller(3)
         keep_time()

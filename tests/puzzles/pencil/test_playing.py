@@ -266,14 +266,14 @@ def test_progress_stored_by_version_1_and_rubbish(start):
 
 
 def test_a_notebook_frame_has_no_storage_and_still_plays(start):
-    page = start(puzzle := pencil.read(TWO_WAYS, "futoshiki"), hints=False).page
+    page = start(puzzle := pencil.example("futoshiki"), hints=False).page
     page.goto("about:blank")
-    page.set_content(puzzle.page()._repr_html_())
+    page.set_content(puzzle.page(hints=False)._repr_html_())
     frame = page.frame_locator("iframe")
     for button in ["digit1", "clear", "undo"]:
         frame.locator(f"#{button}").click()
     assert frame.locator("#marks text").all_text_contents() == ["1"]
-    page.go_back()
+    assert "cannot be stored" in frame.locator("#status").inner_text()
 
 
 def test_either_of_two_solutions_will_do(start):
@@ -328,11 +328,13 @@ def test_a_genre_with_two_kinds_in_a_cell_and_awkward_text(start):
 
 
 def test_a_wide_board_can_be_moved_on_a_phone(start):
-    player = start(pencil.read("2 30" + ("\n" + "- " * 30) * 2, "simple_loop"), PHONE, hints=False)
+    player = start(pencil.read("2 30" + ("\n" + "- " * 30) * 2, "simple_loop"), PHONE)
     player.page.tap("#move")
     swipe(player.page, player.at((0, 15)), player.at((0, 0)))
     player.page.wait_for_function("() => document.getElementById('scroller').scrollLeft > 200")
     assert player.count("#marks g") == 0
+    player.page.tap("#hint")
+    assert in_view(player.page, ".subject >> nth=0")
 
 
 @pytest.mark.parametrize("genre", pencil.all_genres())

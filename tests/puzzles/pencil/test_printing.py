@@ -49,6 +49,16 @@ def test_the_answers_are_only_at_the_back():
     assert [len(boards(page)) for page in pages] == [0, 2, 1]
 
 
+def test_with_no_docstring_the_rules_are_their_names():
+    @pencil.genre(answer=pencil.Shading())
+    def all_dark(model, grid, shaded):
+        model.rule("every cell is shaded", [x == 1 for x in shaded.values()])
+
+    puzzle = pencil.read("2 2", all_dark)
+    assert {"All Dark", "Every cell is shaded."} <= {*words(pencil.booklet([puzzle]).pages[0])}
+    assert ">Every cell is shaded.</p>" in puzzle.page().html
+
+
 def test_a_doubtful_puzzle_is_labelled():
     texts = "2 2\n0 0\n0 0", "2 2\n1 1\n0 0"
     book = pencil.booklet(pencil.read(text, "futoshiki") for text in texts)

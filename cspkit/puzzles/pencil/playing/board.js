@@ -6,7 +6,12 @@ const places = kinds.flatMap((kind, number) =>
     const [[r, c], [s, d]] = place.ends;
     const middle = [(r + s) / 2, (c + d) / 2];
     if ((r === s) !== (c === d) && (s - r + d - c) % 4 === 0) middle[r === s ? 1 : 0] -= 1; // clear of any crossing
-    return Object.assign(place, { kind, middle, name: `${number}:${place.name}`, isLine: r !== s || c !== d });
+    return Object.assign(place, {
+      kind,
+      middle,
+      name: `${number}:${place.name}`,
+      isLine: r !== s || c !== d,
+    });
   }),
 );
 const open = places.filter((place) => place.given === undefined);
@@ -14,12 +19,16 @@ const open = places.filter((place) => place.given === undefined);
 // A long line, such as a bridge, lies on every position between its ends.
 function positionsOf({ ends: [[r, c], [s, d]], middle, isLine }) {
   if (!isLine || (r !== s && c !== d)) return [middle];
-  return Array.from({ length: s - r + d - c - 1 }, (_, n) => (r === s ? [r, c + n + 1] : [r + n + 1, c]));
+  return Array.from({ length: s - r + d - c - 1 }, (_, n) =>
+    r === s ? [r, c + n + 1] : [r + n + 1, c],
+  );
 }
 
 for (const kind of kinds) {
   kind.isLine = kind.places.some((place) => place.isLine);
-  kind.at = new Map(kind.places.flatMap((place) => positionsOf(place).map((at) => [`${at}`, place])));
+  kind.at = new Map(
+    kind.places.flatMap((place) => positionsOf(place).map((at) => [`${at}`, place])),
+  );
 }
 
 // Under each place's name is its mark. Under "wrong" are the names that Check has pointed out, and
@@ -27,7 +36,7 @@ for (const kind of kinds) {
 const progress = new Saved();
 const past = new Saved("-undo");
 const future = new Saved("-redo");
-const LONGEST_HISTORY = 1000;
+const LONGEST_HISTORY = 200; // all puzzles share a few megabytes
 let marks = new Map();
 
 const isPair = (item) => Array.isArray(item) && item.length === 2;
@@ -56,7 +65,10 @@ function make(changes) {
   const back = real.map(([name]) => [name, marks.get(name) ?? null]);
   for (const [name, mark] of real) mark === null ? marks.delete(name) : marks.set(name, mark);
   const changed = new Set(real.map(([name]) => name));
-  marks.set("wrong", listed("wrong").filter((name) => !changed.has(name)));
+  marks.set(
+    "wrong",
+    listed("wrong").filter((name) => !changed.has(name)),
+  );
   progress.write([...marks]);
   return back;
 }

@@ -2,8 +2,13 @@
 const board = $("board");
 const typed = kinds.find((kind) => kind.typed);
 const corners = places.flatMap((place) => place.ends);
-const stride = kinds.some((kind) => kind.isLine) || new Set(corners.map(([r]) => r & 1)).size > 1 ? 1 : 2;
-const bounds = [0, 1].map((axis) => [Math.min, Math.max].map((pick) => corners.reduce((far, at) => pick(far, at[axis]), corners[0]?.[axis] ?? 0)));
+const stride =
+  kinds.some((kind) => kind.isLine) || new Set(corners.map(([r]) => r & 1)).size > 1 ? 1 : 2;
+const bounds = [0, 1].map((axis) =>
+  [Math.min, Math.max].map((pick) =>
+    corners.reduce((far, at) => pick(far, at[axis]), corners[0]?.[axis] ?? 0),
+  ),
+);
 const isOn = (id) => $(id)?.getAttribute("aria-pressed") === "true";
 
 let chosen = $("kind0") ? kinds[0] : null; // the kind that clicks are for, if two want the same ones
@@ -15,19 +20,35 @@ let hint = null;
 
 const inPlay = () => (chosen ? [chosen] : kinds);
 const dragged = () => inPlay().find((kind) => kind.isLine) ?? inPlay()[0];
-const placeAt = (position, among = inPlay()) => among.map((kind) => kind.at.get(`${position}`)).find(Boolean);
+const placeAt = (position, among = inPlay()) =>
+  among.map((kind) => kind.at.get(`${position}`)).find(Boolean);
 const isOpen = (place) => place !== undefined && place.given === undefined;
 
 function show(message) {
   const side = stride === 2 || (typed && typed.at.has(`${cursor}`)) ? 1.9 : 0.9;
-  paint(drag?.draft ?? new Map(), hint, (byKeys || inPlay().includes(typed)) && { at: cursor, side });
+  paint(
+    drag?.draft ?? new Map(),
+    hint,
+    (byKeys || inPlay().includes(typed)) && { at: cursor, side },
+  );
   const solved = isSolved();
   report(message ?? hint?.text ?? standing(), solved);
   const judging = game.solutions.length && !solved;
-  const usable = { undo: past.read().length, redo: future.read().length, check: judging, hint: judging, apply: hint?.changes };
+  const usable = {
+    undo: past.read().length,
+    redo: future.read().length,
+    check: judging,
+    hint: judging,
+    apply: hint?.changes,
+  };
   for (const [id, can] of Object.entries(usable)) $(id)?.setAttribute("aria-disabled", !can);
-  kinds.forEach((kind, number) => $(`kind${number}`)?.setAttribute("aria-pressed", kind === chosen));
+  kinds.forEach((kind, number) =>
+    $(`kind${number}`)?.setAttribute("aria-pressed", kind === chosen),
+  );
 }
+
+const bringIntoView = (selector) =>
+  board.querySelector(selector)?.scrollIntoView({ block: "nearest", inline: "nearest" });
 
 // Do something to the board, after which a hint or a half-typed number is out of date.
 function act(action) {
@@ -36,7 +57,8 @@ function act(action) {
   show(action?.() || undefined);
 }
 
-const put = (pairs) => void move(pairs.filter(([place]) => isOpen(place)).map(([place, mark]) => [place.name, mark]));
+const put = (pairs) =>
+  void move(pairs.filter(([place]) => isOpen(place)).map(([place, mark]) => [place.name, mark]));
 
 // What a click makes of a place. A line that is dragged over is never crossed out by accident.
 function following(place, asEmpty, byDragging = false) {
@@ -61,7 +83,13 @@ function nodeNear(position, kind) {
 // A drag goes from node to node. The first place that it meets decides what it puts on all.
 class Drag {
   constructor(position, asEmpty) {
-    Object.assign(this, { start: position, asEmpty, kind: dragged(), draft: new Map(), travelled: false });
+    Object.assign(this, {
+      start: position,
+      asEmpty,
+      kind: dragged(),
+      draft: new Map(),
+      travelled: false,
+    });
     this.node = nodeNear(position, this.kind);
   }
 
@@ -93,9 +121,14 @@ function positionOf(event) {
 
 // A cell takes the clicks in its middle, and a line those near it.
 function positionClicked([r, c]) {
-  const around = [Math.floor, Math.ceil].flatMap((row) => [[row(r), Math.floor(c)], [row(r), Math.ceil(c)]]);
+  const around = [Math.floor, Math.ceil].flatMap((row) => [
+    [row(r), Math.floor(c)],
+    [row(r), Math.ceil(c)],
+  ]);
   const distance = (at) => Math.hypot(at[0] - r, at[1] - c) * (placeAt(at).isLine ? 1 : 0.5);
-  return around.filter((at) => placeAt(at) && distance(at) < 0.9).sort((a, b) => distance(a) - distance(b))[0];
+  return around
+    .filter((at) => placeAt(at) && distance(at) < 0.9)
+    .sort((a, b) => distance(a) - distance(b))[0];
 }
 
 board.addEventListener("pointerdown", (event) => {
@@ -136,13 +169,18 @@ function type(digit) {
   const begins = (text) => typed.values.some((value) => `${value}`.startsWith(text));
   const earlier = typing && begins(typing.text + digit) ? typing : null;
   const text = (earlier?.text ?? "") + digit;
-  if (!begins(text)) return show(`The numbers here run from ${Math.min(...typed.values)} to ${Math.max(...typed.values)}.`);
+  if (!begins(text))
+    return show(
+      `The numbers here run from ${Math.min(...typed.values)} to ${Math.max(...typed.values)}.`,
+    );
   let changed = false;
   act(() => {
     if (earlier?.changed) travel(past, future);
     const [value, notes] = [Number(text), notesOf(place)];
     if (!typed.values.includes(value)) return;
-    const noted = notes.includes(value) ? notes.filter((each) => each !== value) : [...notes, value].sort((a, b) => a - b);
+    const noted = notes.includes(value)
+      ? notes.filter((each) => each !== value)
+      : [...notes, value].sort((a, b) => a - b);
     changed = move([[place.name, isOn("notes") ? (noted.length ? noted : null) : value]]);
   });
   typing = { text, changed };
@@ -157,20 +195,28 @@ function arrow(way, marking) {
   const kind = dragged();
   const from = marking ? within(nodeNear(plus(cursor, way, -0.1), kind)) : cursor;
   const line = marking && kind.isLine && placeAt(plus(from, way), [kind]);
-  cursor = line ? line.ends[way[0] + way[1] > 0 ? 1 : 0] : within(plus(from, way, marking ? 2 : stride));
+  cursor = line
+    ? line.ends[way[0] + way[1] > 0 ? 1 : 0]
+    : within(plus(from, way, marking ? 2 : stride));
   typing = null;
   if (isOpen(line || undefined)) act(() => put([[line, following(line, isOn("empty"), true)]]));
   else if (marking && !kind.isLine && !kind.typed) {
     const cells = [from, cursor].map((at) => placeAt(at, [kind])).filter(isOpen);
-    act(() => put(cells.map((cell) => [cell, valueOf(cells[0]) ?? following(cells[0], isOn("empty"))])));
+    act(() =>
+      put(cells.map((cell) => [cell, valueOf(cells[0]) ?? following(cells[0], isOn("empty"))])),
+    );
   } else show();
-  document.querySelector(".cursor").scrollIntoView({ block: "nearest", inline: "nearest" });
+  bringIntoView(".cursor");
 }
 
 function speak() {
   const place = placeAt(cursor);
   const [row, column] = cursor.map((at) => at / 2 + 1);
-  const mark = place && (valueOf(place) === null ? notesOf(place).join(" or ") || "undecided" : `${place.kind.name} ${valueOf(place)}`);
+  const mark =
+    place &&
+    (valueOf(place) === null
+      ? notesOf(place).join(" or ") || "undecided"
+      : `${place.kind.name} ${valueOf(place)}`);
   const clue = game.clues[cursor] && `clue ${game.clues[cursor]}`;
   $("spoken").textContent = [`row ${row}, column ${column}`, clue, mark].filter(Boolean).join(", ");
 }
@@ -185,9 +231,20 @@ const ACTIONS = {
   undo: () => act(() => travel(past, future)),
   redo: () => act(() => travel(future, past)),
   erase: () => act(() => put([[placeAt(cursor), null]])),
-  clear: () => act(() => move([...marks.keys()].filter((name) => name !== "wrong").map((name) => [name, null])) && "Cleared. Undo brings your marks back."),
-  check: () => act(check),
-  hint: () => act(() => void (hint = nextHint())),
+  clear: () =>
+    act(
+      () =>
+        move([...marks.keys()].filter((name) => name !== "wrong").map((name) => [name, null])) &&
+        "Cleared. Undo brings your marks back.",
+    ),
+  check() {
+    act(check);
+    bringIntoView(".wrong");
+  },
+  hint() {
+    act(() => void (hint = nextHint()));
+    bringIntoView(".subject, .wrong");
+  },
   apply() {
     const { changes } = hint;
     act(() => void move(changes));
@@ -213,7 +270,8 @@ for (const id of Object.keys(ACTIONS)) {
 function actionFor({ key, shiftKey, ctrlKey, metaKey, altKey, target }) {
   const letter = key.toLowerCase();
   if (altKey) return null;
-  if (ctrlKey || metaKey) return { z: () => press(shiftKey ? "redo" : "undo"), y: () => press("redo") }[letter];
+  if (ctrlKey || metaKey)
+    return { z: () => press(shiftKey ? "redo" : "undo"), y: () => press("redo") }[letter];
   const button = { c: "check", h: "hint", a: "apply", n: "notes" }[letter];
   if (button) return () => press(button);
   if (target.matches("button") && [" ", "Enter"].includes(key)) return null;
@@ -227,12 +285,15 @@ function actionFor({ key, shiftKey, ctrlKey, metaKey, altKey, target }) {
       click(placeAt(cursor), letter === "x" || isOn("empty"));
     };
   }
-  return action && (() => {
-    byKeys = true;
-    board.focus({ preventScroll: true });
-    action();
-    speak();
-  });
+  return (
+    action &&
+    (() => {
+      byKeys = true;
+      board.focus({ preventScroll: true });
+      action();
+      speak();
+    })
+  );
 }
 
 addEventListener("keydown", (event) => {
@@ -246,9 +307,15 @@ addEventListener("keydown", (event) => {
 new ResizeObserver(() => {
   const { scrollWidth, clientWidth, scrollHeight, clientHeight } = $("scroller");
   const scrolls = scrollWidth > clientWidth + 1 || scrollHeight > clientHeight + 1;
-  $("move").hidden = !(isOn("move") || (scrolls && navigator.maxTouchPoints && board.matches(".drawn-on")));
+  $("move").hidden = !(
+    isOn("move") ||
+    (scrolls && navigator.maxTouchPoints && board.matches(".drawn-on"))
+  );
 }).observe($("scroller"));
 
-board.classList.toggle("drawn-on", kinds.some((kind) => !kind.typed));
+board.classList.toggle(
+  "drawn-on",
+  kinds.some((kind) => !kind.typed),
+);
 onChangeElsewhere(act);
 act();

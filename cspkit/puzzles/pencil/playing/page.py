@@ -48,6 +48,9 @@ class Page:
     complete: bool  # the time limit cut nothing short
     notice: str
 
+    def __repr__(self) -> str:
+        return f"<Page: {self.status}, unique={self.unique}>"
+
     def save(self, path: FilePath) -> None:
         ending_among(path, PAGE_ENDINGS)
         write_file(path, self.html)
@@ -94,13 +97,14 @@ def page_of(
     board.attributes["aria-hidden"] = "true"
     title, notice = title or genre.title, _notice(len(solutions), searched, walked)
     about = ", ".join(filter(None, [f"{grid.rows}×{grid.columns}", grade]))
+    rules = as_text(genre.words or model.in_words())
     body = f"""<body>
 <header><h1 dir="auto">{as_text(title)}</h1><p>{about}</p></header>
 <div id="scroller"><div id="board" tabindex="0" role="application" aria-label="The board">
 {board.svg()}</div></div>
 <div id="dock">{_controls(kinds, hints is not None)}
 <p id="status" role="status"></p><p id="spoken" aria-live="polite"></p></div>
-<aside><p id="notice">{notice}</p><h2>Rules</h2><p dir="auto">{as_text(genre.words)}</p>
+<aside><p id="notice">{notice}</p><h2>Rules</h2><p dir="auto">{rules}</p>
 <section><h2>How to play</h2>{_help(kinds)}</section></aside>"""
     sizes = f"--wide: {board.width:g}; --high: {board.height:g}; --least: {LEAST_CELL}px"
     style = f":root {{ {sizes}; --pen: {PEN} }}\n{asset(__package__, 'page.css')}"

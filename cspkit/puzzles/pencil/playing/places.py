@@ -31,7 +31,9 @@ def choices_in(model: Rules) -> list[Choices]:
         if len(variables := scope(rule.condition)) == 1:
             about[variables[0]].append(rule.condition)
 
-    def allowed(x: Any) -> list[int]:
+    def allowed(x: Any) -> Any:
+        if x not in about:
+            return x.domain.values
         return [
             v for v in x.domain.values if all(evaluate(c, {x: v}.__getitem__) for c in about[x])
         ]
