@@ -71,12 +71,9 @@ def _refutation(claim: Row, others: Iterable[Row]) -> str | None:
             return f"{claim.label} says that there is no solution, but {other.label} found one"
         if claim.bound is not None and other.objective is not None:
             if is_better(other.objective, claim.bound, claim.maximize):
-                said = (
-                    f"{claim.bound} is optimal" if claim.complete else f"{claim.bound} is a bound"
-                )
-                return (
-                    f"{claim.label} says that {said}, but {other.label} reached {other.objective}"
-                )
+                said = f"{claim.bound} is {'optimal' if claim.complete else 'a bound'}"
+                found = f"{other.label} reached {other.objective}"
+                return f"{claim.label} says that {said}, but {found}"
     return None
 
 

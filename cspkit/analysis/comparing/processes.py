@@ -4,6 +4,7 @@ import builtins
 import io
 import os
 import time
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -78,7 +79,8 @@ class Job:
 
         limit = self.settings["time_limit"]
         try:
-            with _reporting_files(), Budget(limit).in_force():
+            noting = warnings.catch_warnings(record=True)
+            with _reporting_files(), Budget(limit).in_force(), noting as warned:
                 statement, seeded = instance.seeded(read, self.settings.get("seed"))
         except LimitReached:
             note = "the time limit was reached in reading it"
@@ -88,6 +90,8 @@ class Job:
         keywords = searching(self.settings) | {"time_limit": max(limit - reading, 0)}
         attempt = runs.run(problem, self.label, self.question, keywords, History(started, report))
         row = replace(attempt.row, read_seconds=reading, cpu_seconds=_cpu_seconds() - cpu)
+        remarks = [row.note, *(str(each.message) for each in warned[:3])]
+        row = replace(row, note="; ".join(filter(None, remarks)))
         if row.objective is not None and statement.doubt:
             if doubt := statement.doubt(Solution(problem, attempt.found[0])):
                 row = replace(row, status="sat", complete=False, note=doubt)

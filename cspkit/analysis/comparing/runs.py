@@ -69,7 +69,7 @@ class Row:
     complete: bool = False  # did it finish the question?
     count: int | None = None  # if it was counting; a lower bound unless complete
     objective: Any = None
-    note: str = ""  # why it was unsupported, or failed
+    note: str = ""  # why it was unsupported or failed, or a warning about its instance
     stats: Stats = field(default_factory=Stats)
     bound: Any = None
     history: Sequence[Moment] = ()

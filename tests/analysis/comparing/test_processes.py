@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import time
+import warnings
 from fractions import Fraction
 from pathlib import Path
 
@@ -159,6 +160,7 @@ def test_seeds_of_one_model_must_agree_but_not_those_of_a_random_one():
             return super().first(query, budget) if query.seed else None
 
     def random(seed):
+        warnings.warn("mind this", stacklevel=1)
         model = csp.Model()
         model.add(model.var("x", range(2)) < seed)
         return model
@@ -166,6 +168,7 @@ def test_seeds_of_one_model_must_agree_but_not_those_of_a_random_one():
     study = csp.compare({"fixed": ("queens", {"n": 4}), "random": random}, [Fickle], repeats=2)
     assert [run.comparison.status for run in study.runs] == ["unsat", "sat"] * 2
     assert [each.partition(":")[0] for each in study.disagreements] == ["fixed, seed 0"]
+    assert "on random, seed 0 (unsat): mind this" in str(study)
 
 
 def test_the_command_reports_a_bad_file_and_runs_the_rest(cli):
