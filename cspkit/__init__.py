@@ -37,8 +37,9 @@ from cspkit.solving.questions import count, forced, propagate, solutions, solve,
 from cspkit.solving.results import Propagation, Result
 from cspkit.solving.solver import Solver
 from cspkit.solving.uniqueness import Uniqueness
+from cspkit.version import VERSION as _VERSION
 
-__version__ = "0.1.0"
+__version__ = _VERSION
 
 # Imported when first used, so that a plain solve does not pay for them. Each is also imported
 # under TYPE_CHECKING, for type checkers, and listed in __all__.

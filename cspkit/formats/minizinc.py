@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import cached_property, partial
-from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,6 +26,7 @@ from cspkit.formats.flatzinc import reader
 from cspkit.formats.statement import Statement, check_parameters
 from cspkit.formats.unpack import model_text
 from cspkit.model.solution import Solution
+from cspkit.version import VERSION
 
 LIBRARY = Path(reader.__file__).resolve().with_name("library")
 MOST_LOCATED = 300_000  # characters of FlatZinc: with each constraint's origin it is ten times that
@@ -45,7 +45,7 @@ def register(folder: FilePath | None = None, identity: str = "org.cspkit.cspkit"
         "id": identity,
         "name": "cspkit",
         "description": "Constraint programming for puzzles, in Python",
-        "version": version("cspkit"),
+        "version": VERSION,
         "executable": _executable(Path(folder).absolute()),
         "mznlib": str(LIBRARY),
         "tags": ["cp", "int", "set", "restart"],

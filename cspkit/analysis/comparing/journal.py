@@ -12,7 +12,6 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +25,7 @@ from cspkit.files import FilePath, write_file
 from cspkit.model.model import Model, freeze
 from cspkit.solving.checkpoints import fingerprint
 from cspkit.solving.checkpoints.digests import Labelled, digest
+from cspkit.version import VERSION as RELEASE
 
 FORMAT = "cspkit comparison"
 VERSION = 1
@@ -64,7 +64,7 @@ class Journal:
     def __init__(self, path: FilePath) -> None:
         self.path, self._digest = Path(path), cache(file_digest)
         self._lines: dict[str, list[Any]] = {}
-        self._release, self._warned = version("cspkit"), False
+        self._warned = False
         if self.path.is_file() and self.path.stat().st_size:
             self._read()
             self._append("")  # which also shows, before any work, that it can be written
@@ -74,7 +74,7 @@ class Journal:
     def find(self, key: str, label: str) -> Entry | None:
         for line in reversed(self._lines.get(key, ())):
             if all(self._digest(name) == known for name, known in line["files"].items()):
-                if line["cspkit"] != self._release and not self._warned:
+                if line["cspkit"] != RELEASE and not self._warned:
                     self._warned = True
                     made = f"{self.path} has runs that cspkit {line['cspkit']} made"
                     warnings.warn(f"{made}; remove it to make them again", stacklevel=2)
@@ -84,7 +84,7 @@ class Journal:
         return None
 
     def add(self, key: str, instance: str, seed: int | None, entry: Entry) -> None:
-        fields = {"instance": instance, "seed": seed, **asdict(entry), "cspkit": self._release}
+        fields = {"instance": instance, "seed": seed, **asdict(entry), "cspkit": RELEASE}
         line = json.loads(json.dumps({**fields, "key": key}, default=_encoded))
         self._append(json.dumps({**line, "check": digest(json.dumps(line))}) + "\n")
 

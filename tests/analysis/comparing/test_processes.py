@@ -130,7 +130,7 @@ def test_a_study_goes_on_after_a_half_written_line(no_runs):
 def test_other_versions(no_runs, monkeypatch):
     no_runs()
     shutil.copy(SAMPLE, "runs.jsonl")
-    monkeypatch.setattr(journal, "version", lambda name: "99")
+    monkeypatch.setattr(journal, "RELEASE", "99")
     with pytest.warns(UserWarning, match="runs that cspkit 0.1.0 made"):
         third()
     Path("runs.jsonl").write_text(SAMPLE.read_text().replace('"version": 1', '"version": 2'))
