@@ -24,7 +24,9 @@ TEXTBOOK_SETTINGS = [dict(zip(CHOICES, each, strict=True)) for each in product(*
 OWN_SETTINGS = {
     "dlx": [{"method": method} for method in ("links", "masks", "memo")],
     "local": [{"neighbourhood": "full"}, {"tabu": 0}],
-    "textbook": [{"algorithm": name} for name in ("backjumping", "cutset", "breadth-first")],
+    "textbook": [
+        {"algorithm": name} for name in ("backjumping", "learning", "cutset", "breadth-first")
+    ],
     "native": [
         {"select": lambda domains: [*domains][-1], "order": lambda x, domains: domains[x][::-1]}
     ],

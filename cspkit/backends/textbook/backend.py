@@ -11,6 +11,7 @@ from cspkit.backends.textbook.backjumping import backjump
 from cspkit.backends.textbook.backtracking import Search, Strategy, backtrack, run
 from cspkit.backends.textbook.breadth_first import breadth_first
 from cspkit.backends.textbook.events import Conflict, Event, Solved, Steps, WipeOut
+from cspkit.backends.textbook.learning import Learner
 from cspkit.backends.textbook.min_conflicts import MAX_STEPS, min_conflicts
 from cspkit.backends.textbook.network import Arc, Network
 from cspkit.backends.textbook.state import State
@@ -24,6 +25,7 @@ from cspkit.model.solution import Solution
 ALGORITHMS = {
     "backtracking": ("inference", "select", "order", "revise", "ac3"),
     "backjumping": ("inference", "select", "order", "revise", "ac3"),
+    "learning": ("inference", "select", "order"),
     "tree": ("order",),
     "cutset": ("select", "order"),
     "breadth-first": (),
@@ -96,6 +98,8 @@ class Textbook(Backend):
         elif self.inference != "ac3" or (yield from self._ac3(state, self.network.arcs)):
             if self.algorithm == "backjumping":
                 yield backjump(state, strategy, {})
+            elif self.algorithm == "learning":
+                yield Learner(state, strategy, self.inference == "ac3").search()
             else:
                 yield backtrack(state, strategy, self.network.variables)
 

@@ -32,7 +32,7 @@ class Event:
 Steps = Generator[Event, None, T]  # yields events, and returns a T
 
 
-def _leaving(removed: Sequence[Any], x: Variable, why: str) -> str:
+def leaving(removed: Sequence[Any], x: Variable, why: str) -> str:
     """`why` has `{}` where `it` or `them` belongs, at its last such place."""
     verb, pronoun = ("leaves", "it") if len(removed) == 1 else ("leave", "them")
     return f"{listing(removed)} {verb} {x.name}: {pronoun.join(why.rsplit('{}', 1))}"
@@ -48,7 +48,7 @@ class Narrow(Event):
     relation: Relation | None = None
 
     def __str__(self) -> str:
-        return _leaving(self.removed, self.variable, self.reason + " rules {} out")
+        return leaving(self.removed, self.variable, self.reason + " rules {} out")
 
 
 @event
@@ -90,7 +90,7 @@ class Revise(Removal):
             why = f"{arc.other.name} has no value that allows {{}}"
         else:
             why = f"no values of {listing(arc.others)} allow {{}}"
-        return _leaving(self.removed, arc.variable, why)
+        return leaving(self.removed, arc.variable, why)
 
 
 @event
@@ -102,7 +102,7 @@ class Prune(Removal):
     def __str__(self) -> str:
         verb = "rules" if len(self.given) == 1 else "rule"
         why = f"{_equations(self.arc.others, self.given)} {verb} {{}} out"
-        return _leaving(self.removed, self.variable, why)
+        return leaving(self.removed, self.variable, why)
 
 
 def _equations(variables: Iterable[Variable], values: Iterable[Any], most: int = 6) -> str:

@@ -21,6 +21,7 @@ from cspkit.errors import ModelError, Unsupported
 from cspkit.model.constraints.base import GlobalConstraint
 from cspkit.model.constraints.counting import Cardinality
 from cspkit.model.constraints.different import AllDifferent, AllDifferentExcept, AllEqual
+from cspkit.model.constraints.graphs import GraphConstraint
 from cspkit.model.constraints.ordering import Circuit, Inverse, Ordered
 from cspkit.model.constraints.scheduling import NoOverlap
 from cspkit.model.evaluate import as_function, scope
@@ -43,6 +44,31 @@ class Relation:
         self.condition, self.constraint, self._network = condition, constraint, network
         self.scope = tuple(scope(condition))
         self.arcs = tuple(Arc(self, place) for place in range(len(self.scope)))
+
+    @cached_property
+    def parts(self) -> list[Expression]:
+        """All that the condition is made of but its variables, each part after its operands."""
+        return [part for part in bottom_up(self.condition) if not isinstance(part, Variable)]
+
+    @cached_property
+    def outcomes(self) -> dict[Any, Any]:
+        """What `outcomes.py` has worked out about those parts."""
+        return {}
+
+    @cached_property
+    def operand_values(self) -> list[dict[Any, Any]]:
+        """If each operand is on one variable of its own: its value for each of that variable's."""
+        operands = self.condition.operands
+        if len(operands) != len(self.scope) or any(len(scope(each)) != 1 for each in operands):
+            return []
+        return [
+            dict(zip(x.values, map(as_function(each, [x]), x.values), strict=True))
+            for each, x in zip(operands, self.scope, strict=True)
+        ]
+
+    @cached_property
+    def has_graph(self) -> bool:
+        return any(isinstance(part, GraphConstraint) for part in self.parts)
 
     @cached_property
     def test(self) -> Callable[..., Any]:
@@ -122,7 +148,7 @@ class Arc:
         unless that relation is revised in parts.
         """
         towards = self.relation._network.arcs_towards(self.variable)
-        if self.relation.consequences or self.relation.pruners:
+        if self.relation.consequences or self.relation.pruners or self.relation.has_graph:
             return list(towards)
         return [arc for arc in towards if arc.relation is not self.relation]
 

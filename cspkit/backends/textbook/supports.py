@@ -2,7 +2,8 @@
 
 The definition is `by_trying_all`. On many variables that takes exponential time, so tables,
 automata and linear sums each have a shorter way to the same answer. Any other relation is revised
-by its narrower consequences alone, if it has some, until few enough combinations are left.
+by its narrower consequences and by the outcomes of its parts, until few enough combinations are
+left. A constraint on a graph is slow to test, and is always revised in that way.
 """
 
 import math
@@ -11,8 +12,10 @@ from itertools import product
 from typing import Any
 
 from cspkit.backends.textbook.network import Arc
+from cspkit.backends.textbook.outcomes import by_outcomes
 from cspkit.backends.textbook.state import Values
 from cspkit.backends.textbook.sums import by_partial_sums
+from cspkit.model.constraints.ordering import Inverse
 from cspkit.model.constraints.regular import Regular
 from cspkit.model.constraints.tables import ANY, Table
 from cspkit.model.expressions import Variable
@@ -37,10 +40,12 @@ def support_test(arc: Arc, domains: Remaining) -> Test:
             return by_following_states(condition, arc, domains)
     if (test := by_partial_sums(arc, domains)) is not None:
         return test
+    few = math.prod(sizes) <= MAX_COMBINATIONS and not arc.relation.has_graph
+    if type(condition) is Inverse and not few and arc.relation.operand_values:
+        return by_looking_back(arc, domains)
     parts = arc.relation.consequences.get(arc.variable, [])
     tests = [support_test(part, domains) for part in parts]
-    if math.prod(sizes) <= MAX_COMBINATIONS:
-        tests.append(by_trying_all(arc, domains))
+    tests.append(by_trying_all(arc, domains) if few else by_outcomes(arc, domains))
     return lambda value: all(test(value) for test in tests)
 
 
@@ -64,6 +69,26 @@ def by_scanning_rows(table: Table, arc: Arc, domains: Remaining) -> Test:
         if all(entry in values for entry, values in zip(row, possible, strict=False)):
             supported.add(row[column])
     return lambda value: value in supported or ANY in supported
+
+
+def by_looking_back(arc: Arc, domains: Remaining) -> Test:
+    """In an `Inverse`, `i` may point to `j` if `j` can point back, and no other has to."""
+    scope, tables = arc.relation.scope, arc.relation.operand_values
+    place = next(place for place, y in enumerate(scope) if y is arc.variable)
+    side, i = divmod(place, n := len(scope) // 2)
+    can, must = set(), set()
+    for j, other in enumerate(range(n, 2 * n) if side == 0 else range(n)):
+        targets = set(map(tables[other].__getitem__, domains[scope[other]]))
+        if i in targets:
+            can.add(j)
+        if targets == {i}:
+            must.add(j)
+
+    def test(value: Any) -> bool:
+        arc.relation.count_check()
+        return tables[place][value] in can and must <= {tables[place][value]}
+
+    return test
 
 
 def by_following_states(automaton: Regular, arc: Arc, domains: Remaining) -> Test:
