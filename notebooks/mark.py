@@ -226,3 +226,52 @@ def mosaic(genre):
         ["3--", "---", "--1"],
     )
     return _verdict(solutions_of, [(rows,) for rows in boards], fault_in)
+
+
+def unit_propagation(function):
+    def definition(clauses, true):
+        for clause in clauses:
+            left = {literal for literal in clause if -literal not in true}
+            if len(left) <= 1 and not left & true:
+                return definition(clauses, true | left) if left else None
+        return true
+
+    def literals(count):
+        return {each * chance.choice([1, -1]) for each in chance.sample(range(1, 6), count)}
+
+    chance = Random(0)
+    cases = [
+        ([literals(chance.choice([2, 2, 3])) for _ in range(size)], literals(given))
+        for size, given, _ in product(range(1, 9), (1, 2), range(10))
+    ]
+    return _function(function, cases, definition)
+
+
+def first_uip(function):
+    def definition(nogood, reasons, level):
+        """The latest fact that every path from the decision to the conflict goes through."""
+
+        def reached(wall):
+            found = list(nogood)
+            for fact in found:
+                found += reasons[fact] if level[fact] == top and fact != wall else ()
+            return set(found)
+
+        top = max(level.values())
+        decision = min(fact for fact in level if level[fact] == top)
+        uip = max(f for f in level if f == decision or decision not in reached(f))
+        return {fact for fact in reached(uip) if fact == uip or level[fact] < top}
+
+    def case(earlier, implied):
+        level = {fact: min(fact, earlier + 1) for fact in range(1, earlier + implied + 2)}
+        reasons = {fact: set() for fact in level}
+        for fact in range(earlier + 2, len(level) + 2):  # the last is the conflict
+            latest = chance.randint(max(earlier + 1, fact - 2), fact - 1)
+            reasons[fact] = {latest, chance.randint(1, fact - 1)}
+        return reasons.pop(len(level) + 1), reasons, level
+
+    chance = Random(0)
+    sizes = product(range(1, 7), range(1, 4), range(8))
+    return _function(
+        function, [case(earlier, implied) for implied, earlier, _ in sizes], definition
+    )

@@ -29,6 +29,7 @@ COUNTS = [
     ("magic_sequence", {"n": 4}, 2),
     ("magic_square", {"n": 3}, 8),
     ("nonogram", {"rows": [[1], [1], []], "columns": [[1], [1]]}, 2),
+    ("party", {}, 32),  # Cat's 2, times Hal and Ivy's 2, times 6 without Eve and 2 with her
     ("queens", {}, 92),
     ("skyscrapers", {"top": 321, "bottom": "xxx", "left": "3xx", "right": "xxx"}, 1),
 ]

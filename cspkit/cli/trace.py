@@ -1,25 +1,32 @@
 """`cspkit trace`."""
 
 import warnings
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from cspkit.backends.registry import backend_named
 from cspkit.backends.textbook.backend import ALGORITHMS
 from cspkit.cli import options
 from cspkit.cli.model_file import read_in_time
 from cspkit.cli.output import Exit, effort, exit_status, json_line, progress, say
+from cspkit.errors import InputError
 from cspkit.formats.python import blaming
+from cspkit.loading import gallery
 from cspkit.model.display import counted, listing
 from cspkit.model.model import Model, freeze
 from cspkit.teach.recorders.registry import RECORDERS
 from cspkit.teach.recorders.textbook import TRACED
-from cspkit.teach.trace import MAX_EVENTS, SEARCH_SETTINGS, format_of
+from cspkit.teach.trace import MAX_EVENTS, SEARCH_SETTINGS, Trace, format_of, load_trace
 from cspkit.teach.trace import trace as record
 
 VARIED = ("algorithm", "backend", "inference", "order", "seed", "select")
+RECORDING = (*VARIED, "all_solutions", "assume", "forbid", "max_events", "versus")
+SAVED = (".json", ".jsonl", ".ndjson")
 
 
 def _changes(context: click.Context, option: click.Option, given: list[str]) -> list[Any]:
@@ -53,8 +60,58 @@ def _warn_of_foreign_values(model: Model, assume: dict[str, Any], forbid: dict[s
             say(f"warning: {option} {x}={value}: {value!r} is not a value of {x}{advice}")
 
 
+def _or_a_puzzle(command: Callable[..., Exit]) -> Callable[..., Exit]:
+    """FILE and DATA may be a pencil puzzle's words. A gallery model comes before a genre alone."""
+
+    @wraps(command)
+    def run(file: str, data: tuple[str, ...], is_puzzle: bool, **rest: Any) -> Exit:
+        is_model = Path(file).is_file() or file.lower().replace("-", "_") in gallery()
+        if is_puzzle or ((data or not is_model) and _starts_a_puzzle(file, bool(data))):
+            from cspkit.cli.puzzle_argument import puzzle_named
+
+            if rest["parameters"] or rest["kind"]:
+                raise click.UsageError("a pencil puzzle takes no -p or --format")
+            return command(file=file, data=(), puzzle=puzzle_named([file, *data]), **rest)
+        return command(file=file, data=data, puzzle=None, **rest)
+
+    return run
+
+
+def _starts_a_puzzle(word: str, has_file: bool) -> bool:
+    from cspkit.puzzles.pencil import genre_named
+    from cspkit.puzzles.pencil.addresses import is_address
+
+    if is_address(word) or word.lower().endswith(".py"):
+        return has_file or is_address(word)
+    try:
+        return bool(genre_named(word))
+    except InputError:
+        return False
+
+
+def _recorded(
+    model: Any, source: str, runs: list[dict[str, Any]], title: str, report: Any
+) -> list[Trace]:
+    with blaming(source), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".* is not a value of ")  # said before, with the option
+        return [record(model, title=title, progress=report, **run) for run in runs]
+
+
+def _reopened(path: str, model: Any) -> list[Trace]:
+    context = click.get_current_context()
+    for option in context.command.params:
+        is_given = context.get_parameter_source(str(option.name)) is ParameterSource.COMMANDLINE
+        if is_given and option.name in RECORDING:
+            raise click.UsageError(f"{option.opts[0]} is for recording, and {path} is recorded")
+    loaded = load_trace(path, model)
+    return [loaded] if isinstance(loaded, Trace) else loaded.traces
+
+
 @click.command()
+@_or_a_puzzle
 @options.model_file
+@click.option("--puzzle", "is_puzzle", is_flag=True, help="FILE is a genre or a puzzle's address.")
+@click.option("--replay", metavar="SAVED", help="Open this trace or move log of FILE's model.")
 @click.option(
     "-o",
     "--output",
@@ -114,23 +171,37 @@ def trace(
     file: str,
     parameters: dict[str, Any],
     kind: str | None,
+    puzzle: Any,
+    replay: str | None,
     output: str | None,
     versus: list[dict[str, Any]],
     as_json: bool,
     **keywords: Any,
 ) -> Exit:
-    """Record a search to step through. With no -o, print a sentence for each step."""
+    """Record a search to step through. With no -o, print a sentence for each step.
+
+    FILE is a model, or a pencil puzzle as for `cspkit puzzle`: a genre, a genre and a file, or an
+    address. It may also be a saved .jsonl trace or .json move log, which is opened again.
+    """
     if output == "-":
         output = None
     if output is not None:
         format_of(output)  # before the work, not after it
-    statement = read_in_time(file, parameters, kind, as_json, keywords)
-    title = "" if file == "-" else Path(file).stem.replace("_", " ")
-    _warn_of_foreign_values(statement.model, keywords["assume"], keywords["forbid"])
-    with blaming(statement.source), progress() as report, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".* is not a value of ")  # said above, with the option
-        runs = [keywords, *(_varied(keywords, changes) for changes in versus)]
-        traces = [record(statement.model, title=title, progress=report, **run) for run in runs]
+    model, source, title = puzzle, "", puzzle.genre.name if puzzle else Path(file).stem
+    if not (puzzle or kind or replay) and Path(file).suffix.lower() in SAVED:
+        replay = file
+    elif not puzzle:
+        statement = read_in_time(file, parameters, kind, as_json, keywords)
+        model, source = statement.model, statement.source
+    if not replay and (keywords["assume"] or keywords["forbid"]):
+        rules = puzzle.model() if puzzle else model
+        _warn_of_foreign_values(rules, keywords["assume"], keywords["forbid"])
+    runs = [keywords, *(_varied(keywords, changes) for changes in versus)]
+    title = "" if title == "-" else title.replace("_", " ")
+    with progress() as report:
+        traces = (
+            _reopened(replay, model) if replay else _recorded(model, source, runs, title, report)
+        )
         shown = traces[0].beside(*traces[1:])
         if output is not None:
             report(f"writing {output}")
@@ -142,5 +213,6 @@ def trace(
             counts = {"count": each.stats.solutions, "events": len(each.events)}
             print(json_line(each.status, each.complete, each.stats, **counts))
         elif output is not None:
-            say(f"{each.ending} ({counted(len(each.events), 'event')}; {effort(each.stats)})")
+            work = "" if replay else f"; {effort(each.stats)}"
+            say(f"{each.ending} ({counted(len(each.events), 'event')}{work})")
     return max(exit_status(each.status, each.complete) for each in traces)

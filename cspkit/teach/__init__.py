@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from cspkit.backends.local.log import load_log
 from cspkit.backends.textbook.network import Arc
 from cspkit.teach.exercises.algorithm_x import check_algorithm_x
 from cspkit.teach.exercises.backtracking import check_backtrack
@@ -17,7 +18,7 @@ from cspkit.teach.exercises.checkers import (
 from cspkit.teach.exercises.min_conflicts import check_min_conflicts
 from cspkit.teach.exercises.propagators import check_prune
 from cspkit.teach.exercises.verdicts import Verdict
-from cspkit.teach.trace import SideBySide, Trace
+from cspkit.teach.trace import SideBySide, Trace, load_trace
 
 if TYPE_CHECKING:
     from cspkit.teach.exams.exam import exam
@@ -44,6 +45,8 @@ __all__ = [
     "check_select",
     "exam",
     "grade",
+    "load_log",
+    "load_trace",
     "starter",
 ]
 

@@ -4,7 +4,7 @@ import html
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cspkit.backends.registry import backend_named
 from cspkit.backends.textbook.events import Event
@@ -14,12 +14,19 @@ from cspkit.errors import LimitReached, ModelError, Unsupported
 from cspkit.files import FilePath, write_file
 from cspkit.model.display import counted
 from cspkit.model.model import Model, freeze
+from cspkit.model.problem import Problem
 from cspkit.solving.assumptions import Assumed, Given, conditions_of, query_of
 from cspkit.solving.options import Options
-from cspkit.teach.playback.transcripts import as_json_lines, as_text
+from cspkit.teach.playback.board_detection import Board
+from cspkit.teach.playback.graph_board import graph_board, graphs_in
+from cspkit.teach.playback.transcripts import as_text
 from cspkit.teach.player.page import as_page
 from cspkit.teach.recorders.recording import Recording
 from cspkit.teach.recorders.registry import recorder_for
+from cspkit.teach.stored.writing import as_json_lines
+
+if TYPE_CHECKING:
+    from cspkit.puzzles.pencil import Puzzle
 
 MAX_EVENTS = 100_000
 MAX_FRAMES = 200
@@ -29,7 +36,7 @@ ENDINGS = (".html", ".txt", ".jsonl", ".gif", *saving.ENDINGS)
 
 
 def trace(
-    model: Model,
+    model: "Model | Puzzle",
     *,
     all_solutions: bool | None = None,
     assume: Assumed = None,
@@ -44,9 +51,11 @@ def trace(
     The keywords are those of the `textbook` backend, and `algorithm="propagate"` records inference
     alone. An `ExactCover` is traced with Algorithm X, to the end unless told otherwise, and
     `backend="local"` records that backend's moves. The objective, if any, is ignored.
+    A pencil puzzle is traced on its own board.
     """
     if not isinstance(max_events, int) or max_events < 1:
         raise ModelError(f"max_events must be a whole number above 0, not {max_events!r}")
+    puzzle, model = _puzzle_and_model(model)
     if not (assume is None or isinstance(assume, Mapping)):
         model = model.copy()
         model.add(each.condition for each in conditions_of(freeze(model), assume))
@@ -60,6 +69,7 @@ def trace(
     budget = Budget(options.time_limit, options.progress)
     budget.stats.backend = backend
     recording = recorder(model, str(title), budget.stats, max_events)
+    recording.is_brief = bool(puzzle or graphs_in(recording.problem))
     query = query_of(recording.problem, assume, forbid, None, options.seed)
     events = recording.run(options.settings, query, budget)
     try:
@@ -69,7 +79,40 @@ def trace(
     except Unsupported as refusal:
         raise Unsupported(f"the {backend} backend {refusal}") from None
     budget.stats.seconds = time.perf_counter() - budget.started
+    recording.board = _drawn_board(recording, puzzle, model)
     return Trace(recording)
+
+
+def load_trace(path: FilePath, model: "Model | Puzzle | None" = None) -> "Trace | SideBySide":
+    """A trace that was saved as JSON lines, or a move log of the `local` backend.
+
+    The `model` that was traced supplies whatever the file does not say of it.
+    """
+    from cspkit.teach.stored.reading import read_recordings
+
+    puzzle, rules = (None, None) if model is None else _puzzle_and_model(model)
+    recordings = read_recordings(path, rules)
+    for recording in recordings if rules else ():
+        recording.board = _drawn_board(recording, puzzle, rules)
+    return SideBySide(*recordings) if recordings[1:] else Trace(*recordings)
+
+
+def _drawn_board(recording: Recording, puzzle: "Puzzle | None", model: Any) -> Board | None:
+    if puzzle is None:
+        return graph_board(recording.problem)
+    from cspkit.teach.playback.puzzle_board import puzzle_board
+
+    return puzzle_board(puzzle, model, recording.events)
+
+
+def _puzzle_and_model(given: "Model | Puzzle") -> tuple["Puzzle | None", Any]:
+    if isinstance(given, Model | Problem):
+        return None, given
+    from cspkit.puzzles.pencil import Puzzle
+
+    if not isinstance(given, Puzzle):
+        raise ModelError(f"expected a model or a pencil puzzle, not {given!r}")
+    return given, given.model()
 
 
 class Playable:
@@ -151,6 +194,10 @@ class Trace(Playable):
 
 class SideBySide(Playable):
     """Traces that share a player. Make one with `Trace.beside`."""
+
+    @property
+    def traces(self) -> list[Trace]:
+        return list(map(Trace, self._recordings))
 
     def __repr__(self) -> str:
         return f"<SideBySide: {' | '.join(each.settings for each in self._recordings)}>"

@@ -80,3 +80,26 @@ def test_a_warning_of_a_foreign_value_names_its_option(cli):
         "warning: --assume WA=pink: 'pink' is not a value of WA, which can be red, green or blue",
         "warning: --forbid Q=7: 7 is not a value of Q, which can be red, green or blue",
     ]
+
+
+def test_a_pencil_puzzle_by_its_genre_its_file_or_a_genre_of_ones_own(cli, tmp_path):
+    (tmp_path / "small.txt").write_text("1 2\n3 3\n")
+    (tmp_path / "mine.py").write_text(
+        "from cspkit.puzzles import pencil\n"
+        "@pencil.genre(answer=pencil.Shading(), example='1 1')\n"
+        "def dark(model, grid, shaded):\n"
+        "    model.rule('all is shaded', shaded[0, 0] == 1)\n"
+    )
+    assert "a number counts its island's bridges" in cli("trace", "hashi").stdout
+    assert "r1c2 right = 1" in cli("trace", "slitherlink", tmp_path / "small.txt").stdout
+    assert "shaded r1c1 = 1: all is" in cli("trace", tmp_path / "mine.py", "--puzzle").stdout
+    assert "one file too many" in cli("trace", "queens", tmp_path / "small.txt").stderr
+
+
+def test_a_saved_trace_opens_again(cli, tmp_path):
+    words = "party", "--select", "first", "--versus", "algorithm=learning"
+    cli("trace", *words, "-o", saved := tmp_path / "saved.jsonl")
+    told = cli("trace", *words).stdout
+    assert "Learn clause 1" in told
+    assert cli("trace", saved).stdout == cli("trace", "party", "--replay", saved).stdout == told
+    assert "--inference is for recording" in cli("trace", saved, "--inference", "fc").stderr

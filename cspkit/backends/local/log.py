@@ -1,14 +1,18 @@
 """The move log: enough, in the model's own names and values, to replay a search."""
 
+import json
 from typing import Any
 
 import numpy as np
 
+from cspkit.errors import InputError
+from cspkit.files import FilePath, read_text, source_name
 from cspkit.model.domains import Codes
 from cspkit.model.problem import Problem
 from cspkit.model.solution import Solution
 
 VERSION = 1
+HOW = 'solve with log=True, and save stats.details["log"] with json.dump'
 
 
 class MoveLog:
@@ -41,3 +45,46 @@ class MoveLog:
     def _add(self, iteration: int, conflicts: int, **event: Any) -> None:
         self._conflicts = conflicts
         self._events.append({"iteration": iteration, **event, "conflicts": conflicts})
+
+
+def load_log(path: FilePath) -> dict[str, Any]:
+    """A move log that was saved as JSON, by itself or as a part of what `--json` prints."""
+    try:
+        return log_in(json.loads(read_text(path)))
+    except InputError as error:
+        raise InputError(error.message, source_name(path)) from None
+    except (ValueError, RecursionError) as error:
+        cause = f"is not JSON ({getattr(error, 'msg', 'too deep or too long')}); {HOW}"
+        raise InputError(cause, source_name(path), getattr(error, "lineno", None)) from None
+
+
+def log_in(saved: Any) -> dict[str, Any]:
+    """The log in what was saved, having checked that it is one."""
+    match saved:
+        case {"stats": {"details": {"log": log}}}:
+            return log_in(log)
+        case {"version": version, "events": _} if version != VERSION:
+            known = f"and this cspkit reads version {VERSION}; upgrade it"
+            raise InputError(f"is a move log of version {version!r:.20}, {known}")
+        case {"version": _, "events": list(events)}:
+            for number, event in enumerate(events, 1):
+                if not _is_event(event):
+                    raise InputError(f"event {number} is not a start, swap, assign or beat; {HOW}")
+            if events and "start" not in events[0]:
+                raise InputError(f"has moves with no start before them; {HOW}")
+            return dict(saved)
+    raise InputError(f"has no move log; {HOW}")
+
+
+def _is_event(event: Any) -> bool:
+    match event:
+        case {"iteration": int(), "conflicts": int(), **rest}:
+            match rest:
+                case {"start": dict()} | {"beat": _}:
+                    return True
+                case {"swap": [str(), str()], "change": int()} | {
+                    "assign": [str(), _],
+                    "change": int(),
+                }:
+                    return True
+    return False

@@ -169,7 +169,7 @@ def _as_graph(
             fact.variable,
             tuple(value for value in fact.variable.values if value in fact.values),
             min(fact.level, level),  # weak inference may come upon a conflict late
-            fact.cause and fact.cause.name,
+            None if fact.cause is None else fact.cause.name,
             tuple(number[reason] for reason in cone[fact]),
         )
         for fact in facts

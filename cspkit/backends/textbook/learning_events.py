@@ -7,31 +7,37 @@ from cspkit.backends.textbook.events import Event, event, leaving
 from cspkit.model.display import listing
 from cspkit.model.expressions import Variable
 
+MOST_LISTED = 8
+
 Literals = Mapping[Variable, tuple[Any, ...]]  # a clause: some variable has one of its values here
 
 
-def claim(x: Variable, values: Collection[Any]) -> str:
-    """That `x` has one of the values, as briefly as it can be said."""
+def claim(x: Variable, values: Collection[Any], as_choice: bool = False) -> str:
+    """That `x` has one of the values. A fact lists those that it rules out, and a clause, which is
+    the opposite of facts, lists the same ones `as_choice`."""
     kept = set(values)
     inside, outside = ([v for v in x.values if (v in kept) is side] for side in (True, False))
     if len(inside) == 1:
         return f"{x.name} = {inside[0]}"
-    if x.domain.integer and inside and len(outside) > 1:
+    if x.domain.integer and len(inside) > 2 and len(outside) > 2:
         if min(inside) > max(outside):
             return f"{x.name} ≥ {min(inside)}"
         if max(inside) < min(outside):
             return f"{x.name} ≤ {max(inside)}"
-    if 0 < len(outside) <= len(inside):
+    if max(len(inside), len(outside)) > MOST_LISTED:
+        as_choice = len(inside) < len(outside)
+    if len(outside) == 1 or (outside and not as_choice):
         return f"{x.name} ≠ {_commas(outside)}"
     return f"{x.name} in {{{_commas(inside)}}}"
 
 
 def _commas(values: list[Any]) -> str:
-    return ", ".join(map(str, values if len(values) <= 8 else [*values[:3], "…", values[-1]]))
+    more = [f"and {len(values) - 4} more"] if len(values) > MOST_LISTED else []
+    return ", ".join(map(str, values[:4] + more if more else values))
 
 
 def clause_in_words(clause: Literals) -> str:
-    return " or ".join(claim(x, values) for x, values in clause.items())
+    return " or ".join(claim(x, values, as_choice=True) for x, values in clause.items())
 
 
 @event

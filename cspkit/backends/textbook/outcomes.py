@@ -22,7 +22,7 @@ Outcomes = frozenset[Any] | None  # None if there are too many to list
 
 MOST_TRIED = 1_000  # combinations of one part's operands
 MOST_REMEMBERED = 20_000
-EITHER = frozenset([False, True])
+NEVER, EITHER = frozenset([False]), frozenset([False, True])
 
 
 def by_outcomes(arc: Arc, domains: Mapping[Variable, Values]) -> Callable[[Any], bool]:
@@ -37,11 +37,11 @@ def by_outcomes(arc: Arc, domains: Mapping[Variable, Values]) -> Callable[[Any],
         relation.count_check()
         of[arc.variable] = frozenset([value])
         for part in relation.parts:
-            key = id(part), *map(of.__getitem__, part.operands)
-            if key not in known:
-                known[key] = _outcomes(part, key[1:])
+            operands = tuple(map(of.__getitem__, part.operands))
+            if (key := (id(part), operands)) not in known:
+                known[key] = _outcomes(part, operands)
             of[part] = known[key]
-        return of[relation.condition] != {False}
+        return of[relation.condition] != NEVER
 
     return test
 
@@ -57,7 +57,7 @@ def _outcomes(part: Expression, operands: Sequence[Outcomes]) -> Outcomes:
         combinations = math.prod(map(len, listed))
         if isinstance(part, GraphConstraint) and combinations > 1:
             defined = [each - {UNDEFINED} for each in listed]
-            return EITHER if all(defined) and can_hold(part, defined) else frozenset([False])
+            return EITHER if all(defined) and can_hold(part, defined) else NEVER
         if combinations <= MOST_TRIED:
             return frozenset(value_of(part, values) for values in product(*listed))
     return EITHER if is_condition(part) else None

@@ -1,7 +1,7 @@
 """Constraints on graphs: connected sets, loops, paths, spanning trees, and division into regions.
 
 Nodes may be any hashable values. Each constraint numbers them from 0 in order of appearance, and
-keeps its graph as `size`, the number of nodes, and `edges`, the pairs of their numbers. Edges have
+keeps its graph as `nodes`, their count `size`, and `edges`, the pairs of their numbers. Edges have
 no direction, none is repeated, and none joins a node to itself.
 """
 
@@ -35,8 +35,9 @@ def pieces(size: int, edges: Iterable[Edge]) -> list[int]:
 
 
 class GraphConstraint(GlobalConstraint):
-    size: int
+    nodes: tuple[Hashable, ...]
     edges: tuple[Edge, ...]
+    size: int
 
 
 class Connected(GraphConstraint):
@@ -54,6 +55,7 @@ class Connected(GraphConstraint):
         super().__init__([condition(each) for each in nodes.values()])
         ends = (sorted((number[u], number[v])) for u, v in pairs)
         self.size, self.edges = len(number), tuple(dict.fromkeys((u, v) for u, v in ends if u != v))
+        self.nodes = tuple(number)
 
     def holds(self, values: Sequence[Any]) -> bool:
         piece = pieces(self.size, [(u, v) for u, v in self.edges if values[u] and values[v]])
@@ -94,7 +96,7 @@ class EdgeConstraint(GraphConstraint):
                     f"{name} has both {(second, first)!r} and {pair!r}, but its edges have no "
                     "direction; keep one of them, or use csp.Circuit for a tour with a direction"
                 )
-        self.size, self.edges = len(number), tuple(chosen)
+        self.nodes, self.size, self.edges = tuple(number), len(number), tuple(chosen)
         return number, list(chosen.values())
 
     def _degrees(self, values: Sequence[Any]) -> Counter[int]:
@@ -201,7 +203,7 @@ class Regions(EdgeConstraint):
                 f"the sizes of Regions are for nodes such as {next(iter(sizes))!r}, "
                 f"but its edges join nodes such as {next(iter(number))!r}"
             )
-        self.size = len(number)
+        self.nodes, self.size = tuple(number), len(number)
         super().__init__([*chosen, *map(integer, sizes.values())])
 
     def holds(self, values: Sequence[Any]) -> bool:

@@ -51,7 +51,9 @@ class Frame:
 WIDE, NARROW = Frame(1.45, 44, 1), Frame(1, 28, 0.55)
 
 
-def lay_out(problem: Problem, number_of: Callable[[Relation], int]) -> list[dict[str, Any]]:
+def lay_out(
+    problem: Problem, relations: list[Relation], number_of: Callable[[Relation], int]
+) -> list[dict[str, Any]]:
     """One drawing for a wide frame, and one for a phone's.
 
     A relation on more than two variables is a `hub`. Edges join places in cards + hubs, and one
@@ -60,7 +62,7 @@ def lay_out(problem: Problem, number_of: Callable[[Relation], int]) -> list[dict
     variables = [problem.variables[id] for id in range(problem.size)]
     hubs: list[Shape] = []
     edges: set[tuple[int, int]] = set()
-    for relation in _relations(problem):
+    for relation in relations:
         ids = sorted(x.id for x in relation.scope)
         if len(ids) == 2:
             edges.add((ids[0], ids[1]))
@@ -107,7 +109,7 @@ def _drawing(
     }
 
 
-def _relations(problem: Problem) -> list[Relation]:
+def drawn_relations(problem: Problem) -> list[Relation]:
     try:
         return Network(problem, Budget()).relations if problem.size <= MOST_SPARSE else []
     except Unsupported:  # local search takes models that the textbook backend does not

@@ -17,6 +17,7 @@ Record = dict[str, Any]
 EVERY_EVENT, CHANGES, NODES = range(3)
 
 MOVING_ON = {"select", "backtrack", "backjump", "choose", "unhide", "uncover", "withdraw", "recap"}
+MOVING_ON |= {"analyse", "exclude", "finish"}
 
 
 def rounds_of(
@@ -31,8 +32,14 @@ def rounds_of(
     for start, end in pairwise([*starts, len(told)]):
         later = (at for at in range(start + 1, end) if told[at]["kind"] in MOVING_ON)
         results.append(result := next(later, end) - 1)
-        if (key := tuple(steps[start - 1 : result] if start else ())) not in known:
-            known[key] = stored(_summary(told[start], told[start + 1 : result + 1]))
+        learnt = [step for step in told[result:end] if step["kind"] == "learn"]
+        key = *(steps[start - 1 : result] if start else ()), *(-step["clause"] for step in learnt)
+        if key not in known:
+            summary = _summary(told[start], told[start + 1 : result + 1])
+            if learnt:
+                note = ". ".join(step["sentence"] for step in learnt)
+                summary = {**summary, "note": note, "clause": learnt[-1]["clause"]}
+            known[key] = stored(summary)
         summaries.append(known[key])
     return starts, results, summaries
 
@@ -58,4 +65,7 @@ def _summary(node: Record, after: Sequence[Record]) -> Record:
         shown, result = node, "no conflict" if "node" in node else "nothing is removed"
     sentence = f"{node.get('sentence', 'Before any node')} ⇒ {result}"
     striking = [step["item"] for step in covers]
+    for step in after if "outcome" not in last else ():
+        if step["kind"] == "fire":
+            shown = {**shown, "clause": step["clause"], "note": f"{step['note']}. It fires here"}
     return {**shown, "sentence": sentence, "swept": swept, "striking": striking}

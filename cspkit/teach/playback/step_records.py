@@ -14,6 +14,7 @@ from cspkit.backends.textbook.network import Arc, Relation
 from cspkit.model.display import counted
 from cspkit.model.expressions import Variable
 from cspkit.teach.playback.graph_layout import SWATCHES, lay_out
+from cspkit.teach.playback.learning_records import LearningWriter
 from cspkit.teach.playback.narration import Step, Story
 from cspkit.teach.playback.node_summaries import CHANGES, EVERY_EVENT, NODES, Record, rounds_of
 from cspkit.teach.recorders import algorithm_x as cover
@@ -21,6 +22,7 @@ from cspkit.teach.recorders.recording import Recording
 
 MOST_LINKS = (16, 24)  # the items and options for which the links can be told apart
 MOST_IN_PLACE = (30, 24)  # with more items or options, the matrix shows only what is left
+MOST_LIT = 9  # variables that a drawn board points out as having a part in a step
 FEW_ARCS = 40  # up to here, revisions that remove nothing are worth watching
 
 
@@ -83,7 +85,12 @@ def _last_solution(recording: Recording) -> Any:
 
 def _recap(noun: str, count: int, words: str) -> Record:
     which = f"The only {noun}" if count == 1 else f"The last of {counted(count, noun)}"
-    return {"kind": "recap", "sentence": f"{which}: {words}", "detail": CHANGES, "depth": 0}
+    return {
+        "kind": "recap",
+        "sentence": f"{which}: {words}" if words else which,
+        "detail": CHANGES,
+        "depth": 0,
+    }
 
 
 def numbering() -> defaultdict[Any, int]:
@@ -106,6 +113,7 @@ class SearchWriter:
         self.line: list[int] = []
         self.head = 0
         self.queues: list[Any] = [0]
+        self.learning = LearningWriter(story) if story.recording.learns else None
 
     def follow(self, event: csp.Event) -> Hashable:
         """Keep up with an event, and give what its record depends on besides its content."""
@@ -113,6 +121,17 @@ class SearchWriter:
         return None
 
     def record(self, step: Step) -> Record:
+        record = self._record(step)
+        if "relation" in record and (
+            self.story.is_drawn or (self.learning and record.get("removed"))
+        ):
+            record["note"] = ""  # its sentence has named the rule
+        for part in ("others", "conflicted") if self.story.is_drawn else ():
+            if len(record.get(part, ())) > MOST_LIT:
+                record[part] = []
+        return record
+
+    def _record(self, step: Step) -> Record:
         event = step.event
         match event:
             case csp.Narrow(x, removed, _, relation):
@@ -158,11 +177,13 @@ class SearchWriter:
                     scores = [[x.domain.position(value), count] for value, count in event.scores]
                     record |= {"variable": x.id, "scores": scores}
                 return {**record, "conflicted": _ids(conflicted)}
-        raise AssertionError(event)
+        assert self.learning, event
+        return self.learning.record(event)
 
     def recap(self, found: csp.Solved, count: int) -> Record:
         self.queues.append(0)
-        record = _recap("solution", count, self.story.worded(found.in_words))
+        words = "" if self.story.is_drawn else self.story.worded(found.in_words)
+        record = _recap("solution", count, words)
         return {**record, "set": _pairs(found.assignment)}
 
     def _about(self, relation: Relation | None) -> Record:
@@ -184,13 +205,16 @@ class SearchWriter:
     def setting(self) -> Record:
         """What the events happen to."""
         worded, board = self.story.worded, self.story.board
-        graphs = lay_out(self.problem, self.number_of)
+        graphs = lay_out(self.problem, self.story.relations, self.number_of)
         domains = numbering()
         variables = [{"name": worded(x), "domain": domains[x.domain]} for x in self.variables]
         labels = list(map(worded, _labels(list(self.arcs))))
         queue = {"labels": labels, "line": self.line, "moments": self.queues}
         views = ["Board"] * bool(board) + ["Constraint graph" if graphs[0]["edges"] else "Domains"]
-        constraints = counted(len(self.problem.constraints), "constraint")
+        recording = self.story.recording
+        constraints = counted(recording.constraints, "constraint")
+        has_queue = self.line and not (self.learning or self.story.is_drawn)
+        few_arcs = len(self.arcs) <= FEW_ARCS and not (self.givens or self.learning)
         return {
             "opening": f"{counted(len(variables), 'variable')} and {constraints}",
             "variables": variables,
@@ -201,8 +225,9 @@ class SearchWriter:
             "graphs": graphs,
             "swatches": SWATCHES,
             "views": views,
-            "queue": queue if self.line else None,
-            "detail": EVERY_EVENT if len(self.arcs) <= FEW_ARCS and not self.givens else CHANGES,
+            "queue": queue if has_queue else None,
+            "detail": EVERY_EVENT if few_arcs else CHANGES,
+            **(self.learning.setting() if self.learning else {}),
         }
 
 

@@ -53,10 +53,9 @@ class Player {
     this.position = Math.max(0, Math.min(this.last, position));
     control("scrub").value = this.position;
     control("position").textContent = `${number(this.position)} / ${number(this.last)}`;
-    this.panes.forEach((pane, place) => {
-      pane.run.seek(this.steps[this.position].ats[place]);
-      pane.draw();
-    });
+    this.runs.forEach((run, place) => run.seek(this.steps[this.position].ats[place]));
+    for (const pane of this.panes) pane.arrange();
+    for (const pane of this.panes) pane.draw();
   }
 
   step(position) {
@@ -78,6 +77,12 @@ class Player {
     const found = (step, run, place) => run.moments[step?.ats[place] ?? 0].solutions;
     const [before, now] = [this.steps[position - 1], this.steps[position]];
     return this.runs.some((run, place) => found(now, run, place) > found(before, run, place));
+  }
+
+  startsAnalysis(position) {
+    const [before, now] = [this.steps[position - 1].ats, this.steps[position].ats];
+    const starts = (run, place) => run.eventAt(now[place]).kind === "analyse";
+    return this.runs.some((run, place) => starts(run, place) && now[place] !== before[place]);
   }
 
   // To the nearest step in that direction whose position passes the test.
@@ -127,6 +132,13 @@ const player = new Player(JSON.parse(control("runs").textContent));
 const isNode = (position) => player.startsRound(position);
 const isSolution = (position) => player.findsSolution(position);
 
+// Steps that are whole nodes pass over the analysis.
+function toConflict(direction) {
+  if (!player.runs.some((run) => run.implications?.length)) return;
+  if (player.detail === NODES) player.setDetail(NODES - 1);
+  player.search(direction, (position) => player.startsAnalysis(position));
+}
+
 function changeSpeed(by) {
   const speed = control("speed");
   speed.selectedIndex = Math.max(0, Math.min(speed.length - 1, speed.selectedIndex + by));
@@ -153,6 +165,7 @@ const KEYS = {
   ArrowDown: () => player.search(1, isNode),
   ArrowUp: () => player.search(-1, isNode),
   s: (press) => player.search(press.shiftKey ? -1 : 1, isSolution),
+  l: (press) => toConflict(press.shiftKey ? -1 : 1),
   o: () => player.jump(player.lead, player.lead.moment.node.until + 1),
   u: () => player.jump(player.lead, player.lead.moment.node.parent?.at ?? 0),
   d: () => player.setDetail((player.detail + 1) % 3),

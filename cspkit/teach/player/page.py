@@ -11,7 +11,9 @@ from cspkit.teach.playback.node_summaries import Record
 from cspkit.teach.playback.step_records import script_of
 from cspkit.teach.recorders.recording import Recording
 
-SCRIPTS = "draw run timeline graph boards crossword cover tree chart queue pane controls"
+SCRIPTS = (
+    "draw run timeline graph boards drawn crossword cover tree chart queue learning pane controls"
+)
 RISING = ("nodes", "checks", "starts", "results")
 
 

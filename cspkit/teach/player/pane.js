@@ -1,6 +1,6 @@
 // All that is shown of one run: its sentence, counters, picture, tree and queue.
 
-const BOARDS = { queens: drawQueens, grid: drawGrid, crossword: drawCrossword };
+const BOARDS = { queens: drawQueens, grid: drawGrid, crossword: drawCrossword, drawn: drawLayers };
 const VIEWS = {
   Board: (svg, run) => BOARDS[run.board.kind](svg, run),
   "Constraint graph": drawGraph,
@@ -29,6 +29,7 @@ class Pane {
     this.element.classList.toggle("no-history", !run.history);
     this.element.classList.toggle("no-board", !run.board && !run.cover);
     this.find(".queue").hidden = !run.queue;
+    this.find(".clauses").hidden = !run.clauses;
     this.view = 0;
     this.tabs = run.views.map((name, view) => {
       const tab = html(this.find("nav"), "button", "", name);
@@ -46,11 +47,18 @@ class Pane {
     this.drawPicture();
   }
 
+  // An implication graph needs the whole screen, so the other runs' panes make way for it.
+  arrange() {
+    this.element.classList.toggle("analysing", this.run.analysing);
+  }
+
   draw() {
     this.drawCaption();
     this.drawCounters();
     if (this.run.queue) drawQueue(this.find(".queue h2"), this.find(".queue ol"), this.run);
+    if (this.run.clauses) drawClauses(this.find(".clauses"), this.run);
     this.drawPicture();
+    if (this.run.analysing) drawImplications(this.find(".implications"), this.run);
     if (this.run.history) this.drawHistory();
   }
 
@@ -58,6 +66,7 @@ class Pane {
     const { run } = this,
       { sentence = run.opening, outcome, relation, variable, scores } = run.event;
     let note = relation === undefined ? "" : `Constraint: ${run.relations[relation]}`;
+    note = run.event.note ?? note;
     if (scores) {
       const each = ([value, count]) => `${run.values(variable)[value]}\u00a0has\u00a0${count}`;
       const listed = [...scores.slice(0, 12).map(each), ...(scores.length > 12 ? ["…"] : [])];

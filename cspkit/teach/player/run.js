@@ -47,7 +47,8 @@ class Run {
     const writesBelow = [[]]; // for each node on the path, what leaving it must undo
     let node = this.root,
       deadEnds = 0,
-      solutions = 0;
+      solutions = 0,
+      clauses = 0;
     const write = (cell, value) => {
       this.journal.push(cell, this.cells[cell], value);
       this.cells[cell] = value;
@@ -56,7 +57,7 @@ class Run {
       writesBelow.at(-1).push([cell, this.cells[cell]]);
       write(cell, value);
     };
-    this.moments.push({ written: 0, node, deadEnds, solutions });
+    this.moments.push({ written: 0, node, deadEnds, solutions, clauses });
     this.steps.forEach((id, index) => {
       const event = this.records[id],
         at = index + 1;
@@ -81,7 +82,8 @@ class Run {
         solutions += 1;
         for (let above = node; above && !above.solvedAt; above = above.parent) above.solvedAt = at;
       }
-      this.moments.push({ written: this.journal.length, node, deadEnds, solutions });
+      clauses = Math.max(clauses, event.clause ?? 0);
+      this.moments.push({ written: this.journal.length, node, deadEnds, solutions, clauses });
     });
     for (const each of everyNode.reverse()) {
       each.below = each.children.reduce((sum, child) => sum + 1 + child.below, 0);
@@ -109,6 +111,9 @@ class Run {
   }
   get solved() {
     return this.event.outcome === "solution" || this.event.kind === "recap";
+  }
+  get analysing() {
+    return this.event.graph !== undefined;
   }
   get moment() {
     return this.moments[this.at];

@@ -86,7 +86,21 @@ function drawTree(svg, run, width, height, jump) {
     }
     bottom = Math.max(bottom, y(node) + 32);
   }
+  if (run.event.kind === "jump") {
+    let from = run.moments[run.at - 1].node;
+    while (from && !places.has(from)) from = from.parent;
+    if (from && from !== current && places.has(current))
+      drawJump(svg, places.get(from), y(from), places.get(current), y(current), nodeWidth / 2);
+  }
   return { bottom, above: y(current) - level, below: y(current) + 1.6 * level };
+}
+
+// An arrow that bows to the right, from the dead end up to where the search goes on.
+function drawJump(svg, x1, y1, x2, y2, reach) {
+  const out = Math.max(x1, x2) + reach + 46,
+    d = `M${x1 + reach} ${y1}C${out} ${y1} ${out} ${y2} ${x2 + reach + 14} ${y2}`;
+  shape(svg, "path", "line focus backjump", { d });
+  arrow(svg, "focus", x2 + reach + 15, y2, x2 + reach + 1, y2, 14);
 }
 
 function drawNode(group, run, node, width, onPath, folded) {

@@ -1,10 +1,10 @@
 """Running an algorithm and keeping its events. Each backend that has a trace has a subclass."""
 
 from collections.abc import Collection, Iterable, Iterator
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from cspkit.backends.base import Query, Settings
-from cspkit.backends.textbook.events import Conflict, Event, WipeOut
+from cspkit.backends.textbook.events import Conflict, Enqueue, Event, Revise, WipeOut
 from cspkit.budget import Budget, Stats
 from cspkit.errors import LimitReached
 from cspkit.model.display import counted
@@ -13,7 +13,7 @@ from cspkit.model.model import Model, freeze
 MAX_VARIABLES = 2_500
 MAX_VALUES = 1_000_000  # in all the domains together
 LISTED_PER_EVENT = 50  # values or options, on average; long word lists would fill the memory
-LISTS = ("removed", "options", "scores")
+LISTS = ("removed", "options", "scores", "nogood")
 
 
 class Recording:
@@ -21,6 +21,9 @@ class Recording:
     to_the_end: ClassVar[bool] = False  # does it go on past a solution, unless told otherwise?
     settings: str  # in words
     searches = True  # or is it inference alone?
+    learns = False
+    is_brief = False  # does it leave out AC-3's work that removes nothing?
+    board: dict[str, Any] | None = None  # if it is not to be found from the model's structure
 
     def __init__(self, model: Model, title: str, stats: Stats, max_events: int) -> None:
         self.problem, self.title, self.stats = freeze(model), title, stats
@@ -49,6 +52,9 @@ class Recording:
     def take(self, events: Iterable[Event], all_solutions: bool) -> None:
         listed = 0
         for event in events:
+            if self.is_brief and isinstance(event, Enqueue | Revise):
+                if not getattr(event, "removed", ()):
+                    continue
             listed += sum(len(getattr(event, name, ())) for name in LISTS)
             if listed > LISTED_PER_EVENT * max(self.max_events, 100_000):
                 raise LimitReached("its events list more values than a page can hold")
@@ -61,6 +67,13 @@ class Recording:
                 if not all_solutions:
                     return
         self.exhausted = True
+
+    def told(self, event: Event) -> str:
+        return str(event)
+
+    @property
+    def constraints(self) -> int:
+        return len(self.problem.constraints)
 
     @property
     def status(self) -> Literal["sat", "unsat", "unknown"]:

@@ -23,6 +23,7 @@ class TextbookRecording(Recording):
         if algorithm not in TRACED:
             raise ModelError(f"algorithm must be one of {', '.join(TRACED)}, not {algorithm!r}")
         self.settings, self.searches = _in_words(algorithm, settings), algorithm != "propagate"
+        self.learns = algorithm == "learning"
         if self.searches:
             yield from Textbook(self.problem, settings, budget).events(query, budget)
             return

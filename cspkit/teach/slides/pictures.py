@@ -10,6 +10,7 @@ from cspkit.drawing.scene import Scene
 from cspkit.drawing.shapes import INK, PAPER
 from cspkit.teach.playback.board_detection import NO_CELL
 from cspkit.teach.playback.graph_layout import SWATCHES
+from cspkit.teach.playback.layers import CELL, shapes_of
 from cspkit.teach.playback.node_summaries import Record
 from cspkit.teach.slides.state_at_step import Moment
 
@@ -18,7 +19,6 @@ CHOSEN, BAD, GOOD, FOCUS = "#0b57b0", "#bb3e03", "#00704f", "#8a5a00"
 CHOSEN_WASH, BAD_WASH, GOOD_WASH, FOCUS_WASH = "#e1edfb", "#fde7da", "#d9f3e8", "#ffeeb0"
 GONE = "#7b8696"  # a value that was ruled out: quiet, but legible on a projector
 
-CELL = 60  # pixels
 HALF_CROWN = [(0, -0.02), (0.13, -0.33), (0.17, 0.02), (0.37, -0.27), (0.27, 0.33)]
 CROWN = [*HALF_CROWN, *((-x, y) for x, y in HALF_CROWN[:0:-1])]
 
@@ -39,7 +39,7 @@ def _style(moment: Moment, x: int) -> tuple[str | None, str, float] | None:
 def picture_of(moment: Moment) -> Scene:
     kind = "cover" if "cover" in moment.script else (moment.script["board"] or {}).get("kind")
     drawings = {"cover": _matrix, "queens": _queens, "grid": _grid, "crossword": _crossword}
-    return drawings.get(kind or "", _graph)(moment)
+    return (drawings | {"drawn": _drawn}).get(kind or "", _graph)(moment)
 
 
 def _struck(scene: Scene, x: float, y: float, size: float, words: str, colour: str) -> None:
@@ -125,6 +125,23 @@ def _cell(board: Board, moment: Moment, x: int, row: int, column: int) -> None:
             place = column + 0.065 + (along + 0.5) * pitch, row + 0.065 + (down + 0.5) * pitch
             draw, colour = (_struck, BAD) if value in leaving else (Scene.text, SOFT)
             draw(board, *place, 0.8 * pitch, labels[value], colour)
+
+
+def _drawn(moment: Moment) -> Board:
+    drawn = moment.script["board"]
+    board = Board(0, 0, unit=CELL)
+    board.left, board.top, board.width, board.height = (each / CELL for each in drawn["box"])
+    left = [moment.remaining(x) for x in range(len(moment.script["variables"]))]
+    for when, shapes in drawn["layers"]:
+        if all(left[x] == [value] for x, value in when):
+            board.add(*(shape.moved(0, 0, 1 / CELL) for shape in shapes_of(shapes)))
+    for x, *place in drawn["spots"]:
+        column, row, wide, high = (each / CELL for each in place)
+        if style := _style(moment, x) or (moment.leaving(x) and (None, FOCUS, 2)):
+            board.box(column, row, wide, high, None, style[1], style[2] / CELL, 0.1)
+        if x in drawn["open"] and len(left[x]) > 1:
+            _cell(board, moment, x, row, column)
+    return board
 
 
 def _crossword(moment: Moment) -> Board:

@@ -16,10 +16,12 @@ class Moment:
         self.hidden: dict[int, int] = {}  # each hidden option, and the item that hid it
         self.assigned: dict[int, int] = {}
         self.removed: set[tuple[int, int]] = set()
+        self.clauses = 0  # learnt so far
 
     def advance(self, at: int, summary: Record | None = None) -> None:
         for id in self.script["steps"][self.at : at]:
             self.event = event = self.script["records"][id]
+            self.clauses = max(self.clauses, event.get("clause", 0))
             if "depth" in event:
                 del self.levels[event["depth"] + 1 :]
             if "node" in event:

@@ -17,7 +17,8 @@ def on_a_graph(kind, graph):
     if kind == "Connected":
         model.add(csp.Connected({node: model.bool(f"on{node}") for node in graph}, graph))
         return model
-    edges, nodes = {edge: model.bool(f"on{edge}") for edge in graph.edges}, list(graph.edges)[0]
+    edges = {edge: model.bool(f"on{edge}") for edge in graph.edges}
+    nodes = next(iter(edges))
     more = {"Path": nodes, "Regions": [{node: model.var(f"n{node}", [1, 3]) for node in nodes}]}
     model.add(getattr(csp, kind)(edges, *more.get(kind, ())))
     return model

@@ -59,3 +59,15 @@ def has(picture, colour, pixels):
     board = picture.convert("RGB").crop((0, picture.height // 6, picture.width, picture.height))
     counts = {rgb: count for count, rgb in board.getcolors(1 << 24)}
     return counts.get(ImageColor.getrgb(colour), 0) >= pixels
+
+
+def test_a_slide_of_learning_has_the_graph_the_cut_and_then_the_clauses(tmp_path):
+    def words(**keywords):
+        trace = csp.trace(csp.load("party"), algorithm="learning", select="first", **keywords)
+        trace.save(tmp_path / "slide.svg")
+        return trace, (tmp_path / "slide.svg").read_text(encoding="utf-8")
+
+    whole, last = words()
+    assert ">1. Bob = no or Eve = no<" in last and "first-UIP cut" not in last
+    _, slide = words(max_events=1 + [each.kind for each in whole.events].index("learn"))
+    assert all(f">{each}<" in slide for each in ("first-UIP cut", "Dan brings Eve", "UIP", "@2"))

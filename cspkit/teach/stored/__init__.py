@@ -1,0 +1,1 @@
+"""Traces as JSON lines, written and read again, and move logs read as traces."""
