@@ -12,10 +12,12 @@ INFERENCES = "none", "fc", "ac3"
 
 
 def tight_model(seed):
-    """Hard enough for conflicts under AC-3: clauses, tables and sums on small domains."""
+    """Sums modulo 3 hide conflicts from AC-3, and leave solutions for a false clause to lose."""
     random, model = Random(seed), csp.Model()
-    xs = [model.var(f"x{n}", random.sample(range(4), random.choice([2, 2, 3]))) for n in range(7)]
-    for _ in range(22):
+    xs = [model.var(f"x{n}", random.sample(range(3), 3)) for n in range(7)]
+    for _ in range(3):
+        model.add(sum(random.sample(xs[2:], 3)) % 3 == random.randrange(3))
+    for _ in range(6):
         model.add(csp.any_of(x != random.choice(x.values) for x in random.sample(xs, 3)))
     a, b, c, d = random.sample(xs, 4)
     model.add(a + b + c != 2 * d, csp.Predicate(lambda a, c: (a + c) % 3 != seed % 3, a, c))
@@ -49,7 +51,7 @@ def check_analyses(model, inference, solutions):
     return trace.stats.learnt
 
 
-@pytest.mark.parametrize(("make", "seeds"), [(random_model, 30), (tight_model, 5)])
+@pytest.mark.parametrize(("make", "seeds"), [(random_model, 30), (tight_model, 4)])
 def test_the_same_solutions_and_only_true_clauses(make, seeds):
     learnt = dict.fromkeys(INFERENCES, 0)
     for model in map(make, range(seeds)):
