@@ -1,24 +1,29 @@
-"""Sudoku beside qqwing and CP-SAT, on one thread.
+"""Sudoku beside tdoku, qqwing and CP-SAT, on one thread.
 
-    python benchmarks/sudoku.py [SECTION...] [--solver NAME] [--keep FILE]
+    python benchmarks/sudoku.py [SECTION...] [--tdoku CHECKOUT] [--solver NAME] [--keep FILE]
 
 The sections 16x16, 25x25 and killer can take 10 s a puzzle. `--keep` saves each of their results
 as it comes and skips those already saved, so each solver can be run at a different time.
 """
 
 import argparse
+import ctypes
 import json
 import math
+import shutil
 import statistics
+import subprocess
 import tempfile
 import threading
 import time
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 from measure import CSPKIT, need_data, print_table, timed, timed_process
 
 QQWING_TARGET, CPSAT_TARGET, CORRELATION_TARGET = 4, 10, 0.85
+TDOKU_TARGET = 4  # times its time, at most
 CPU_SECONDS_EACH = 10
 
 
@@ -30,28 +35,79 @@ def verdict(met):
     return "met" if met else "MISSED"
 
 
+def qqwing_seconds(puzzles, expected):
+    if not shutil.which("qqwing"):
+        return print("skipped qqwing: it is not installed")
+    command = ["qqwing", "--solve", "--count-solutions", "--one-line"]
+    seconds, done = timed_process(command, input="\n".join(puzzles) + "\n")
+    assert done.stdout.splitlines()[::2] == expected
+    return seconds
+
+
+@cache
+def tdoku_solver(checkout):
+    """Its fastest solver, compiled for this CPU."""
+    with tempfile.TemporaryDirectory() as folder:
+        sources = [checkout / "src" / name for name in ("solver_dpll_triad_simd.cc", "util.cc")]
+        flags = ["-O3", "-march=native", "-std=c++17", "-shared", "-fPIC"]
+        subprocess.run(["c++", *flags, *sources, "-o", f"{folder}/tdoku.so"], check=True)
+        return ctypes.CDLL(f"{folder}/tdoku.so").TdokuSolverDpllTriadSimd
+
+
+def tdoku_seconds(puzzles, checkout):
+    """Only its counting to two is timed: no start-up, reading or printing."""
+    if checkout is None:
+        return print("skipped tdoku: give --tdoku a checkout of github.com/t-dillon/tdoku")
+    solve, lines = tdoku_solver(checkout), [line.replace("0", ".").encode() for line in puzzles]
+    rest = 2, 0, ctypes.create_string_buffer(82), ctypes.byref(ctypes.c_size_t())
+    seconds, counts = timed(lambda: {solve(line, *rest) for line in lines}, 3)
+    assert counts == {1}
+    return seconds
+
+
 def files(options):
     """Whole processes on long files, with uniqueness proved and every answer compared."""
     rows = []
     for name in ("top1465", "17clue_sample"):
         puzzles = lines_of(f"{name}.txt")
         repeats = max(1, round(options.puzzles / len(puzzles)))
-        expected = [line.split(":")[2] for line in lines_of(f"{name}.answers.txt")] * repeats
+        expected = [line.split(":")[2] for line in lines_of(f"{name}.answers.txt")]
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "puzzles.txt")
             path.write_text("\n".join(puzzles * repeats) + "\n")
             ours, done = timed_process([*CSPKIT, "sudoku", "solve", path], check=True)
-            assert done.stdout.splitlines() == expected
+            assert done.stdout.splitlines() == expected * repeats
             as_json, done = timed_process([*CSPKIT, "sudoku", "solve", path, "--json"], check=True)
-            assert done.stdout.count('"unique": true') == len(expected)
-            command = ["qqwing", "--solve", "--count-solutions", "--one-line"]
-            theirs, done = timed_process(command, input=path.read_text())
-            assert done.stdout.splitlines()[::2] == expected
-        each = [f"{seconds / len(expected) * 1e6:,.1f}" for seconds in (ours, as_json, theirs)]
-        ratio = f"{theirs / ours:.1f}× ({verdict(theirs / ours >= QQWING_TARGET)})"
-        rows.append([name, f"{len(expected):,}", *each, ratio])
-    header = ["File", "Puzzles", "cspkit, µs", "with --json", "qqwing, µs"]
-    print_table([*header, f"Ratio (target {QQWING_TARGET}×)"], rows)
+            assert done.stdout.count('"unique": true') == len(expected) * repeats
+        ours, as_json = ours / repeats, as_json / repeats
+        qqwing, tdoku = qqwing_seconds(puzzles, expected), tdoku_seconds(puzzles, options.tdoku)
+        times = ours, as_json, qqwing, tdoku
+        each = [f"{seconds / len(puzzles) * 1e6:,.1f}" if seconds else "" for seconds in times]
+        faster = qqwing and f"{qqwing / ours:.1f}× ({verdict(qqwing / ours >= QQWING_TARGET)})"
+        slower = tdoku and f"{ours / tdoku:.1f}× ({verdict(ours / tdoku <= TDOKU_TARGET)})"
+        rows.append([name, f"{len(puzzles) * repeats:,}", *each, faster or "", slower or ""])
+    header = ["File", "Puzzles", "cspkit, µs", "with --json", "qqwing, µs", "tdoku, µs"]
+    ratios = f"qqwing/cspkit (target {QQWING_TARGET}×)", f"cspkit/tdoku (target {TDOKU_TARGET}×)"
+    print_table([*header, *ratios], rows)
+
+
+def declared(options):
+    """A user's own model of top1465, whose solutions are counted. Declaring it is not timed."""
+    import cspkit as csp
+
+    model = csp.Model()
+    cells = model.array("cell", 81, range(1, 10))
+    model.add([csp.AllDifferent(cells[unit]) for unit in units_of(record_of([0] * 81))])
+    lines = lines_of("top1465.txt")[::5]
+    givens = [{cells[k]: int(c) for k, c in enumerate(line) if c != "."} for line in lines]
+    solver = csp.Solver(model)
+    solver.solve()
+    rows = []
+    for name, count in ("One Solver", solver.count), ("csp.count", partial(csp.count, model)):
+        seconds, counts = timed(lambda: {count(assume=each) for each in givens})  # noqa: B023
+        assert counts == {1}
+        rows.append([name, f"{seconds / len(lines) * 1e6:,.0f}"])
+    print_table(["Givens as `assume`", "µs"], rows)
 
 
 def generate(options, number=1000):
@@ -212,11 +268,12 @@ def grades(options):
 
 
 def main():
-    quick = {section.__name__: section for section in (files, generate, top1465, grades)}
+    quick = {section.__name__: section for section in (files, declared, generate, top1465, grades)}
     sections = [*quick, "16x16", "25x25", "killer"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(sections))
     parser.add_argument("--solver", choices=SOLVERS)
+    parser.add_argument("--tdoku", type=Path, help="a checkout of it, which is compiled")
     parser.add_argument("--keep", type=Path)
     parser.add_argument("--puzzles", type=int, default=50_000, help="length of the long files")
     options = parser.parse_args()

@@ -103,6 +103,29 @@ def test_the_methods_agree_on_larger_problems():
     assert hits > 1000
 
 
+def wide_cover(seed):
+    """So many options that the masks are packed again on the way down."""
+    rng, options = random.Random(seed), []
+    for _ in range(rng.randint(600, 1400)):
+        option = dict.fromkeys(rng.sample(range(22), rng.randint(4, 7)))
+        options.append(option | {x: rng.choice([None, 0, 1]) for x in "xyz" if rng.random() < 0.3})
+    multiplicity = {item: rng.choice([(0, 1), (1, 2), (2, 2)]) for item in range(seed % 3)}
+    costs = [rng.randint(0, 30) for _ in options]
+    return csp.ExactCover(options, secondary=list("xyz"), multiplicity=multiplicity, costs=costs)
+
+
+def test_packed_masks_take_the_steps_that_links_take():
+    for seed in range(3):
+        cover, runs = wide_cover(seed), []
+        for method in ("links", "masks", "auto"):
+            solver = csp.Solver(cover, backend="dlx", method=method)
+            listed = [cover.chosen(each) for each in itertools.islice(solver.solutions(), 50)]
+            having = solver.count(assume={cover.option(listed[-1][-1]): 1, cover.option(0): 0})
+            answers = listed, having, solver.solve().objective, solver.count()
+            runs.append((answers, solver.stats.nodes))
+        assert runs[0] == runs[1] and runs[0][0] == runs[2][0], seed
+
+
 def random_model(rng):
     model = csp.Model()
     domains = [range(3), range(-1, 3), (5, 0, 2), range(2), (1,), (-7, 1, 10**6), range(2)]
@@ -286,7 +309,7 @@ def test_auto_takes_exact_cover_structure_only():
 
 def test_the_interpreted_engine_takes_the_same_steps():
     script = """
-import random, warnings, runpy, sys
+import itertools, random, warnings, runpy, sys
 import cspkit as csp
 warnings.simplefilter("ignore")
 tests = runpy.run_path(sys.argv[1])
@@ -298,6 +321,8 @@ for cover in covers:
     for method in ("links", "masks", "auto"):
         solver = csp.Solver(cover, backend="dlx", method=method)
         print(solver.count(), solver.stats.nodes, solver.solve().objective, solver.stats.nodes)
+solver = csp.Solver(tests["wide_cover"](1), backend="dlx", method="masks")
+print(len(list(itertools.islice(solver.solutions(), 3))), solver.stats.nodes)
 """
     compiled, interpreted = (
         subprocess.run(

@@ -2,6 +2,9 @@ cimport cython
 
 from cspkit.engine.machine cimport below, bit, integer, ints, lowest, popcount, word, words
 
+cdef enum:
+    NARROW = 8
+
 
 cdef class Matrix:
     cdef list memory
@@ -17,7 +20,7 @@ cdef class Matrix:
 
     @cython.locals(item=int, place=int)
     cdef void reset(self) noexcept
-    cdef int need(self, int item) noexcept
+    cdef inline int need(self, int item) noexcept
     cdef bint is_open(self, int item) noexcept
     cdef inline void toggle(self, int item) noexcept
     @cython.locals(count=int, entry=int, claim=int)
@@ -27,6 +30,9 @@ cdef class Matrix:
     cdef int choose(self) noexcept
     cdef int first(self, int item) noexcept
     cdef bint remove(self, int option) noexcept
+    @cython.locals(option=int)
+    cdef int take(self, int item) noexcept
+    cdef void tidy(self) noexcept
     cdef void narrow(self, int count) noexcept
     cdef void widen(self) noexcept
     cdef void revive(self) noexcept
@@ -66,28 +72,45 @@ cdef class Links(Matrix):
 
 
 cdef class Masks(Matrix):
-    cdef int width, saves
+    cdef integer rows, widest, saves, offset, width
+    cdef int taken
+    cdef int *killer
     cdef word *clash
     cdef word *live
-    cdef int *place
-    cdef int *bounds
+    cdef int *item_of
+    cdef int *option_at
+    cdef int *offsets
+    cdef int *widths
 
     @cython.locals(
-        live=cython.p_ulonglong, clash=cython.p_ulonglong, place=cython.p_int,
-        begin=integer, end=integer, best=int, fewest=int, group=int, waiting=word, item=int,
-        row=integer, branches=int, slot=integer,
+        clash=cython.p_ulonglong, width=integer, table=integer, place=integer, position=integer,
+        option=int, column=integer, mask=word, entry=integer, claim=integer,
+    )
+    cdef void pack(self, integer count) noexcept
+    @cython.locals(column=integer)
+    cdef void fill(self, integer count) noexcept
+    @cython.locals(
+        frame=integer, count=integer, column=integer, source=integer, target=integer, waiting=word
+    )
+    cdef void tidy(self) noexcept
+    @cython.locals(
+        live=cython.p_ulonglong, clash=cython.p_ulonglong, width=integer, frame=integer,
+        table=integer, best=int, fewest=int, group=int, waiting=word, item=int, row=integer,
+        branches=int, column=integer,
     )
     cdef int choose(self) noexcept
-    @cython.locals(slot=int, column=int, found=word)
+    @cython.locals(frame=integer, row=integer, column=integer, found=word)
+    cdef inline integer position(self, int item) noexcept
+    @cython.locals(position=integer)
     cdef int first(self, int item) noexcept
-    @cython.locals(slot=int)
+    @cython.locals(position=integer)
+    cdef int take(self, int item) noexcept
+    @cython.locals(place=integer, was=word)
     cdef bint remove(self, int option) noexcept
     @cython.locals(
-        live=cython.p_ulonglong, clash=cython.p_ulonglong, place=cython.p_int, final=cython.p_int,
-        begin=integer, end=integer, width=integer, top=integer, slot=integer, kept=word,
-        column=integer, each=integer,
+        live=cython.p_ulonglong, clash=cython.p_ulonglong, final=cython.p_int, width=integer,
+        frame=integer, table=integer, column=integer, gone=word, each=integer,
     )
     cdef void narrow(self, int count) noexcept
     cdef void widen(self) noexcept
-    @cython.locals(slot=int)
     cdef void revive(self) noexcept

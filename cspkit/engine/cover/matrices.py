@@ -13,6 +13,8 @@ from cspkit.engine.cover.problem import Cover
 if not cython.compiled:
     from cspkit.engine.machine import below, bit, ints, lowest, popcount, words
 
+    NARROW = 8  # words; to pack a frame that is no wider costs more than it saves
+
 
 class Matrix:
     """The items' side of the state. A subclass keeps track of the live options."""
@@ -89,8 +91,18 @@ class Matrix:
         return -1
 
     def remove(self, option: int) -> bool:
-        """Rule an option out. Was it live?"""
+        """Rule an option out, before the search begins. Was it live?"""
         return False
+
+    def take(self, item: int) -> int:
+        """Remove the item's first live option and return it; or -1."""
+        option = self.first(item)
+        if option >= 0:
+            self.remove(option)
+        return option
+
+    def tidy(self) -> None:
+        """The search is about to branch here, so work that speeds up every branch may pay."""
 
     def narrow(self, count: int) -> None:
         """Save the live options, then remove those that clash with `final[:count]`."""
@@ -203,82 +215,141 @@ class Links(Matrix):
 class Masks(Matrix):
     """Sets of options as bit masks, so that one instruction removes or counts 64 of them.
 
-    Each save has a frame of its own, so there is nothing to undo. A frame holds only the words
-    that still have a live option, each with its place in the whole mask.
+    Each save has a frame of its own, so there is nothing to undo. A frame's live options are bits
+    in a *packing*, which says what option each bit stands for and which bits each claim clashes
+    with. Deep in the search few options are live, and a packing of just those has far fewer words.
     """
 
     def __init__(self, cover: Cover) -> None:
         Matrix.__init__(self, cover)
-        self.width = (cover.options + 63) // 64
-        option = cover.option_of_entries()
-        bits = np.uint64(1) << (option % 64).astype(np.uint64)
-        clash = np.zeros((len(cover.item_of), self.width), dtype=np.uint64)
-        np.bitwise_or.at(clash, (cover.claims, option // 64), bits)
-        coloured = cover.item_of[cover.items :]
-        np.bitwise_or.at(clash, coloured, clash[cover.items :].copy())
-        clash[cover.items :] ^= clash[coloured]
+        self.rows, self.item_of = len(cover.item_of), ints(self.memory, cover.item_of)
+        self.widest = (cover.options + 63) // 64
+        self.live = words(self.memory, (cover.deepest + 1) * self.widest)  # a mask for each frame
+        # A packing is `width` words wide, and follows others that are `offset` wide together.
+        # Each is at most half as wide as the one before.
+        self.offsets = ints(self.memory, cover.deepest + 1)
+        self.widths = ints(self.memory, cover.deepest + 1)
+        self.option_at = ints(self.memory, np.arange(2 * 64 * self.widest))
+        self.clash = words(self.memory, 2 * self.rows * self.widest)
+        self.killer = ints(self.memory, np.full(cover.options + 1, -1))  # see `choose`
+        self.taken = cover.options  # the option last taken
+        self.revive()
+        self.pack(self.options)
+
+    def pack(self, count: int) -> None:
+        """Fill in the frame's packing for so many options, which are listed, and make them live."""
+        clash, width, table = self.clash, self.width, self.rows * self.offset
+        for place in range(table, table + self.rows * width):
+            clash[place] = 0
+        for position in range(count):
+            option = self.option_at[64 * self.offset + position]
+            column, mask = table + (position >> 6), bit(position & 63)
+            for entry in range(self.start[option], self.start[option + 1]):
+                clash[column + self.claims[entry] * width] |= mask
         # A plain claim clashes with all the item's options; a colour, with all but its own.
-        self.clash = words(self.memory, clash)
-        self.live = words(self.memory, (cover.deepest + 1) * self.width)
-        self.place = ints(self.memory, (cover.deepest + 1) * self.width)
-        self.bounds = ints(self.memory, cover.deepest + 2)  # frame k is bounds[k] : bounds[k + 1]
-        self.saves = 0
+        for claim in range(self.items, self.rows):
+            for column in range(table, table + width):
+                clash[column + self.item_of[claim] * width] |= clash[column + claim * width]
+        for claim in range(self.items, self.rows):
+            for column in range(table, table + width):
+                clash[column + claim * width] ^= clash[column + self.item_of[claim] * width]
+        self.fill(count)
+        self.work += self.rows * width + count
+
+    def fill(self, count: int) -> None:
+        for column in range(self.width):
+            self.live[self.saves * self.widest + column] = below(count - 64 * column)
+
+    def tidy(self) -> None:
+        """Pack the live options if that halves a wide frame. Their order stays the same."""
+        if self.width <= NARROW:
+            return
+        frame, count = self.saves * self.widest, 0
+        for column in range(self.width):
+            count += popcount(self.live[frame + column])
+        if 2 * ((count + 63) >> 6) > self.width:
+            return
+        source, target = 64 * self.offset, 64 * (self.offset + self.width)
+        for column in range(self.width):
+            waiting = self.live[frame + column]
+            while waiting:
+                self.option_at[target] = self.option_at[source + 64 * column + lowest(waiting)]
+                waiting &= waiting - 1
+                target += 1
+        self.offset, self.width = self.offset + self.width, (count + 63) >> 6
+        self.pack(count)
 
     def choose(self) -> int:
-        live, place, clash = self.live, self.place, self.clash
-        begin, end = self.bounds[self.saves], self.bounds[self.saves + 1]
+        """Most nodes are dead ends, often at the item that was dead last time after this option."""
+        item: int = self.killer[self.taken]
+        if item >= 0 and self.position(item) < 0 and self.need(item) > 0:
+            self.fewest = 0
+            return item
+        live, clash, width = self.live, self.clash, self.width
+        frame, table = self.saves * self.widest, self.rows * self.offset
         best, fewest = -1, self.options + 2
         for group in range(self.open_words):
             waiting = self.open[group]
-            self.work += 1 + popcount(waiting) * (end - begin)
+            self.work += 1 + popcount(waiting) * width
             while waiting:
                 item = 64 * group + lowest(waiting)
                 waiting &= waiting - 1
-                row = item * self.width
+                row = table + item * width
                 branches = 1 - max(self.room[item] - self.slack[item], 0)
-                for slot in range(begin, end):
-                    branches += popcount(live[slot] & clash[row + place[slot]])
+                for column in range(width):
+                    branches += popcount(live[frame + column] & clash[row + column])
                 if branches <= self.enough:
                     self.fewest = max(branches, 0)
+                    self.killer[self.taken] = -1 if self.enough else item
                     return item
                 best = item if branches < fewest else best
                 fewest = min(branches, fewest)
         self.fewest = fewest
         return best
 
-    def first(self, item: int) -> int:
-        for slot in range(self.bounds[self.saves], self.bounds[self.saves + 1]):
-            column: int = self.place[slot]
-            found = self.live[slot] & self.clash[item * self.width + column]
+    def position(self, item: int) -> int:
+        """The bit of the item's first live option, or -1."""
+        frame, row = self.saves * self.widest, self.rows * self.offset + item * self.width
+        for column in range(self.width):
+            found = self.live[frame + column] & self.clash[row + column]
             if found:
                 return 64 * column + lowest(found)
         return -1
 
+    def first(self, item: int) -> int:
+        position = self.position(item)
+        return self.option_at[64 * self.offset + position] if position >= 0 else -1
+
+    def take(self, item: int) -> int:
+        position = self.position(item)
+        if position < 0:
+            return -1
+        self.live[self.saves * self.widest + (position >> 6)] ^= bit(position & 63)
+        self.taken = self.option_at[64 * self.offset + position]
+        return self.taken
+
     def remove(self, option: int) -> bool:
-        for slot in range(self.bounds[self.saves], self.bounds[self.saves + 1]):
-            if self.place[slot] == option >> 6 and self.live[slot] & bit(option & 63):
-                self.live[slot] ^= bit(option & 63)
-                return True
-        return False
+        place = self.saves * self.widest + (option >> 6)
+        was = self.live[place] & bit(option & 63)
+        self.live[place] ^= was
+        return was != 0
 
     def narrow(self, count: int) -> None:
-        live, place, clash, final = self.live, self.place, self.clash, self.final
-        begin, end = self.bounds[self.saves], self.bounds[self.saves + 1]
-        width, top = self.width, end
-        for slot in range(begin, end):
-            kept, column = live[slot], place[slot]
+        live, clash, final, width = self.live, self.clash, self.final, self.width
+        frame, table = self.saves * self.widest, self.rows * self.offset
+        for column in range(width):
+            gone = 0
             for each in range(count):
-                kept &= ~clash[final[each] * width + column]
-            live[top], place[top] = kept, column
-            top += kept != 0
-        self.work += count * (end - begin)
+                gone |= clash[table + final[each] * width + column]
+            live[frame + self.widest + column] = live[frame + column] & ~gone
+        self.work += count * width
+        self.offsets[self.saves], self.widths[self.saves] = self.offset, width
         self.saves += 1
-        self.bounds[self.saves + 1] = top
 
     def widen(self) -> None:
         self.saves -= 1
+        self.offset, self.width = self.offsets[self.saves], self.widths[self.saves]
 
     def revive(self) -> None:
-        self.saves, self.bounds[1] = 0, self.width
-        for slot in range(self.width):
-            self.live[slot], self.place[slot] = below(self.options - 64 * slot), slot
+        self.saves, self.offset, self.width = 0, 0, self.widest
+        self.fill(self.options)

@@ -1,6 +1,10 @@
 cimport cython
 
-from cspkit.engine.machine cimport integer, ints, longs, scramble, word, words
+from cspkit.engine.machine cimport as_integer, integer, ints, longs, scramble, word, words
+
+cdef enum:
+    PRICE = 2
+    LARGE = 1024
 
 
 @cython.final
@@ -8,7 +12,7 @@ cdef class Memo:
     cdef list memory, table_memory, values
     cdef bint thrifty
     cdef int items
-    cdef integer width, levels, most_slots, stored, visits
+    cdef integer width, levels, most_slots, stride, stored, visits, covered
     cdef readonly integer hits, slots
     cdef int *start
     cdef int *claims
@@ -19,6 +23,7 @@ cdef class Memo:
     cdef word *hashes
     cdef word *table
     cdef integer *credit
+    cdef integer *entered
 
     @cython.locals(level=integer)
     cdef void clear(self) except *
@@ -26,9 +31,9 @@ cdef class Memo:
     @cython.locals(key=integer, place=integer, entry=int, claim=int)
     cdef void extend(self, int level, int item, int option) noexcept
     cdef bint pays(self, int level) noexcept
-    @cython.locals(mixed=word, place=integer, slot=integer)
+    @cython.locals(mixed=word, place=integer, slot=integer, saved=integer)
     cdef object recall(self, int level)
-    @cython.locals(slot=integer, base=integer, place=integer)
+    @cython.locals(slot=integer, base=integer, saves=integer, place=integer)
     cdef void store(self, int level, object value) except *
     @cython.locals(step=int, slot=integer, found=word)
     cdef integer probe(self, word mixed) noexcept

@@ -13,7 +13,10 @@ import numpy as np
 from cspkit.engine.cover.problem import Cover
 
 if not cython.compiled:
-    from cspkit.engine.machine import ints, longs, scramble, words
+    from cspkit.engine.machine import as_integer, ints, longs, scramble, words
+
+    PRICE = 2  # of a look-up, in nodes
+    LARGE = 1024  # nodes; no subproblem counts for more
 
 
 class Memo:
@@ -27,7 +30,9 @@ class Memo:
         self.path = words(self.memory, self.levels * self.width)  # the key at each level
         self.hashes = words(self.memory, self.levels)
         self.credit = longs(self.memory, self.levels)
-        slot_bytes = 8 * self.width + 48  # the key, its hash, and a Python int
+        self.entered = longs(self.memory, self.levels)  # `covered` at each level's last look-up
+        self.stride = self.width + 2
+        slot_bytes = 8 * self.stride + 40  # with a Python int
         self.most_slots = 2 ** (max(most_bytes // slot_bytes, 4).bit_length() - 1)
         self.clear()
 
@@ -53,14 +58,15 @@ class Memo:
 
     def clear(self) -> None:
         self.hits = self.visits = 0
+        self.covered = 0  # the nodes visited, and those that hits have saved
         for level in range(self.levels):
-            self.credit[level] = 1024
+            self.credit[level] = 1024 * PRICE
         self.allocate(min(64, self.most_slots))
 
     def allocate(self, slots: int) -> None:
-        """A slot is a hash (0 while the slot is empty) followed by a key."""
+        """A slot is a hash (0 while the slot is empty), a key, and the nodes that a hit saves."""
         self.table_memory: list[object] = []
-        self.table = words(self.table_memory, slots * (self.width + 1))
+        self.table = words(self.table_memory, slots * self.stride)
         self.values: list[Any] = [None] * slots
         self.slots, self.stored = slots, 0
 
@@ -69,7 +75,6 @@ class Memo:
         key = (level + 1) * self.width
         for place in range(key, key + self.width):
             self.path[place] = self.path[place - self.width]
-        self.visits += 1
         if option < 0:
             self.path[key + self.word_of[item]] |= self.field_of[item]
             return
@@ -81,7 +86,11 @@ class Memo:
                 self.path[key + self.word_of[claim]] |= self.value_of[claim]
 
     def pays(self, level: int) -> bool:
-        """Is a look-up worth its time? A level spends credit on each, and earns it by hits."""
+        """Is a look-up at this new node worth its time? A level spends credit on each, and earns
+        the nodes that its hits save. It earns a little for storing a large subproblem too.
+        """
+        self.visits += 1
+        self.covered += 1
         return not self.thrifty or self.credit[level] + (self.visits >> 8) > 0
 
     def recall(self, level: int) -> Any:
@@ -91,10 +100,13 @@ class Memo:
             mixed = scramble(mixed ^ self.path[place])
         self.hashes[level] = mixed | 1
         slot = self.probe(self.hashes[level])
+        self.credit[level] -= PRICE
+        self.entered[level] = self.covered
         if not self.holds(slot, level):
-            self.credit[level] -= 1
             return None
-        self.credit[level] += 32
+        saved = as_integer(self.table[slot * self.stride + 1 + self.width])
+        self.credit[level] += saved
+        self.covered += saved
         self.hits += 1
         return self.values[slot]
 
@@ -103,24 +115,27 @@ class Memo:
         if 2 * self.stored > self.slots and self.slots < self.most_slots:
             self.grow()
         slot = self.probe(self.hashes[level])
-        base = slot * (self.width + 1)
+        base = slot * self.stride
         self.stored += self.table[base] == 0
         self.table[base] = self.hashes[level]
         for place in range(self.width):
             self.table[base + 1 + place] = self.path[level * self.width + place]
+        saves = min(self.covered - self.entered[level], LARGE)
+        self.table[base + 1 + self.width] = saves
+        self.credit[level] += saves >> 3
         self.values[slot] = value
 
     def probe(self, mixed: int) -> int:
         """Of the hash's eight slots: the one that has it, or an empty one, or one to give up."""
         for step in range(8):
             slot = ((mixed >> 8) + step) & (self.slots - 1)
-            found = self.table[slot * (self.width + 1)]
+            found = self.table[slot * self.stride]
             if found == 0 or found == mixed:
                 return slot
         return ((mixed >> 8) + (mixed >> 1 & 7)) & (self.slots - 1)
 
     def holds(self, slot: int, level: int) -> bool:
-        base = slot * (self.width + 1)
+        base = slot * self.stride
         if self.table[base] != self.hashes[level]:
             return False
         for place in range(self.width):
@@ -130,7 +145,7 @@ class Memo:
 
     def grow(self) -> None:
         old, old_memory, old_values = self.table, self.table_memory, self.values
-        stride = self.width + 1
+        stride = self.stride
         self.allocate(2 * self.slots)
         for source in range(len(old_values)):
             if old[source * stride]:

@@ -19,7 +19,7 @@ cdef class Search:
     cdef int *option
     cdef integer *cost
     cdef integer *share
-    cdef int depth
+    cdef int depth, current
     cdef integer spent, least, gain
     cdef readonly integer most
     cdef bint repeats, priced, arrived, counting
@@ -35,6 +35,7 @@ cdef class Search:
     cdef bint branch(self, int level) except -1
     @cython.locals(bound=integer, item=int, cheapest=int)
     cdef bint too_dear(self) noexcept
+    @cython.locals(above=int)
     cdef bint remembered(self, int level) except -1
     @cython.locals(above=int)
     cdef bint keyed(self, int level) noexcept

@@ -40,6 +40,7 @@ class Search:
         self.priced = bool(cover.cost.any())
         self.total: Any = 0  # covers found; a Python int, as a count can have any size
         self.depth = self.spent = self.least = self.most = self.gain = 0
+        self.current = 0  # the memo's keys are up to date as far as this level
         self.arrived = self.counting = False
 
     def begin(
@@ -54,7 +55,7 @@ class Search:
         if self.memo is not None:
             self.memo.clear()
         self.least, self.most, self.gain = least, most, gain
-        self.total, self.depth, self.spent = 0, 0, 0
+        self.total, self.depth, self.spent, self.current = 0, 0, 0, 0
         self.arrived = self.counting = False
         for option in banned:
             self.matrix.remove(option)
@@ -100,6 +101,8 @@ class Search:
         elif self.memo is None or not self.remembered(self.depth):
             self.item[self.depth], self.option[self.depth] = item, UNTRIED
             self.depth += 1
+            if self.matrix.fewest > 1:
+                self.matrix.tidy()
         return False
 
     def branch(self, level: int) -> bool:
@@ -112,9 +115,8 @@ class Search:
         if option != UNTRIED:
             self.matrix.unselect(option)
             self.spent -= self.cost[option]
-        option = self.matrix.first(item)
+        option = self.matrix.take(item)
         if option >= 0:
-            self.matrix.remove(option)
             self.matrix.select(option)
             self.spent += self.cost[option]
         elif self.matrix.need(item) == 0:
@@ -123,7 +125,7 @@ class Search:
             self.matrix.narrow(0)
         else:
             return self.leave(level)
-        self.option[level] = option
+        self.option[level], self.current = option, min(self.current, level)
         self.clock.nodes += 1
         return True
 
@@ -146,12 +148,13 @@ class Search:
     def remembered(self, level: int) -> bool:
         """Does the memo settle this node?"""
         assert self.memo is not None
-        if level:
-            self.memo.extend(level - 1, self.item[level - 1], self.option[level - 1])
-        self.matrix.work += self.memo.width
         self.before[level] = None
-        if self.matrix.fewest == 1 or not self.memo.pays(level) or not self.keyed(level):
+        if not self.memo.pays(level) or self.matrix.fewest == 1 or not self.keyed(level):
             return False
+        for above in range(self.current, level):
+            self.memo.extend(above, self.item[above], self.option[above])
+            self.matrix.work += self.memo.width
+        self.current = level
         known = self.memo.recall(level)
         if known is not None:
             if self.gain:

@@ -5,7 +5,7 @@ symmetries, of the number that each leaves unchanged. A symmetry leaves a tiling
 the tiling is made of whole orbits of placements, so those are counted as an exact cover too.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from operator import add
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class Symmetry(NamedTuple):
     pieces: Mapping[str, str]  # a mirror can exchange a piece and its mirror image
 
     def image(self, placement: Placement) -> Placement:
-        cells = sorted(self.cells[cell] for cell in placement.cells)
+        cells = sorted(map(self.cells.__getitem__, placement.cells))
         return Placement(self.pieces[placement.piece], tuple(cells))
 
 
@@ -60,5 +60,6 @@ def orbits(symmetry: Symmetry, placements: Sequence[Placement]) -> Iterator[list
             seen.add(placement)
             orbit.append(placement)
             placement = symmetry.image(placement)
-        if orbit and max(Counter(cell for each in orbit for cell in each.cells).values()) == 1:
+        cells = [cell for each in orbit for cell in each.cells]
+        if orbit and len(set(cells)) == len(cells):
             yield orbit

@@ -1,12 +1,13 @@
 """Where calls run: a pool of our own, a user's pool, or a Dask cluster."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent import futures
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
@@ -39,17 +40,19 @@ def is_local(executor: Any) -> bool:
 
 
 @contextmanager
-def own_pool(size: int, file: Path) -> Iterator[Any]:
+def own_pool(size: int, file: Path, inherit: Callable[[], None]) -> Iterator[Any]:
     """Fork where that is safe, as it takes no time. Otherwise loky starts fresh processes, which
     unlike those of `spawn` do not run the user's script again. `file` goes with the parent.
+    A forked worker calls `inherit`, to use what is already in its memory.
     """
     with ExitStack() as stack:
         if _may_have_children():
+            forks = _can_fork()
             pool = _loky().ProcessPoolExecutor(
                 size,
-                context=multiprocessing.get_context("fork") if _can_fork() else None,
+                context=multiprocessing.get_context("fork") if forks else None,
                 initializer=_follow,
-                initargs=(os.getpid(), file),
+                initargs=(os.getpid(), file, inherit if forks else None),
                 # NumPy's threads would only slow the start.
                 env={"OPENBLAS_NUM_THREADS": "1", NO_LEAK_CHECK: str(sys.maxsize)},
             )
@@ -103,8 +106,11 @@ def _interrupts_held() -> Iterator[None]:
         yield
 
 
-def _follow(parent_id: int, file: Path) -> None:
+def _follow(parent_id: int, file: Path, inherit: Callable[[], None] | None) -> None:
     """A worker's first act. If the parent is killed, the worker removes its file and goes too."""
+    if inherit is not None:
+        gc.freeze()  # the collector would touch, and so copy, every page that the parent shares
+        inherit()
     psutil: Any = import_module("psutil")  # `os.getppid` would not do: on Windows it never changes
 
     def watch() -> None:

@@ -1,7 +1,8 @@
 """Calling one function many times in other processes, as a map, a race or one call at a time.
 
-The function is packed once, and each worker unpacks it once, so what it prepares is reused. An
-executor cannot stop a call that has begun, so a long call asks `stop_if_dismissed` now and then.
+The function is packed once, and each worker unpacks it once, so what it prepares is reused. A
+forked worker has it already, with all that it has prepared. An executor cannot stop a call that has
+begun, so a long call asks `stop_if_dismissed` now and then.
 """
 
 import pickle
@@ -15,6 +16,7 @@ from collections.abc import Callable, Collection, Generator, Iterable
 from concurrent import futures
 from concurrent.futures import Future
 from contextlib import ExitStack
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
@@ -119,7 +121,8 @@ class Workers:
         with open(descriptor, "wb") as file:
             file.write(content)
         if self.executor is None:
-            self.executor = self._cleanup.enter_context(executors.own_pool(self.size, Path(name)))
+            pool = executors.own_pool(self.size, Path(name), partial(_keep, self.function, token))
+            self.executor = self._cleanup.enter_context(pool)
         return Parcel(token, Path(name))
 
     def _cancel(self) -> None:
@@ -197,6 +200,10 @@ def race(
 _here = threading.local()  # each thread needs its own copy, as a backend runs one search at a time
 
 
+def _keep(function: Callable[..., Any], token: str) -> None:
+    _here.function, _here.token = function, token
+
+
 def _call(parcel: Parcel, serial: int, arguments: bytes) -> Any:
     if getattr(_here, "token", None) != parcel.token:
         content = parcel.content
@@ -207,7 +214,7 @@ def _call(parcel: Parcel, serial: int, arguments: bytes) -> Any:
                 f"a worker cannot load the model ({error}); each needs the same versions of "
                 "Python, cspkit and the libraries that the model uses"
             ) from None
-        _here.function, _here.token = function, parcel.token
+        _keep(function, parcel.token)
     _here.content, _here.asked = parcel.content, time.perf_counter()
     try:
         return _here.function(*pickle.loads(arguments))
