@@ -41,10 +41,13 @@ class Ties:
 
     def literals(self, facts: Sequence[Fact]) -> Literals:
         """Their expressions must be variables, or have been given to `tie`."""
-        fresh = {fact: None for fact in facts if self._literal(*fact) is None}
+        rows = [self._literal(*fact) for fact in facts]
+        if None not in rows:
+            return np.array(rows, np.int64).reshape(-1, 3)
+        fresh = {fact: None for fact, row in zip(facts, rows, strict=True) if row is None}
         tests = [(Comparison(each, "==", value), range(2)) for each, value in fresh]
         self._single.update(zip(fresh, self._declare(tests), strict=True))
-        return np.array([self._literal(*fact) for fact in facts], np.int64).reshape(-1, 3)
+        return self.literals(facts)
 
     def assuming(self, query: Query, conditions: Sequence[Constraint]) -> Query | None:
         """The query with the conditions in it, if each is about an expression that came in an

@@ -27,21 +27,24 @@ class LearningTrials(Trials):
         self.meter, self.size = metered(free.prepared.clock, budget), free.problem.size
         wide = np.array([self.store.width_of(id) != 1 for id in range(self.size)])
         self.wide = wide if wide.any() else None
+        self.last: Codes = np.zeros(0, np.int64)  # the latest solution, with its helpers
         self.seed: int | None = None  # for the values of variables that have had none
         self.look_beside(None)
 
     def look_beside(self, known: Codes | None) -> None:
-        whole = None
-        if known is not None:
-            self.look_beside(None)
-            if self.find(equalities(np.arange(len(known)), known)) is not None:
-                whole = self.store.snapshot(self.store.count)
+        whole = None if known is None else self._with_helpers(known)
         super().look_beside(known)
         with self.meter:
             self.open = self.learner.allowed and self._enter(whole)  # may any solution be left?
 
+    def _with_helpers(self, solution: Codes) -> Codes:
+        if not np.array_equal(self.last[: len(solution)], solution) or not len(self.last):
+            self.look_beside(None)
+            self.find(equalities(np.arange(len(solution)), solution))
+        return self.last
+
     def _enter(self, known: Codes | None) -> bool:
-        """The search keeps close to the known solution, which has its helpers."""
+        """The search keeps close to the known solution."""
         free, prepared, query = self.free, self.free.prepared, Query()
         if not prepared.restrict(query):
             return False
@@ -79,8 +82,8 @@ class LearningTrials(Trials):
                     search.choices.lean(hint)
                 search.give_up_at = ENDLESS if patience is None else search.conflicts + patience
                 if search.advance(ENDLESS):
-                    found: Codes = self.store.snapshot(self.size)
-                    return found
+                    self.last = self.store.snapshot(self.store.count)
+                    return self.last[: self.size]
         except Creeping:
             self.learner.allowed = self.learner.always = False
             return super().find(given)

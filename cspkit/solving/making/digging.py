@@ -40,7 +40,8 @@ def dig(
     core = {left[row] for row in trials.core}
 
     def can_spare(clue: int) -> bool:
-        given = clues[[*left, clue]]
+        rows = [*left, clue]
+        given = clues.take(rows, axis=0)
         given[-1, 1] ^= 1
         try:
             if trials.find(given, patience) is not None:
@@ -48,7 +49,7 @@ def dig(
         except Impatient:
             dug.minimal = False
             return False
-        core.update(left[row] for row in trials.core if row < len(left))
+        core.update(map(rows.__getitem__, trials.core))
         core.remove(clue)
         return True
 

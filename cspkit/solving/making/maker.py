@@ -115,9 +115,10 @@ class Maker:
         clues = np.zeros((len(places.keys), 3), np.int64)
         facts = [(places.expressions[place], value) for place, value in values.items()]
         clues[list(values)] = self.ties.literals(facts)
-        fixed = [n for orbit in self.kept if values.keys() >= set(orbit) for n in orbit]
+        hidden = set(range(len(clues))).difference(values)
+        fixed = [place for orbit in self.kept if hidden.isdisjoint(orbit) for place in orbit]
         turns = (random.random(len(self.loose)) + self.early).argsort(kind="stable").tolist()
-        orbits = [self.loose[turn] for turn in turns if values.keys() >= set(self.loose[turn])]
+        orbits = [self.loose[turn] for turn in turns if hidden.isdisjoint(self.loose[turn])]
         trials = self._trials(self.ties.problem)
         trials.look_beside(codes)
         try:
