@@ -19,6 +19,8 @@ from cspkit.engine.log import Creeping
 from cspkit.engine.store import ABOVE, AT_MOST, EQUAL, UNEQUAL
 from cspkit.model.domains import Codes
 
+HARD = 10  # conflicts in one trial, before the optional propagators join in
+
 
 class LearningTrials(Trials):
     def __init__(self, free: FreeSearch, on: Sequence[int], budget: Budget) -> None:
@@ -80,6 +82,7 @@ class LearningTrials(Trials):
                 search.assume(given if rows is None else assumed)
                 if hint is not None:
                     search.choices.lean(hint)
+                search.thorough_at = search.conflicts + HARD
                 search.give_up_at = ENDLESS if patience is None else search.conflicts + patience
                 if search.advance(ENDLESS):
                     self.last = self.store.snapshot(self.store.count)

@@ -43,7 +43,7 @@ cdef class LearningSearch:
     cdef integer *assumptions
     cdef integer forget_at, forgettings, restart_at, climb, tried, found_at, shake_at, shakes, runs, leap, probe
     cdef readonly integer conflicts, bound
-    cdef public integer give_up_at
+    cdef public integer give_up_at, thorough_at
     cdef readonly double glue, depth
     cdef readonly bint paused
     cdef bint probing

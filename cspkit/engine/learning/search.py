@@ -76,14 +76,13 @@ class LearningSearch:
         """Take over the store, which must be at its root. A wide variable is not assumed `EQUAL`.
         False if what has been learnt leaves no solution.
         """
-        self.assumed, self.give_up_at = 0, 2**62
+        self.assumed, self.give_up_at, self.thorough_at = 0, 2**62, 0
         self.assume(np.array(assumptions, np.int64))
         self.analysis.nogood.clear()
         self.activity.restore(-1)
         self.network.why.count = self.choices.start = 0
         self.choices.halved, self.probing = -1, False
         self.network.heeds_learnt, self.network.heeds_nogoods = True, False
-        self.network.thorough = True
         self.brancher.restart(0)
         if self.steering is not None:
             self.steering.resume()
@@ -129,6 +128,7 @@ class LearningSearch:
         store, log, choices, steering = self.store, self.log, self.choices, self.steering
         self.paused, consistent = False, True
         while True:
+            self.network.thorough = self.conflicts >= self.thorough_at
             while not (consistent and self.network.propagate()):
                 if not log.level or not self._learn():
                     return False
