@@ -144,6 +144,8 @@ class Trials:
 
     def __init__(self, backend: "Backend", on: Sequence[int], budget: Budget) -> None:
         """`on` are the variables that tell solutions apart."""
+        if not backend.complete:
+            raise Unsupported(f"the {backend.name} backend cannot rule a solution out; use native")
         self.backend, self.on, self.budget = backend, np.array(on, np.int64), budget
         self.known: Codes | None = None
         self.core: Sequence[int] = ()  # after a `find` of nothing: the rows that suffice for that

@@ -30,6 +30,7 @@ from cspkit.puzzles.sudoku.formats.reading import batches_named
 from cspkit.puzzles.sudoku.human.walkthrough import LEVELS, solve_and_explain
 from cspkit.puzzles.sudoku.rules import Rules
 from cspkit.puzzles.sudoku.shuffling import generator, shuffled
+from cspkit.solving.making.places import SYMMETRIES
 
 # Past the time limit, the puzzles that were not reached are still listed, but only briefly.
 GRACE_SECONDS, GRACE_PUZZLES = 0.3, 1000
@@ -202,7 +203,7 @@ def explain(brief: bool, **given: Any) -> Exit:
 )
 @click.option(
     "--symmetry",
-    type=click.Choice(list(generating.SYMMETRIES), case_sensitive=False),
+    type=click.Choice(list(SYMMETRIES), case_sensitive=False),
     default="none",
     help="Of the pattern of givens.",
 )

@@ -24,7 +24,10 @@ class Chooser:
 
     @contextmanager
     def lend(self, problem: Problem, budget: Budget, inference: bool = False) -> Iterator[Backend]:
-        """The first of the candidates that takes the problem, and shows `inference` if asked."""
+        """The first of the candidates that takes the problem, and shows `inference` if asked.
+
+        That one is also the quickest at trials.
+        """
         kinds, settings = self._candidates(problem, inference), self.options.settings
         if settings.explicit and not kinds[0].textbook_settings:
             raise ModelError(f"the {kinds[0].name} backend takes no inference, select or order")

@@ -8,10 +8,9 @@ import numpy as np
 from cspkit.backends.base import Literals, Query
 from cspkit.engine.store import EQUAL
 from cspkit.model.bounds import bounds, may_be_undefined
-from cspkit.model.constraints.base import GlobalConstraint
+from cspkit.model.constraints.base import has_global
 from cspkit.model.expressions import Comparison, Constant, Expression, Kind, Variable, is_condition
 from cspkit.model.problem import Constraint, Problem
-from cspkit.model.walk import bottom_up
 
 Fact = tuple[Expression, Hashable]  # an expression and its value
 
@@ -57,7 +56,7 @@ class Ties:
         if new := [each for each, _ in facts if not (each in self._whole or each in self._met)]:
             if len(self._met) > REMEMBERED:
                 self._met.clear()
-            self._met.update(each for each in new if not _has_global(each))
+            self._met.update(each for each in new if not has_global(each))
             return None
         self.tie(subject for subject, _ in facts)
         assumed = dict(query.assume)
@@ -107,7 +106,3 @@ def _as_fact(condition: Expression) -> Fact:
         case Comparison(left=subject, relation="==", right=Constant(value=value)):
             return subject, value
     return condition, 1
-
-
-def _has_global(expression: Expression) -> bool:
-    return any(isinstance(node, GlobalConstraint) for node in bottom_up(expression))

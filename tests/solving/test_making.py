@@ -6,7 +6,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from itertools import accumulate, combinations, islice, permutations
-from unittest.mock import patch
+from unittest.mock import ANY, patch
 
 import numpy as np
 import pytest
@@ -27,6 +27,7 @@ SEARCHES = [
 def value_of(term, values):
     with suppress(ZeroDivisionError, Undefined):
         return term.value(values)
+    return Undefined
 
 
 def project(solutions, places):
@@ -159,6 +160,10 @@ def test_solutions_are_varied():
     """Uniform draws would give 112 different squares of the 576."""
     model, cell = latin(4)
     assert len({each.solution for each in csp.make_puzzles(model, cell, number=125, seed=0)}) > 95
+    sums = csp.Model()
+    bit = sums.array("bit", (6, 6), [0, 1])
+    sums.add(line.sum() == 3 for line in [*bit, *bit.T])
+    assert len({each.solution for each in csp.make_puzzles(sums, bit, number=20, seed=0)}) == 20
     model, sides, lines = slitherlink(7)
     puzzles = csp.make_puzzles(model, sides, lines, number=40, seed=0, fewest=49)
     lengths = [sum(each.solution[lines].values()) for each in puzzles]
@@ -209,6 +214,8 @@ def test_clues_that_are_kept_blank_or_hidden_first():
     assert kept <= set(puzzle.shown)
     assert_minimal(model, cell, puzzle, [[key] for key in puzzle.shown.keys() - kept])
     assert 0 not in csp.make_puzzle(model, cell, blank=0, seed=0).shown.values()
+    with pytest.raises(csp.NoPuzzle):
+        csp.make_puzzle(model, cell, blank=[0, 1], attempts=2)  # which could change places
     twice = {"plain": cell, "doubled": 2 * cell}
     for early, late in permutations(twice):
         puzzle = csp.make_puzzle(model, twice, hide_first=twice[early], seed=0)
@@ -229,13 +236,15 @@ def test_the_player_knows_what_is_assumed_but_not_what_is_demanded():
 
 def test_symbols_as_clues_while_the_model_grows():
     model = csp.Model()
-    pet = model.array("pet", 3, ["cat", "dog", "eel"])
+    pet = model.array("pet", 3, ["cat", "dog", None])
     model.add(csp.AllDifferent(pet))
     clues = {"chosen": csp.element(pet, model.var("who", range(4))), "cat": pet[0] == "cat"}
     puzzles = csp.make_puzzles(model, clues | {"last": pet[2]}, pet, number=4, seed=0)
     model.var("later", range(2))
     for puzzle in puzzles:
         assert_minimal(model, pet, puzzle)
+    assert csp.make_puzzle(model, pet, pet, keep=pet).shown == dict.fromkeys(range(3), ANY)
+    assert len(csp.make_puzzle(model, pet, pet, keep=pet, blank=None).shown) == 2
 
 
 def test_a_puzzle_that_may_have_clues_to_spare_says_so():
@@ -288,6 +297,13 @@ def test_no_puzzle_says_why(ask, message):
 def test_a_bad_order_is_refused_at_once(keywords, message):
     with pytest.raises(csp.ModelError, match=message):
         csp.make_puzzles(latin(3)[0], **{"clues": "cell"} | keywords)
+
+
+def test_local_search_is_refused():
+    model, cell = latin(3)
+    for ask in csp.unique, csp.forced, csp.make_puzzle:
+        with pytest.raises(csp.Unsupported, match="the local backend"):
+            ask(model, cell, backend="local")
 
 
 @pytest.mark.parametrize("backend", ["native", "textbook"])

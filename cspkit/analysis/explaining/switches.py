@@ -12,10 +12,9 @@ from dataclasses import replace
 from cspkit.backends.base import Backend, Query, Settings
 from cspkit.budget import Budget, paced
 from cspkit.model.arrays import PackedArray
-from cspkit.model.constraints.base import GlobalConstraint
+from cspkit.model.constraints.base import has_global
 from cspkit.model.domains import Codes
 from cspkit.model.problem import Constraint, Problem
-from cspkit.model.walk import bottom_up
 
 
 class Laborious(Exception):
@@ -23,7 +22,7 @@ class Laborious(Exception):
 
 
 def can_switch(constraint: Constraint) -> bool:
-    return not any(isinstance(node, GlobalConstraint) for node in bottom_up(constraint.condition))
+    return not has_global(constraint.condition)
 
 
 class Switchboard:

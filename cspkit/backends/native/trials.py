@@ -19,7 +19,9 @@ from cspkit.engine.log import Creeping
 from cspkit.engine.store import ABOVE, AT_MOST, EQUAL, UNEQUAL
 from cspkit.model.domains import Codes
 
-HARD = 10  # conflicts in one trial, before the optional propagators join in
+# Conflicts in one trial before costly inference joins in, and before the linear relaxation may
+# lead, which it would do to the same solution whatever was wished.
+HARD, VERY_HARD = 10, 5000
 
 
 class LearningTrials(Trials):
@@ -83,10 +85,12 @@ class LearningTrials(Trials):
                 if hint is not None:
                     search.choices.lean(hint)
                 search.thorough_at = search.conflicts + HARD
+                search.led_at = search.conflicts + VERY_HARD
                 search.give_up_at = ENDLESS if patience is None else search.conflicts + patience
                 if search.advance(ENDLESS):
                     self.last = self.store.snapshot(self.store.count)
-                    return self.last[: self.size]
+                    found: Codes = self.last[: self.size]
+                    return found
         except Creeping:
             self.learner.allowed = self.learner.always = False
             return super().find(given)

@@ -43,14 +43,14 @@ cdef class LearningSearch:
     cdef integer *assumptions
     cdef integer forget_at, forgettings, restart_at, climb, tried, found_at, shake_at, shakes, runs, leap, probe
     cdef readonly integer conflicts, bound
-    cdef public integer give_up_at, thorough_at
+    cdef public integer give_up_at, thorough_at, led_at
     cdef readonly double glue, depth
     cdef readonly bint paused
     cdef bint probing
 
     @cython.locals(fresh=cython.p_longlong, same=int, end=int)
     cpdef int assume(self, object literals) except -1
-    @cython.locals(consistent=bint, overtime=integer)
+    @cython.locals(consistent=bint, overtime=integer, steered=bint, led=bint)
     cpdef bint advance(self, integer until) except -1
     cdef bint _assume(self) except -1
     cdef int _open_level(self) except -1

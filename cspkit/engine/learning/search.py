@@ -76,7 +76,10 @@ class LearningSearch:
         """Take over the store, which must be at its root. A wide variable is not assumed `EQUAL`.
         False if what has been learnt leaves no solution.
         """
-        self.assumed, self.give_up_at, self.thorough_at = 0, 2**62, 0
+        # The numbers of conflicts at which it takes up costly inference, lets the relaxation lead,
+        # and pauses.
+        self.thorough_at, self.led_at, self.give_up_at = 0, 0, 2**62
+        self.assumed = 0
         self.assume(np.array(assumptions, np.int64))
         self.analysis.nogood.clear()
         self.activity.restore(-1)
@@ -145,6 +148,8 @@ class LearningSearch:
             if self.clock.work() - overtime >= until or self.conflicts > self.give_up_at:
                 self.paused = True
                 return False
+            steered = steering is not None and self.network.thorough
+            led = not choices.directed and self.conflicts >= self.led_at
             if self.conflicts >= self.forget_at:
                 self.backjump(0)
                 self.database.forget()
@@ -158,11 +163,11 @@ class LearningSearch:
                     self._decide(self.cost, AT_MOST, self.probe)
                 else:
                     self.leap = 0
-            elif steering is not None and not steering.consult(log.level == self.assumed):
+            elif steered and not steering.consult(log.level == self.assumed):
                 consistent = False
             elif store.head < store.tail:  # the relaxation has left something to propagate
                 continue
-            elif steering is not None and not choices.directed and steering.advises():
+            elif steered and led and steering.advises():
                 advice = steering.relaxation.advice
                 self._decide(advice.variable, advice.relation, advice.value)
             elif choices.choose():

@@ -9,6 +9,7 @@ from typing import Any
 from cspkit.errors import ModelError
 from cspkit.model.capture import captured
 from cspkit.model.expressions import Expression, Kind, listed
+from cspkit.model.walk import bottom_up
 
 
 class GlobalConstraint(Expression):
@@ -90,3 +91,7 @@ def _users_methods(kind: type) -> dict[str, FunctionType]:
 def _store_captured(constraint: GlobalConstraint, name: str, value: Any) -> None:
     is_function = isinstance(value, FunctionType | MethodType | partial)
     object.__setattr__(constraint, name, captured(value) if is_function else value)
+
+
+def has_global(expression: Expression) -> bool:
+    return any(isinstance(node, GlobalConstraint) for node in bottom_up(expression))

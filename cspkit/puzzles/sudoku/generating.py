@@ -25,16 +25,7 @@ from cspkit.puzzles.sudoku.human.walkthrough import LEVELS, grade_within, level_
 from cspkit.puzzles.sudoku.puzzle import Puzzle
 from cspkit.puzzles.sudoku.rules import Rules
 from cspkit.puzzles.sudoku.shuffling import generator
-
-# Where each symmetry takes the cells of a square.
-SYMMETRIES: dict[str, Callable[[Codes], Codes]] = {
-    "none": lambda square: square,
-    "rotate180": lambda square: square[::-1, ::-1],
-    "rotate90": np.rot90,
-    "mirror": np.fliplr,
-    "flip": np.flipud,
-    "diagonal": np.transpose,
-}
+from cspkit.solving.making.places import SYMMETRIES
 
 SMALL = 10  # up to this size, a search on any set of givens is quick
 SIDE_BY_SIDE = 256
@@ -102,8 +93,9 @@ def _ask(rules: Rules, grids: Grids, search: Search) -> tuple[Codes, Codes, Code
 def _orbits(order: Order) -> Codes:
     """The sets of cells that are dug together, a row each; a small set repeats its cells."""
     size = order.rules.size
-    image = SYMMETRIES[order.symmetry](np.arange(size * size).reshape(size, size)).ravel()
-    cells = np.arange(size * size)
+    cells, move = np.arange(size * size), SYMMETRIES[order.symmetry]
+    moved = (move(*divmod(cell, size), size - 1, size - 1) for cell in range(size * size))
+    image = np.array([row * size + column for row, column in moved])
     orbits = np.stack([cells, image, image[image], image[image[image]]], axis=1)
     return np.asarray(orbits[orbits.min(axis=1) == cells])
 

@@ -17,7 +17,8 @@ from cspkit.budget import Budget
 from cspkit.errors import LimitReached, NoPuzzle, WrongAnswer
 from cspkit.model.display import counted
 from cspkit.model.domains import Codes
-from cspkit.model.expressions import Expression, Variable, is_condition
+from cspkit.model.evaluate import evaluate
+from cspkit.model.expressions import UNDEFINED, Expression, Variable, is_condition
 from cspkit.model.model import Model, freeze
 from cspkit.model.problem import Problem
 from cspkit.model.solution import Solution
@@ -40,7 +41,7 @@ def make_puzzle(
 
     It may raise `NoPuzzle` or `LimitReached`.
     """
-    return next(make_puzzles(model, clues, on, **keywords))
+    return Maker(freeze(model), clues, on, Order.of(keywords)).make(0)
 
 
 def make_puzzles(
@@ -69,6 +70,8 @@ class Maker:
         self.loose = [orbit for orbit in orbits if kept.isdisjoint(orbit)]
         early = set(places.named(order.hide_first))
         self.early = np.array([not early.isdisjoint(orbit) for orbit in self.loose])
+        several = isinstance(order.blank, list | set | range)
+        self.blanks = [UNDEFINED, *(order.blank if several else [order.blank])]
         self.known = conditions_of(rules, order.assume)
         self.problem = replace(rules.narrowed(self.known), objective=None)
         self.ties = Ties(self.problem)
@@ -109,8 +112,8 @@ class Maker:
         solution = Solution(self.problem, codes)
         values = {
             place: value
-            for place, value in enumerate(solution[places.expressions])
-            if value is not None and value != order.blank
+            for place, value in enumerate(_value(each, solution) for each in places.expressions)
+            if value not in self.blanks
         }
         clues = np.zeros((len(places.keys), 3), np.int64)
         facts = [(places.expressions[place], value) for place, value in values.items()]
@@ -122,7 +125,7 @@ class Maker:
         trials = self._trials(self.ties.problem)
         trials.look_beside(codes)
         try:
-            dug = dig(trials, clues, fixed, orbits, order.patience, order.fewest)
+            dug = dig(trials, clues, fixed, orbits, order.patience, order.fewest or 0)
         except Impatient:
             return "patience ran out with all the clues in place"
         if dug is None:
@@ -188,6 +191,13 @@ def _wishes(problem: Problem, on: Sequence[int], random: Generator) -> Literals:
     rank[on] -= 1
     ids = rank.argsort(kind="stable")
     return equalities(ids, codes[ids])
+
+
+def _value(expression: Expression, solution: Solution) -> Any:
+    """Indexing would give None where it is undefined, and None can be a value."""
+    if isinstance(expression, Variable):
+        return solution[expression]
+    return evaluate(expression, solution.__getitem__)
 
 
 def _condition(expression: Expression, value: Any) -> Expression:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from cspkit.errors import ModelError
+from cspkit.model.expressions import UNDEFINED
 from cspkit.solving.assumptions import Assumed
 from cspkit.solving.deducing.grades import LEVELS
 from cspkit.solving.making.places import Symmetry
@@ -18,7 +19,7 @@ class OrderKeywords(Keywords, total=False):
     keep: Any
     hide_first: Any
     blank: Any
-    fewest: int
+    fewest: int | None
     patience: int | None
     attempts: int
 
@@ -34,8 +35,8 @@ class Order:
     grade: str | None = None
     keep: Any = None
     hide_first: Any = None
-    blank: Any = None  # a value that is never shown
-    fewest: int = 0  # clues
+    blank: Any = UNDEFINED  # a value that is never shown, or a list of them
+    fewest: int | None = None  # clues
     patience: int | None = None  # conflicts, after which a clue stays untested
     attempts: int = 100  # for each puzzle
 
@@ -43,12 +44,12 @@ class Order:
     def of(cls, keywords: OrderKeywords) -> "Order":
         own = [each.name for each in fields(cls)[1:]]
         given: Any = dict(keywords)
-        chosen = {name: value for name in own if (value := given.pop(name, None)) is not None}
+        chosen = {name: given.pop(name) for name in own if name in given}
         return cls(Options.of(given, own), **chosen)
 
     def __post_init__(self) -> None:
         whole("fewest", self.fewest)
         whole("patience", self.patience)
-        whole("attempts", self.attempts, 1)
+        whole("attempts", self.attempts or 0, 1)
         if self.grade not in (None, *LEVELS):
             raise ModelError(f"grade must be one of {', '.join(LEVELS)}, not {self.grade!r}")

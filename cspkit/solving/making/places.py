@@ -73,7 +73,7 @@ class Places:
         if not isinstance(name, str) or name not in SYMMETRIES:
             raise ModelError(
                 f"symmetry must be one of {', '.join(SYMMETRIES)}, "
-                f"or a function from a clue's key to another's, not {name!r}"
+                f"a function from a clue's key to another's, or a list of groups, not {name!r}"
             )
         if name == "none" or not self.keys:
             return lambda key: key
