@@ -44,8 +44,9 @@ FOR_BACKENDS = {
     "owner",
 }
 NAMESAKES = {  # members that the manual does not show, though it uses these words for other things
-    "Board": {"add", "box", "height", "left", "paper", "path", "place"}
+    "Board": {"add", "box", "height", "left", "paper", "path", "place", "shapes"}
     | {"text", "title", "top", "unit", "width"},
+    "Setter": {"rules", "stall", "values"},
     "WordList": {"index", "lengths", "numbers", "scores", "word"},
 }
 

@@ -21,7 +21,7 @@ from cspkit.solving.solver import Solver
 
 Board = TypeVar("Board")
 
-HEAT = 0.1  # a board that is this much worse, as a share of the score, is taken one time in e
+HEAT = 1  # a board whose score is this much worse is taken one time in e
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def make_board(
             return tried
         doubt = sum(len(values) - 1 for values in tried.undecided.values())
         latest, solvable = doubt + penalty(tried.board), True
-        if latest <= score + HEAT * max(score, 10) * random.expovariate(1):
+        if latest <= score + HEAT * random.expovariate(1):
             held, score = tried, latest
             budget.stats.details.update(boards=step + 1, undecided=len(tried.undecided))
             if score < best:

@@ -36,9 +36,19 @@ class Advice(pencil.Setter):
         return replace(self.blank, rooms=rooms)
 
     def mend(self, draft: Draft, doubts: Sequence[Cell]) -> Draft | None:
-        """The rooms stay rectangles."""
-        layout = replace(draft.grid, clues={})
-        return self.redrawn(layout, draft.answer, self.random.choice(doubts))
+        """Another answer near the doubt, whose room may be cut into two rectangles."""
+        grid, cell = draft.grid, self.random.choice(doubts)
+        rooms = list(grid.rooms)
+        if len(room := rooms[grid.room_of[cell]]) > 3 and self.random.random() < 0.5:
+            axis, line = self.random.choice(
+                [(a, x[a]) for x in room for a in (0, 1) if x[a] > room[0][a]]
+            )
+            rooms.remove(room)
+            rooms += [x for x in room if x[axis] < line], [x for x in room if x[axis] >= line]
+        return self.redrawn(replace(self.blank, rooms=sorted(rooms, key=min)), draft.answer, cell)
+
+    def penalty(self, draft: Draft) -> float:
+        return sum(1 + 2 * (len(room) == 1) for room in draft.grid.rooms)
 
 
 @pencil.genre(

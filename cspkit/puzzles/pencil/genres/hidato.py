@@ -20,7 +20,7 @@ EXAMPLE = """
 
 
 class Advice(pencil.Setter):
-    sides, fewest = range(3, 21), 0.33
+    sides, fewest = range(3, 16), 0.33
 
     def draft(self) -> Draft:
         """From a snake, by joining an end to a cell that it touches, over and over."""
@@ -35,11 +35,11 @@ class Advice(pencil.Setter):
         return self.clued(grid, number, [number])
 
     def hidden(self, draft: Draft) -> Mapping[Cell, Any]:
-        """The first number and the last are shown."""
-        return {cell: None for cell, n in draft.grid.clues.items() if 1 < n < len(self.blank.cells)}
-
-    def symmetric(self) -> bool:
-        return True
+        """The first number and the last are shown, and no long stretch between is left bare."""
+        last, kept = len(self.blank.cells), [1]
+        while kept[-1] < last:
+            kept.append(min(kept[-1] + self.random.randint(2, 8), last))
+        return {cell: None for cell, number in draft.grid.clues.items() if number not in kept}
 
 
 @pencil.genre(

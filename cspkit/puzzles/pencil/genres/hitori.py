@@ -1,14 +1,13 @@
 """Hitori."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
 import cspkit as csp
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns, shapes
 from cspkit.puzzles.pencil import link_codes as codes
 from cspkit.puzzles.pencil.answers import Values, marked
 
@@ -28,18 +27,22 @@ def table() -> dict[str, str]:
 
 
 class Advice(pencil.Setter):
-    sides, marked, hides = (
-        range(4, 31),
-        1,
-        False,
-    )  # a cell that could be shaded too would be in doubt
+    sides, hides = range(4, 31), False
 
-    def clues(self, layout: Grid, answer: csp.Solution) -> Mapping[Cell, Any]:
-        """A Latin square, in which each shaded cell repeats a number of its row or column."""
-        (shaded,), side = self.values(layout, answer), max(layout.rows, layout.columns)
-        rows, columns, names = (self.random.sample(range(side), side) for _ in range(3))
-        number = {(r, c): 1 + names[(rows[r] + columns[c]) % side] for r, c in layout.cells}
-        return number | {cell: self.repeated(number, shaded, cell) for cell in marked(shaded)}
+    def draft(self) -> Draft:
+        """A Latin square, in which each shaded cell repeats a number of its row or column.
+
+        As much is shaded as can be, since a cell that could be shaded too would be in doubt.
+        """
+        grid, random, dark = self.blank, self.random, set[Cell]()
+        for cell in random.sample(grid.cells, len(grid.cells)):
+            if dark.isdisjoint(grid.neighbours(cell)) and shapes.parts_none(grid, dark, cell):
+                dark.add(cell)
+        shaded, side = {x: int(x in dark) for x in grid.cells}, max(grid.rows, grid.columns)
+        rows, columns, names = (random.sample(range(side), side) for _ in range(3))
+        number = {(r, c): 1 + names[(rows[r] + columns[c]) % side] for r, c in grid.cells}
+        number |= {cell: self.repeated(number, shaded, cell) for cell in marked(shaded)}
+        return self.clued(grid, number, [shaded])
 
     def repeated(self, number: Values, shaded: Values, cell: Cell) -> int:
         lines = (x for way in "nsew" for x in self.blank.ray(cell, way))

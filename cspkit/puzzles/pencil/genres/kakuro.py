@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import combinations, groupby, product, takewhile
-from math import exp, log
+from math import prod
 from string import ascii_uppercase
 from typing import Any
 
@@ -99,14 +99,20 @@ def verify(grid: Grid) -> None:
 
 
 @cache
-def freedom(*runs: tuple[int, int]) -> float:
-    """How little the length and the sum of its two runs tell of a cell."""
-    across, down = (digits_for(*run) for run in runs)
-    return log(len(set(across) & set(down)) or 1)
+def shares(length: int, total: int) -> list[float]:
+    """For each digit, a factor. Their product over a run estimates the ways to fill it so."""
+    ways = [each for each in combinations(range(1, 10), length) if sum(each) == total]
+    return [sum(n in each for each in ways) / len(ways) ** (1 - 1 / length) for n in range(10)]
+
+
+@cache
+def freedom(across: tuple[int, int], down: tuple[int, int]) -> float:
+    """A cell's factor in an estimate of the number of solutions, by its runs' lengths and sums."""
+    return sum(a * b for a, b in zip(shares(*across), shares(*down), strict=True))
 
 
 class Advice(pencil.Setter):
-    sides, hides = range(4, 31), False
+    sides, hides, stall = range(4, 31), False, 25
 
     def layout(self) -> Grid:
         """Blocks that look the same upside down break the longest runs, and leave none of one."""
@@ -153,7 +159,7 @@ class Advice(pencil.Setter):
             free = sorted({*range(1, 10)} - {digit[x] for x in [*near, *[cell] * must]})
             weights = []
             for digit[cell] in free:
-                weights.append(exp(-2 * sum(map(looseness, [cell, *near]))))
+                weights.append(prod(map(looseness, [cell, *near])) ** -4)
             if free:
                 (digit[cell],) = self.random.choices(free, weights)
         clues = {}

@@ -1,15 +1,17 @@
 """LITS."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
+from math import dist
 
 import numpy as np
 
 import cspkit as csp
-from cspkit.budget import keep_time
+from cspkit.budget import paced
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns, shapes
+from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns
 from cspkit.puzzles.pencil import link_codes as codes
 from cspkit.puzzles.pencil.answers import Tokens, Values, marked
 
@@ -56,37 +58,87 @@ class Tetrominoes(pencil.Shading):
         return {cell: LETTERS.get(from_first(each), "x") for each in pieces for cell in each}
 
 
+Piece = tuple[list[Cell], str]  # a tetromino's cells and its letter
+
+
+def can_lie(grid: Grid, letter_at: Mapping[Cell, str], piece: Piece) -> bool:
+    """Among these shaded cells: it touches some, and breaks no rule."""
+    cells, letter = piece
+    if not letter_at.keys().isdisjoint(cells):
+        return False
+    beside = {letter_at.get(y) for x in cells for y in grid.neighbours(x)} - {None}
+    shaded, corners = {*letter_at, *cells}, product(cells, (-1, 1), (-1, 1))
+    blocks = ({(r + y, c), (r, c + x), (r + y, c + x)} for (r, c), y, x in corners)
+    return (
+        bool(beside or not letter_at)
+        and letter not in beside
+        and not any(map(shaded.issuperset, blocks))
+    )
+
+
 class Advice(pencil.Setter):
-    sides = range(4, 31)
+    sides = range(4, 21)
 
-    def draft(self) -> Draft:
-        """Tetrominoes are joined on while any fits, and then a room grows round each."""
-        grid, pieces = self.blank, list[list[Cell]]()
-        letter_at: dict[Cell, str] = {}
-        places = [
-            ([(r + y, c + x) for y, x in o], LETTERS[o]) for r, c in grid.cells for o in LETTERS
-        ]
-        left = [(cells, x) for cells, x in places if all(map(grid.__contains__, cells))]
-        self.random.shuffle(left)
-        while left:
-            keep_time()
-            before, left, count = left, [], len(pieces)
-            for cells, letter in before:
-                if letter_at.keys().isdisjoint(cells):
-                    beside = {letter_at.get(y) for x in cells for y in grid.neighbours(x)} - {None}
-                    if pieces and not beside:
-                        left.append((cells, letter))
-                    elif letter not in beside and not fills_a_block({*letter_at, *cells}, cells):
-                        pieces.append(cells)
-                        letter_at |= dict.fromkeys(cells, letter)
-            left *= len(pieces) > count
-        shaded = {cell: int(cell in letter_at) for cell in grid.cells}
-        return Draft(replace(grid, rooms=shapes.grown(grid, self.random, pieces)), [shaded])
+    @cached_property
+    def over(self) -> dict[Cell, list[Piece]]:
+        """The tetrominoes that could cover each cell."""
+        over: dict[Cell, list[Piece]] = {cell: [] for cell in self.blank.cells}
+        for (top, left), (offsets, letter) in product(over, LETTERS.items()):
+            cells = [(top + r, left + c) for r, c in offsets]
+            for cell in cells if all(x in over for x in cells) else ():
+                over[cell].append((cells, letter))
+        return over
 
+    def draft(self) -> Draft | None:
+        return self.filled([], {}, self.random.choice(self.blank.cells))
 
-def fills_a_block(shaded: set[Cell], cells: list[Cell]) -> bool:
-    corners = product(cells, (-1, 1), (-1, 1))
-    return any({(r + y, c), (r, c + x), (r + y, c + x)} <= shaded for (r, c), y, x in corners)
+    def mend(self, draft: Draft, doubts: Sequence[Cell]) -> Draft | None:
+        """A cell changes rooms, or the rooms round one are made anew."""
+        if self.random.random() < 0.4:
+            return self.shifted(draft, doubts)
+        cell, grid = self.random.choice(doubts), draft.grid
+        near = {cell, self.random.choice(grid.neighbours(cell))}
+        rooms = [set(room) for room in grid.rooms if near.isdisjoint(room)]
+        letters = Tetrominoes().write(grid, draft.answer[0])
+        return self.filled(
+            rooms, {x: letters[x] for room in rooms for x in room if x in letters}, cell
+        )
+
+    def filled(
+        self, rooms: list[set[Cell]], letter_at: dict[Cell, str], first: Cell
+    ) -> Draft | None:
+        """Tetrominoes are packed round the first cell while any fits. Then rooms grow round them,
+        first by the cells that let their tetromino lie in no other way.
+        """
+        grid, random = self.blank, self.random
+        room_at = {cell: room for room in rooms for cell in room}
+        for cell in paced(2 * sorted(grid.cells, key=lambda x: dist(x, first))):
+            free = [x for x in self.over[cell] if room_at.keys().isdisjoint(x[0])]
+            free.sort(key=lambda x: sum(dist(y, first) for y in x[0]) + 3 * random.random())
+            if piece := next((x for x in free if can_lie(grid, letter_at, x)), None):
+                letter_at |= dict.fromkeys(*piece)
+                cells = set(piece[0])
+                room_at |= dict.fromkeys(piece[0], cells)
+        if len(grid.pieces(letter_at)) > 1:
+            return None
+
+        def other_ways(cell: Cell, room: set[Cell]) -> int:
+            others, space = {x: n for x, n in letter_at.items() if x not in room}, room | {cell}
+            ways = (
+                x for x in self.over[cell] if space.issuperset(x[0]) and can_lie(grid, others, x)
+            )
+            return sum(len(grid.pieces([*others, *cells])) == 1 for cells, _ in ways)
+
+        allowed = 0
+        while left := [cell for cell in grid.cells if cell not in room_at]:
+            allowed += 1
+            for cell in paced(random.sample(left, len(left))):
+                beside = (room_at[x] for x in grid.neighbours(cell) if x in room_at)
+                if room := next((x for x in beside if other_ways(cell, x) < allowed), None):
+                    room.add(cell)
+                    room_at[cell], allowed = room, 0
+        grid = replace(grid, rooms=grid.pieces(grid.cells, lambda u, v: room_at[u] is room_at[v]))
+        return Draft(grid, [{cell: int(cell in letter_at) for cell in grid.cells}])
 
 
 @pencil.genre(

@@ -1,8 +1,10 @@
 """Masyu."""
 
+from typing import Any
+
 import cspkit as csp
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Grid, Rules, Unknowns, step
+from cspkit.puzzles.pencil import Cell, Grid, Rules, Unknowns, step
 from cspkit.puzzles.pencil import link_codes as codes
 
 EXAMPLE = """
@@ -17,7 +19,20 @@ b - - - - -
 
 
 class Advice(pencil.Setter):
-    sides, fewest = range(4, 51), 0.18
+    sides, fewest = range(4, 41), 0.18
+
+    def rules(self, model: Rules, grid: Grid, *answer: Unknowns) -> None:
+        """The loop has many corners that could be black pearls."""
+        super().rules(model, grid, *answer)
+
+        def leg(cell: Cell, way: str) -> csp.Expression:
+            return answer[0].all((step(cell, way, n), step(cell, way, n + 1)) for n in (0, 1))
+
+        black = [(leg(x, "n") | leg(x, "s")) & (leg(x, "e") | leg(x, "w")) for x in grid.cells]
+        model.add(sum(black) >= len(grid.cells) // 11)
+
+    def hides_first(self, place: Cell, clue: Any) -> bool:
+        return bool(clue == "w")
 
 
 @pencil.genre(

@@ -1,13 +1,14 @@
 """Numberlink."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import cspkit as csp
-from cspkit.budget import paced
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns, step
+from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns, shapes, step
 from cspkit.puzzles.pencil import link_codes as codes
 
 EXAMPLE = """
@@ -48,44 +49,48 @@ def taut(grid: Grid, line: Unknowns, used: Unknowns) -> Iterator[csp.Expression]
 
 
 class Advice(pencil.Setter):
-    sides, hides, stall = range(4, 21), False, 30
+    sides, hides = range(4, 21), False
+
+    def layout(self) -> Grid:
+        """Some ends are placed beforehand, or they would all crowd together."""
+        cells = shapes.scattered(self.blank, self.random, len(self.blank.cells) // 9)
+        return replace(self.blank, clues=dict.fromkeys(cells, 0))
+
+    def rules(self, model: Rules, grid: Grid, *answer: Unknowns) -> None:
+        """Few paths fill the grid, and each corner has an end or another corner inside it."""
+        (line,), end = answer, model.helpers("end", grid.cells)
+        model.add(line.sum(grid.exits(cell)) + end[cell] == 2 for cell in grid.cells)
+        model.add(~csp.all_of(line[u, v], end[u], end[v]) for u, v in line)
+        model.add(end.all(grid.clues), end.sum(grid.cells) <= max(len(grid.cells) * 2 // 9, 8))
+        for a, b, c, d in grid.blocks:
+            model.add(end.sum([a, b, c, d]) <= 2)
+            model.add(line.sum([(a, b), (a, c), (b, d), (c, d)]) <= 2)
+            for corner, inner, ways in (c, b, "ne"), (d, a, "nw"), (a, d, "se"), (b, c, "sw"):
+                turns = [line.all((x, step(x, way)) for way in ways) for x in (corner, inner)]
+                model.add(csp.any_of(~turns[0], turns[1], end[inner]))
+
+    def clues(self, layout: Grid, answer: csp.Solution) -> Mapping[Cell, Any]:
+        (line,) = self.values(layout, answer)
+        paths = layout.pieces(layout.cells, lambda u, v: line[u, v])
+        self.random.shuffle(paths)
+        ends = {x for x in layout.cells if sum(line[pair] for pair in layout.exits(x)) == 1}
+        return {cell: n for n, path in enumerate(paths, 1) for cell in path if cell in ends}
 
     def draft(self) -> Draft | None:
-        cells = self.blank.cells
-        return self.stirred(
-            [[cell] for cell in cells], self.random.choices(cells, k=150 * len(cells))
+        """A path that touches itself has a short cut."""
+        if (draft := super().draft()) is None:
+            return None
+        grid, (line,) = self.blank, draft.answer
+        paths = grid.pieces(grid.cells, lambda u, v: line[u, v])
+        return (
+            draft
+            if all(x != line[pair] for pair, x in shapes.walls_round(grid, paths).items())
+            else None
         )
 
     def mend(self, draft: Draft, doubts: Sequence[Cell]) -> Draft | None:
-        return self.stirred(draft.plan, self.random.choices(doubts, k=30))
-
-    def stirred(self, paths: list[list[Cell]], cells: list[Cell]) -> Draft | None:
-        """A path that ends in one of the cells takes over a stretch of a path beside it.
-
-        Paths fill the grid, and none touches itself, or there would be a short cut.
-        """
-        grid, random = self.blank, self.random
-        path_at = {cell: path for path in paths for cell in path}
-        for end in paced(cells):
-            if end not in ((path := path_at[end])[0], path[-1]):
-                continue
-            if (other := path_at[join := random.choice(grid.neighbours(end))]) is path:
-                continue
-            other = other[:: random.choice([1, -1])]
-            left, taken = other[: other.index(join)], other[other.index(join) :]
-            touches = sum(path_at[x] is path for cell in taken for x in grid.neighbours(cell))
-            if touches == 1 and (
-                not 0 < len(left) < 3 or len(left) >= len(path) or random.random() < 0.2
-            ):
-                for each in left, path[:: 1 if end == path[-1] else -1] + taken:
-                    path_at |= dict.fromkeys(each, each)
-        paths = [path for cell, path in path_at.items() if cell == path[0]]
-        if min(map(len, paths)) < 3:
-            return None
-        paths.sort(key=lambda path: min(path[0], path[-1]))
-        clues = {cell: n for n, path in enumerate(paths, 1) for cell in (path[0], path[-1])}
-        line = {(u, v): int(path_at[u] is path_at[v]) for u, v in grid.pairs}
-        return self.clued(grid, clues, [line])._replace(plan=paths)
+        """A short cut anywhere leaves nearly all in doubt, so it begins again."""
+        return self.draft()
 
 
 @pencil.genre(

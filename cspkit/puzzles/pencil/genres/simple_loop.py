@@ -19,6 +19,11 @@ EXAMPLE = """
 class Advice(pencil.Setter):
     sides, tension, hides = range(4, 51), 1, False
 
+    def rules(self, model: Rules, grid: Grid, *answer: Unknowns) -> None:
+        """Blocks are not side by side."""
+        super().rules(model, grid, *answer)
+        model.add(answer[0].any([*grid.exits(u), *grid.exits(v)]) for u, v in grid.pairs)
+
     def penalty(self, draft: Draft) -> float:
         return 3 * len(draft.grid.clues)
 

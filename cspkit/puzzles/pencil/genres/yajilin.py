@@ -7,7 +7,7 @@ from typing import Any
 import cspkit as csp
 from cspkit.drawing.board import Board
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns
+from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns, shapes
 from cspkit.puzzles.pencil import link_codes as codes
 from cspkit.puzzles.pencil.answers import Values
 
@@ -54,13 +54,12 @@ class Advice(pencil.Setter):
 
     def draft(self) -> Draft | None:
         """Clues are scattered first, and the answer is any that shades many of the other cells."""
-        count = max(round(len(self.blank.cells) * self.random.uniform(0.1, 0.13)), 2)
-        cells = sorted(self.random.sample(self.blank.cells, count))
+        cells = shapes.scattered(self.blank, self.random, len(self.blank.cells) // 8)
         layout = replace(self.blank, clues=dict.fromkeys(cells, "?"))
         return self.settled(layout, self.sketch(layout))
 
     def sketch(self, layout: Grid) -> list[Values]:
-        return [{}, {cell: int(self.random.random() < 0.5) for cell in layout.cells}]
+        return [{}, {cell: int(self.random.random() < 0.8) for cell in layout.cells}]
 
     def clues(self, layout: Grid, answer: csp.Solution) -> Mapping[Cell, Any]:
         _, shaded = self.values(layout, answer)
@@ -79,7 +78,8 @@ class Advice(pencil.Setter):
         if chance < 0.3 and lined_up:
             turned = self.random.choice(lined_up)
             return self.clued(grid, {turned: self.arrow(turned, draft.answer[1])}, draft.answer)
-        cells = {*grid.clues, cell} if chance > 0.7 else grid.clues
+        is_apart = grid.clues.keys().isdisjoint(grid.neighbours(cell))
+        cells = {*grid.clues, cell} if chance > 0.7 and is_apart else grid.clues
         layout = replace(grid, clues=dict.fromkeys(sorted(cells), "?"))
         if (new := self.redrawn(layout, draft.answer, cell)) is None:
             return None

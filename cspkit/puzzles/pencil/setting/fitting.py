@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from cspkit.backends.base import Trials, equalities
+from cspkit.backends.base import Literals, Trials, equalities
 from cspkit.budget import Budget, keep_time
 from cspkit.model.evaluate import evaluate
 from cspkit.model.expressions import And, Expression, Or, Variable
@@ -142,16 +142,18 @@ class Fitter:
         budget.on_check = keep_time
         return trials
 
-    def answer_near(self, wishes: Iterable[Wish]) -> Solution | None:
-        """An answer that grants as many as come easily, the earlier ones first."""
+    def answer_near(self, wishes: Iterable[Wish], fixed: Iterable[Wish] = ()) -> Solution | None:
+        """An answer that has what is `fixed`, and as many of the wishes as come easily."""
+        found = self._trials.sample(self._literals(fixed), self._literals(wishes))
+        return None if found is None else Solution(freeze(self.blank), found)
+
+    def _literals(self, wishes: Iterable[Wish]) -> Literals:
         codes: dict[int, int] = {}
         for layer, place, value in wishes:
             if isinstance(x := self.base.answer[layer].get(place), Variable):
                 if (code := x.domain.code(value)) is not None:
-                    codes.setdefault(x.id, code)
-        rows = equalities(*np.array([[*codes], [*codes.values()]], np.int64))
-        found = self._trials.sample(rows[:0], rows)
-        return None if found is None else Solution(freeze(self.blank), found)
+                    codes[x.id] = code
+        return equalities(*np.array([[*codes], [*codes.values()]], np.int64))
 
     def allows(self, place: Cell, clue: Any) -> bool:
         """Could it be typed there?"""

@@ -6,6 +6,7 @@ import secrets
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from numbers import Integral
 from random import Random
 from typing import Any
@@ -147,11 +148,23 @@ class Order:
         draft = _finished(setter, budget)
         if not setter.suits(draft):
             return "came out trivial"
-        spared = self._spared(setter, draft, budget) if setter.hides else {}
-        orbits, level = orbits_among(setter, spared), None
+        proved = cache(partial(self._proved, budget))
+
+        def solution_with(hidden: Hidden) -> Marks | None:
+            return proved("\n".join(Puzzle(self.genre, with_clues(draft.grid, hidden)).rows))
+
+        harsh = self.grade in LEVELS[2:]
+        fewest = 0 if harsh else round(setter.fewest * len(self.blank.cells))
+        patience = setter.patience * (10 if harsh else 1)
+        spared = spare_at_once(setter, draft, fewest, patience, budget) if setter.hides else {}
+        if spared is None and patience < PATIENCE:  # it may be hard with every clue in place
+            spared = spare_at_once(setter, draft, fewest, PATIENCE, budget)
+        if spared is None or (spared and solution_with(spared) is None):
+            spared = spare_one_by_one(setter, draft, fewest, budget)
+        orbits = orbits_among(setter, spared)
         for count in dict.fromkeys(round(share * len(orbits)) for share in RESTORED):
-            hidden = {place: spared[place] for orbit in orbits[count:] for place in orbit}
-            if (solution := self._proved(draft, hidden, budget)) is None:
+            solution = solution_with({x: spared[x] for orbit in orbits[count:] for x in orbit})
+            if solution is None:
                 return "had a second solution"
             if self.grade is None:
                 return solution
@@ -160,17 +173,8 @@ class Order:
                 return solution if level == self.grade else f"came out {level}"
         return f"came out harder than {self.grade}"
 
-    def _spared(self, setter: Setter, draft: Draft, budget: Budget) -> Hidden:
-        harsh = self.grade in LEVELS[2:]
-        fewest = 0 if harsh else round(setter.fewest * len(self.blank.cells))
-        spared = spare_at_once(setter, draft, fewest, setter.patience * (1 + 9 * harsh), budget)
-        if spared is None or self._proved(draft, spared, budget) is None:
-            return spare_one_by_one(setter, draft, fewest, budget)
-        return spared
-
-    def _proved(self, draft: Draft, spared: Hidden, budget: Budget) -> Marks | None:
-        """The one solution of the puzzle that its text states."""
-        text = "\n".join(Puzzle(self.genre, with_clues(draft.grid, spared)).rows)
+    def _proved(self, budget: Budget, text: str) -> Marks | None:
+        """The one solution of the puzzle that is read back from this text."""
         outcome = read(text, self.genre).solve(backend="native", time_limit=budget.time_left())
         if not outcome.complete:
             raise LimitReached
@@ -188,6 +192,7 @@ def _finished(setter: Setter, budget: Budget) -> Draft:
             return None
 
     def build(draft: Draft) -> tuple[Model, Any]:
+        budget.check()
         model = genre.model(draft.grid)
         return model, model.answer
 

@@ -26,6 +26,10 @@ def spare_at_once(
     None if a clue changes other rules too. That is not always seen, so the outcome needs proof.
     """
     genre, grid, hidden = setter.genre, draft.grid, setter.hidden(draft)
+    orbits = orbits_among(setter, hidden)
+    hidden = {place: hidden[place] for orbit in orbits for place in orbit}
+    if not hidden:
+        return {}
     least = with_clues(grid, hidden)
     base = unruled(genre, least)
     if list(map(list, base.answer)) != list(map(list, draft.answer)):
@@ -51,13 +55,14 @@ def spare_at_once(
             base.answer,
             such_that=answer,
             hide_first=[place for place in clues if setter.hides_first(place, shown[place])],
-            symmetry=[[x for x in setter.orbits[place] if x in clues] for place in clues],
+            symmetry=[[place for place in orbit if place in clues] for orbit in orbits],
             fewest=max(fewest - len(shown) + len(clues), 0),
             patience=patience,
             attempts=1,
             backend="native",
             seed=setter.random.getrandbits(32),
             time_limit=budget.time_left(),
+            progress=lambda _: budget.check(),
         )
     except NoPuzzle:
         return None

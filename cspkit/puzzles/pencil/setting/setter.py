@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from cspkit.errors import InputError
 from cspkit.model.solution import Solution
-from cspkit.puzzles.pencil.answers import Answer, Fences, Lines, Values, Walls
+from cspkit.puzzles.pencil.answers import Answer, Digits, Fences, Lines, Values, Walls
 from cspkit.puzzles.pencil.clues import UNKNOWN
 from cspkit.puzzles.pencil.description import Genre
 from cspkit.puzzles.pencil.grid import Cell, Grid
+from cspkit.puzzles.pencil.rules import Rules
 from cspkit.puzzles.pencil.setting import shapes
 from cspkit.puzzles.pencil.setting.fitting import Fitter, Wish, kind_at, with_clues
 from cspkit.puzzles.pencil.text_format import read_grid
@@ -52,13 +53,18 @@ class Setter:
             if not self.genre.example:
                 raise InputError(f"{self.genre.name} needs an example, to take its header from")
             grid = replace(grid, header=read_grid(self.genre, self.genre.example, None).header)
-        if self.genre.rooms and self.room_sizes:
-            return replace(grid, rooms=shapes.carved(grid, random, self.room_sizes))
+        if self.genre.rooms and (self.room_sizes or isinstance(self.genre.answer[0], Digits)):
+            sizes = self.room_sizes or (3, 4, 5, 5, 5, 6)
+            return replace(grid, rooms=shapes.carved(grid, random, sizes))
         if self.genre.rooms:
             count = random.choice([grid.rows, round(len(grid.cells) / random.uniform(3.5, 8))])
             seeds = ([cell] for cell in random.sample(grid.cells, max(count, 2)))
             return replace(grid, rooms=shapes.grown(grid, random, seeds))
         return grid
+
+    def rules(self, model: Rules, grid: Grid, *answer: Any) -> None:
+        """What an answer must be like on a layout. One that changes this changes `clues` too."""
+        self.genre.rules(model, grid, *answer)
 
     def sketch(self, layout: Grid) -> list[Values]:
         """Values that an answer should be near to. They may break the rules."""
@@ -125,20 +131,19 @@ class Setter:
 
     def fitter(self, layout: Grid) -> Fitter:
         if not self._fitters or self._fitters[0].layout != layout:
-            self._fitters = [Fitter(self.genre, layout)]
+            self._fitters = [Fitter(replace(self.genre, rules=self.rules), layout)]
         return self._fitters[0]
 
     def values(self, layout: Grid, answer: Solution) -> list[Values]:
         values: list[Values] = answer[self.fitter(layout).base.answer]
         return values
 
-    def settled(self, layout: Grid, *sketches: Sequence[Values]) -> Draft | None:
-        """The valid answer that is nearest to the first sketch, then the next; and its clues."""
-        wanted = []
-        for sketch in sketches:
-            self.random.shuffle(some := list(wishes(sketch)))
-            wanted += some
-        if (answer := self.fitter(layout).answer_near(wanted)) is None:
+    def settled(
+        self, layout: Grid, sketch: Sequence[Values], fixed: Iterable[Wish] = ()
+    ) -> Draft | None:
+        """A valid answer that is near the sketch, with its clues."""
+        self.random.shuffle(wanted := list(wishes(sketch)))
+        if (answer := self.fitter(layout).answer_near(wanted, fixed)) is None:
             return None
         return self.clued(layout, self.clues(layout, answer), self.values(layout, answer))
 
@@ -161,31 +166,31 @@ class Setter:
         return {place: sum(marks[cell] for cell in grid.line_from(place)) for place in places}
 
     def redrawn(self, layout: Grid, answer: Sequence[Values], cell: Cell) -> Draft | None:
-        """With another answer near the cell, and the clues for that."""
-        reach = self.random.choice([1, 2, 2, 3])
-        patch = [
-            {
-                x: value
-                for x, value in each.items()
-                if distance(layout.cells_at(x)[0], cell) <= reach
-            }
-            for each in self.sketch(layout)
+        """With another answer, and its clues. It differs only near the cell, if that can be."""
+        mixed = [
+            dict(zip(x, self.random.sample([*x.values()], len(x)), strict=True)) for x in answer
         ]
-        return self.settled(layout, patch, answer)
+        for reach in self.random.choice([1, 2]), 3, len(layout.cells):
+            far = {x for x in layout.cells if distance(x, cell) > reach}
+            fixed = (x for x in wishes(answer) if far.intersection(layout.cells_at(x[1])))
+            if (draft := self.settled(layout, mixed, fixed)) and draft.answer != answer:
+                return draft
+        return None
 
     def shifted(self, draft: Draft, doubts: Sequence[Cell]) -> Draft | None:
-        """With a cell in another room. If only a rival marks it, only the rival is spoilt."""
+        """With cells in other rooms. If only a rival marks one, only the rival is spoilt."""
         grid, random = draft.grid, self.random
         marks = {x for values in draft.answer for x in grid.cells if values.get(x)}
-        cell = random.choice([x for x in doubts if x not in marks] or doubts)
-        cell = random.choice([cell, cell, cell, cell, *grid.neighbours(cell)[:1]])
-        if (
-            rooms := shapes.shifted(grid, random, cell, marks if marks < {*grid.cells} else set())
-        ) is None:
+        marks = set() if len(marks) == len(grid.cells) else marks
+        doubts = [x for x in doubts if x not in marks] or doubts
+        for cell in random.choices(doubts, k=random.randint(1, 1 + len(doubts) // 10)):
+            cell = random.choice(grid.neighbours(cell)) if random.random() < 0.15 else cell
+            grid = replace(grid, rooms=shapes.shifted(grid, random, cell, marks) or grid.rooms)
+        if grid == draft.grid:
             return None
         if not self.genre.clues and not self.genre.outside:
-            return Draft(replace(grid, rooms=rooms), draft.answer)
-        return self.settled(replace(bare(grid), rooms=rooms), draft.answer)
+            return Draft(grid, draft.answer)
+        return self.settled(bare(grid), draft.answer)
 
     def moved(self, draft: Draft, region: Sequence[Cell]) -> Draft | None:
         """With the region's one clue in another of its cells."""

@@ -59,6 +59,15 @@ def line_round(grid: Grid, inside: set[Cell]) -> dict[Pair, int]:
     }
 
 
+def scattered(grid: Grid, random: Random, most: int) -> list[Cell]:
+    """Cells that do not touch."""
+    cells: set[Cell] = set()
+    for cell in random.sample(grid.cells, len(grid.cells)):
+        if len(cells) < most and cells.isdisjoint(grid.touching(cell)):
+            cells.add(cell)
+    return sorted(cells)
+
+
 def walls_round(grid: Grid, rooms: Rooms) -> dict[Pair, int]:
     room_of = replace(grid, rooms=rooms).room_of
     return {(u, v): int(room_of[u] != room_of[v]) for u, v in grid.pairs}
@@ -119,12 +128,12 @@ def rectangles(grid: Grid, random: Random, weight: Callable[[int, int], float]) 
 
 def shifted(grid: Grid, random: Random, cell: Cell, anchors: set[Cell]) -> Rooms | None:
     """The rooms, with this cell given to a neighbour's. What that cuts off from its room goes
-    with it, unless it has any of the anchors.
+    with it, and no anchor may.
     """
     own = grid.room_of[cell]
     pieces = grid.pieces(x for x in grid.rooms[own] if x != cell)
     anchored = [piece for piece in pieces if anchors.intersection(piece)]
-    if not pieces or len(anchored) > 1:
+    if not pieces or cell in anchors or len(anchored) > 1:
         return None
     kept = anchored[0] if anchored else max(pieces, key=len)
     moved = [x for x in grid.rooms[own] if x not in kept]

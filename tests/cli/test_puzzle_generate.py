@@ -1,0 +1,61 @@
+"""`cspkit puzzle generate`."""
+
+import json
+
+import pytest
+
+from cspkit.puzzles import pencil
+from tests.cli.test_puzzle import MINES, files  # noqa: F401
+
+
+@pytest.mark.parametrize(("genre", "has_url"), [("akari", True), ("futoshiki", False)])
+def test_json_is_what_solve_reads_and_writes(cli, files, genre, has_url):  # noqa: F811
+    done = cli("puzzle", "generate", genre, "--size", "5x5", "--seed", 3, "--json")
+    record = json.loads(done.stdout)
+    assert (done.returncode, record["genre"], "url" in record) == (0, genre, has_url)
+    assert record["problem"] == pencil.generate(genre, 5, seed=3).rows
+    typed = files("p.txt", "\n".join(record["problem"]))
+    solved = json.loads(cli("puzzle", "solve", genre, typed, "--json").stdout)
+    assert (solved["unique"], solved["solutions"]) == (True, [record["solution"]])
+
+
+def test_a_genre_in_a_file_and_the_seed_that_is_reported(cli, files):  # noqa: F811
+    words = "puzzle", "generate", files("mines.py", MINES), "--size", "3x4", "--text"
+    done = cli(*words)
+    assert pencil.read(done.stdout, "mines.py").solve().unique
+    assert cli(*words, "--seed", done.stderr.split()[-1]).stdout == done.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "start"),
+    [
+        ("p.svg", 1, b"<svg"),
+        ("p.pdf", 2, b"%PDF"),
+        ("p.html", 1, b"<!"),
+        ("p.jsonl", 2, b'{"genre'),
+    ],
+)
+def test_files(cli, tmp_path, name, count, start):
+    done = cli("puzzle", "generate", "tents", "--size", 5, "--count", count, "-o", tmp_path / name)
+    assert done.returncode == 0
+    assert start in (tmp_path / name).read_bytes()[:99]
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "message"),
+    [
+        ("masyu --size big", 2, "a size is rows and then columns"),
+        ("masyu --size 2x2", 2, "cells a side, not 2×2"),
+        ("masu", 2, "did you mean masyu?"),
+        ("kenken --url", 2, "puzz.link has no address for kenken"),
+        ("masyu --count 2 -o p.svg", 2, "holds one puzzle"),
+        ("masyu --time-limit 0 -o p.svg", 3, "made 0 puzzles"),
+        ("masyu --time-limit 0 -o p.txt", 3, "made 0 puzzles"),
+    ],
+)
+def test_a_failure_says_why_and_spoils_no_file(cli, files, tmp_path, words, status, message):  # noqa: F811
+    kept = [tmp_path / files(name, "mine") for name in ("p.svg", "p.txt")]
+    done = cli("puzzle", "generate", *words.split())
+    assert (done.returncode, done.stdout) == (status, "")
+    assert message in done.stderr
+    assert [path.read_text() for path in kept] == ["mine", "mine"]

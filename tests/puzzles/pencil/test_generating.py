@@ -1,0 +1,200 @@
+"""New puzzles: of every shipped genre, and of genres that give nothing but their rules."""
+
+import json
+import os
+import subprocess
+import sys
+from itertools import product
+
+import pytest
+
+import cspkit as csp
+from cspkit.puzzles import pencil
+from cspkit.puzzles.pencil import Grid, Puzzle
+from cspkit.puzzles.pencil.setting.fitting import with_clues
+
+GENRES = pencil.all_genres()
+
+
+def answers(puzzle):
+    """Up to two, by CP-SAT, on the puzzle as it is typed."""
+    model = pencil.read("\n".join(puzzle.rows), puzzle.genre).model()
+    return [x[model.answer] for x in csp.unique(model, on=model.answer, backend="cpsat").solutions]
+
+
+def size_for(name):
+    return (5, 5) if GENRES[name].square or name == "star_battle" else (5, 6)
+
+
+@pytest.mark.parametrize("name", GENRES)
+def test_every_genre_is_unique_and_differs_from_the_last(name):
+    one, other = pencil.generate_many(name, size_for(name), 2, seed=1)
+    assert (one.grid.rows, one.grid.columns) == size_for(name)
+    assert one != other
+    assert len(answers(one)) == 1
+    assert one.url is None or pencil.read(one.url).rows == one.rows
+
+
+def test_a_seed_gives_the_same_in_another_process_and_under_a_time_limit():
+    program = (
+        "import json, sys; from cspkit.puzzles import pencil;"
+        "print(json.dumps([pencil.generate(x, 5, seed=2).rows for x in pencil.all_genres()]))"
+    )
+    env = os.environ | {"PYTHONHASHSEED": "12345"}
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, env=env, check=True)
+    here = [pencil.generate(name, "5x5", seed=2, time_limit=600).rows for name in GENRES]
+    assert json.loads(done.stdout) == here
+
+
+@pencil.genre(clues=pencil.Numbers(0, 8), answer=pencil.Shading())
+def mines(model, grid, mine):
+    for cell in grid.clues:
+        model.rule("a number is safe", mine[cell] == 0, at=cell)
+    model.clue_rule("a number counts mines", lambda cell: mine.sum(grid.touching(cell)))
+
+
+@pencil.genre(clues=pencil.Numbers(0, 8), answer=pencil.Shading())
+def placeless(model, grid, mine):
+    """Minesweeper again, whose rules do not say which clue they come from."""
+    for cell, number in grid.clues.items():
+        model.add(mine[cell] == 0, mine.sum(grid.touching(cell)) == number)
+
+
+@pencil.genre(clues=pencil.Numbers(2, unknown=True), answer=pencil.Shading())
+def nurimisaki(model, grid, shaded):
+    """A cell with no clue says something too."""
+    clear = ~shaded
+    model.rule("connected", csp.Connected(clear))
+    model.rule("no block", [(clear.any(x), shaded.any(x)) for x in grid.blocks])
+    for cell in grid.cells:
+        cape = clear[cell] & (clear.sum(grid.neighbours(cell)) == 1)
+        model.rule("the capes are circled", cape if cell in grid.clues else ~cape, at=cell)
+    model.clue_rule("seen", lambda x: 1 + sum(clear.leading(grid.ray(x, way)) for way in "nsew"))
+
+
+@pencil.genre(rooms=True, answer=pencil.Shading())
+def norinori(model, grid, shaded):
+    model.rule("two to a room", [shaded.sum(room) == 2 for room in grid.rooms])
+    for cell in grid.cells:
+        model.rule("dominoes", ~shaded[cell] | (shaded.sum(grid.neighbours(cell)) == 1), at=cell)
+
+
+@pencil.genre(
+    clues=pencil.Numbers(1),
+    rooms=True,
+    answer=pencil.Digits(lambda grid: max(map(len, grid.rooms))),
+)
+def suguru(model, grid, number):
+    for cells in (*grid.rooms, *grid.blocks):
+        model.rule("no repeats", csp.AllDifferent(number.at(cells)))
+    model.rule("up to its size", [number[x] <= len(room) for room in grid.rooms for x in room])
+    model.clue_rule("a given number stays", lambda cell: number[cell])
+
+
+@pencil.genre(outside="top left", answer=pencil.Shading())
+def kakurasu(model, grid, shaded):
+    def weight(place):
+        return sum(n * x for n, x in enumerate(shaded.at(grid.line_from(place)), 1))
+
+    model.clue_rule("a number adds up its line", weight, "outside")
+
+
+@pencil.genre(clues=pencil.Numbers(1, 5), answer=pencil.Walls())
+def regions(model, grid, wall):
+    size = model.helpers("size", grid.cells, range(1, 6))
+    model.rule("regions", csp.Regions(~wall, size))
+    model.rule("equal ones are apart", [wall[u, v] == (size[u] != size[v]) for u, v in grid.pairs])
+    model.clue_rule("a number is its region's size", lambda cell: size[cell])
+
+
+@pytest.mark.parametrize(
+    "genre", [mines, placeless, nurimisaki, norinori, suguru, kakurasu, regions], ids=repr
+)
+def test_a_genre_needs_nothing_but_its_rules(genre):
+    puzzle = pencil.generate(genre, 5, seed=1)
+    assert len(answers(puzzle)) == 1
+    assert len(puzzle.grid.clues) <= 15
+
+
+@pytest.mark.parametrize(("genre", "seed"), [*product([mines, placeless], range(3))])
+def test_by_brute_force_it_is_unique_and_no_clue_is_spare(genre, seed):
+    def count(clues):
+        shadings = (dict(zip(grid.cells, x, strict=True)) for x in product((0, 1), repeat=9))
+        return sum(
+            all(not mine[x] and sum(map(mine.get, grid.touching(x))) == clues[x] for x in clues)
+            for mine in shadings
+        )
+
+    grid = pencil.generate(genre, 3, seed=seed).grid
+    assert count(grid.clues) == 1
+    assert all(count(with_clues(grid, {cell: None}).clues) > 1 for cell in grid.clues)
+
+
+@pytest.mark.parametrize(
+    ("name", "symmetry", "image"),
+    [
+        ("slitherlink", "rotate180", lambda r, c: (5 - r, 5 - c)),
+        ("akari", "rotate90", lambda r, c: (c, 5 - r)),
+        ("yin_yang", "mirror", lambda r, c: (r, 5 - c)),
+        ("fillomino", "diagonal", lambda r, c: (c, r)),
+    ],
+)
+def test_symmetry(name, symmetry, image):
+    puzzle = pencil.generate(name, 6, seed=1, symmetry=symmetry)
+    assert {image(*cell) for cell in puzzle.grid.clues} == set(puzzle.grid.clues)
+    assert puzzle.solve().unique
+
+
+@pytest.mark.parametrize("grade", ["easy", "medium"])
+def test_a_grade_is_met(grade):
+    assert pencil.generate("futoshiki", 5, seed=1, grade=grade).grade().level == grade
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "wishes", "message"),
+    [
+        ("masyu", "0x5", {}, "masyu is generated with 4 to .* cells a side, not 0×5"),
+        ("masyu", (5, 10**9), {}, "not 5×1000000000"),
+        ("masyu", "5x5x5", {}, "a size is rows and then columns"),
+        ("masyu", 5.5, {}, "a size is rows and then columns"),
+        ("kenken", "5X6", {}, "kenken is square, and this is 5×6"),
+        ("star_battle", " 5 × 6 ", {}, "star_battle is square, and this is 5×6"),
+        ("masyu", 5, {"grade": "tough"}, "grade must be one of easy"),
+        ("masyu", 5, {"symmetry": "round"}, "symmetry must be one of"),
+        ("cave", "5x6", {"symmetry": "rotate90"}, "needs a square, not 5×6"),
+        ("lits", 5, {"symmetry": "mirror"}, "cannot be placed symmetrically"),
+    ],
+)
+def test_what_cannot_be_made_is_refused(name, size, wishes, message):
+    with pytest.raises(csp.InputError, match=message):
+        pencil.generate(name, size, **wishes)
+
+
+@pytest.mark.parametrize("name", GENRES)
+def test_no_time_is_no_puzzle(name):
+    with pytest.raises(csp.LimitReached):
+        pencil.generate(name, 8, time_limit=0)
+
+
+def test_progress_can_stop_it_and_counts_the_puzzles():
+    made = []
+
+    def progress(stats):
+        assert stats.solutions == len(made)
+        if made:
+            raise csp.LimitReached
+
+    with pytest.raises(csp.LimitReached) as cut:
+        for puzzle in pencil.generate_many("tents", 6, seed=1, progress=progress):
+            made += [puzzle]
+    assert cut.value.count == len(made) > 0
+
+
+def test_a_puzzle_is_proved_as_it_is_printed_whatever_its_setter_says():
+    class Careless(pencil.Setter):
+        def hidden(self, draft):
+            return dict.fromkeys(draft.grid.clues, 0)
+
+    genre = pencil.genre(clues=mines.clues, answer=mines.answer, setter=Careless)(mines.rules)
+    assert len(answers(pencil.generate(genre, 3, seed=1))) == 1
+    assert not Puzzle(genre, Grid(3, 3)).solve().unique
