@@ -46,7 +46,10 @@ FOR_BACKENDS = {
 NAMESAKES = {  # members that the manual does not show, though it uses these words for other things
     "Board": {"add", "box", "height", "left", "paper", "path", "place", "shapes"}
     | {"text", "title", "top", "unit", "width"},
-    "Setter": {"rules", "stall", "values"},
+    "Marks": {"lit"},
+    "Outcome": {"marked"},
+    "Setter": {"clued", "clues", "patience", "rules", "stall", "values"},
+    "Variable": {"plain"},
     "WordList": {"index", "lengths", "numbers", "scores", "word"},
 }
 
