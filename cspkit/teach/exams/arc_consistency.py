@@ -6,7 +6,7 @@ from cspkit.backends.textbook.events import UPCOMING, Enqueue, Revise, WipeOut
 from cspkit.backends.textbook.network import Arc
 from cspkit.model.model import Model
 from cspkit.teach.exams.question import Method, Question, domains_in_words
-from cspkit.teach.exams.sheets import Block, Bullets, Table
+from cspkit.teach.exams.sheets import Block, Bullets, Table, together
 
 MOST_REVISIONS = 45
 
@@ -80,15 +80,13 @@ class ArcConsistency(Question):
             ending = f"The domain of {last.variable} is empty, so the problem has no solution."
         else:
             ending = f"The queue is empty. The domains are {domains_in_words(domains.items())}."
-        columns = {"Step": 1.0, "Arc": 2.6, "Removes": 2.2, "Leaves": 3.2, "Adds to the queue": 4.5}
+        columns = ["Step", "Arc", "Removes", "Leaves", "Adds to the queue"]
         return [start, Table(columns, rows), ending]
 
 
 def _arcs(arcs: Iterable[Arc]) -> str:
-    """No line ends inside an arc."""
-
     def written(arc: Arc) -> str:
         others = ", ".join(y.name for y in arc.others)
-        return f"{arc.variable}\xa0→\xa0{f'({others})' if arc.others[1:] else others}"
+        return together(f"{arc.variable} → {f'({others})' if arc.others[1:] else others}")
 
     return ", ".join(map(written, arcs))

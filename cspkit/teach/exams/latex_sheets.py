@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from cspkit.drawing.latex import escape
 from cspkit.drawing.shapes import Box, Group, Path, Text
-from cspkit.teach.exams.sheets import WIDTH, Block, Bullets, Heading, Section, Table
+from cspkit.teach.exams.sheets import GAP, WIDTH, Block, Bullets, Heading, Section, Table, scale_of
 
 PREAMBLE = r"""\RequirePackage{fix-cm}
 \documentclass[10pt,%spaper]{article}
@@ -43,7 +43,7 @@ def _lines(block: Block) -> Iterator[str]:
             yield from (rf"\item {escape(item)}" for item in items)
             yield r"\end{itemize}"
         case Table(columns, rows):
-            widths = "".join(f"L{{{width - 8:.0f}bp}}" for width in block.widths)
+            widths = "".join(f"L{{{width - GAP:.0f}bp}}" for width in block.widths)
             yield rf"\begin{{longtable}}[l]{{@{{}}{widths}@{{}}}}"
             headings = (rf"\textbf{{{escape(name)}}}" for name in columns)
             yield " & ".join(headings) + r" \\ \hline \endhead"
@@ -51,7 +51,7 @@ def _lines(block: Block) -> Iterator[str]:
             yield r"\end{longtable}"
         case Group():
             yield r"\begin{center}\begin{tikzpicture}[x=1bp, y=-1bp, inner sep=0]"
-            yield from map(_drawn, block.flattened(0, 0, min(1, WIDTH / block.width)))
+            yield from map(_drawn, block.flattened(0, 0, scale_of(block)))
             yield r"\end{tikzpicture}\end{center}"
 
 

@@ -7,11 +7,20 @@ from cspkit.drawing.pdf import Document
 from cspkit.drawing.scene import Scene
 from cspkit.drawing.shapes import Group, Inset, Text
 from cspkit.drawing.text import wrap
-from cspkit.teach.exams.sheets import SIZE, WIDTH, Block, Bullets, Heading, Section, Table
+from cspkit.teach.exams.sheets import (
+    GAP,
+    SIZE,
+    WIDTH,
+    Block,
+    Bullets,
+    Heading,
+    Section,
+    Table,
+    scale_of,
+)
 
 MARGIN = 64  # above and below
 LEADING = 1.3
-GAP = 8  # between blocks, and between columns
 
 
 def as_pdf(sections: Iterable[Section], paper: tuple[float, float]) -> bytes:
@@ -55,13 +64,14 @@ def _strips(document: Document, block: Block) -> Iterator[Group]:
         case Bullets(items):
             yield from (row(["•", item], [14, WIDTH - 14]) for item in items)
         case Table(columns, rows):
-            for number, cells in enumerate([list(columns), *rows]):
-                strip = row(cells, block.widths, bold=not number)
+            widths = block.widths
+            for number, cells in enumerate([columns, *rows]):
+                strip = row(cells, widths, bold=not number)
                 rule = [(0, strip.height), (WIDTH, strip.height)]
                 strip.path(rule, "#cccccc" if number else "#000000", 0.5)
                 yield strip
         case Group():
-            strip = Scene(WIDTH, block.height * min(1, WIDTH / block.width))
+            strip = Scene(WIDTH, block.height * scale_of(block))
             strip.place(block, 0, 0, strip.width, strip.height)
             yield strip
 

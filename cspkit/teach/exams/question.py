@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from cspkit.model.model import Model
-from cspkit.teach.exams.sheets import Block, Table
+from cspkit.teach.exams.sheets import Block, Table, together
 from cspkit.teach.trace import Trace, trace
 
 MOST_EVENTS = 2_000  # far more than an answer that fits on paper has
@@ -50,8 +50,8 @@ class Question:
         domains = [(x.name, braced(x.values)) for x in self.model.variables]
         constraints = [(str(at), x.name) for at, x in enumerate(self.model.constraints, 1)]
         return [
-            Table({"Variable": 1, "Domain": 5}, domains),
-            Table({"Constraint": 1, "Condition": 5}, constraints),
+            Table(["Variable", "Domain"], domains),
+            Table(["Constraint", "Condition"], constraints),
         ]
 
     def __repr__(self) -> str:
@@ -63,4 +63,4 @@ def braced(values: Iterable[Any]) -> str:
 
 
 def domains_in_words(domains: Iterable[tuple[Any, Iterable[Any]]]) -> str:
-    return "; ".join(f"{x}:\xa0{braced(values)}" for x, values in domains)
+    return "; ".join(together(f"{x}: {braced(values)}") for x, values in domains)

@@ -7,12 +7,12 @@ from typing import Any
 from cspkit.backends.textbook import events
 from cspkit.drawing.scene import Scene
 from cspkit.drawing.shapes import INK, Path, Text
-from cspkit.drawing.text import estimate
+from cspkit.drawing.text import estimate, wrap
 from cspkit.model.display import counted
 from cspkit.model.expressions import Variable
 from cspkit.model.model import Model
 from cspkit.teach.exams.question import Method, Question, domains_in_words
-from cspkit.teach.exams.sheets import WIDTH, Block, Bullets, Table
+from cspkit.teach.exams.sheets import WIDTH, Block, Bullets, Table, together
 
 MOST_NODES = 30
 
@@ -126,10 +126,10 @@ class SearchTree(Question):
         if self.method.select == "mrv-degree":
             assigned = {node.variable for node in above}
             scopes = (set(each.condition.operands) - assigned for each in self.model.constraints)
-            parts.append(f"degree\xa0{sum(x in own and len(own) > 1 for own in scopes)}")
+            parts.append(together(f"degree {sum(x in own and len(own) > 1 for own in scopes)}"))
         if len(choice.ruled_out) > 1:
             counts = zip(values, choice.ruled_out, strict=True)
-            parts += [f"{a}\xa0rules\xa0out\xa0{n}" for a, n in counts]
+            parts += [together(f"{a} rules out {n}") for a, n in counts]
         return "; ".join(parts)
 
     @property
@@ -176,19 +176,19 @@ class SearchTree(Question):
         blocks: list[Block] = [f"The domains start as {start}."]
         if self.method.kind == "mac":
             blocks.append(f"Before the search: {_outcome(root) or 'no domain changes'}.")
-        columns = {"Node": 1.0, "Below": 1.1, "Tries": 2.2, "Why": 3.2, "What follows": 5.5}
+        columns = ["Node", "Below", "Tries", "Why", "What follows"]
         rows = [
             [
                 str(node.number),
                 str(node.parent.number or "root") if node.parent else "",
-                f"{node.variable} = {node.value}",
+                together(f"{node.variable} = {node.value}"),
                 node.why,
                 _outcome(node),
             ]
             for node in nodes
         ]
         if not any(node.why for node in nodes):
-            del columns["Why"]
+            columns.remove("Why")
             rows = [row[:3] + row[4:] for row in rows]
         solutions = [f"Solution: {node.solution}." for node in nodes if node.solution]
         blocks += solutions or ["There is no solution."]
@@ -203,7 +203,7 @@ def _outcome(node: Node) -> str:
 
 def _picture(root: Node) -> Scene:
     """A column for each leaf, with each parent midway between its first and last children."""
-    size, high, level = 9, 24, 40
+    size, leading = 9, 10
     places: dict[Node, tuple[float, int]] = {}
     leaves = []
 
@@ -216,7 +216,12 @@ def _picture(root: Node) -> Scene:
         return places[node][0]
 
     place(root, 0)
-    labels = {node: (str(node.variable), str(node.value)) for node in places if node.parent}
+    texts = {node: (str(node.variable), f"= {node.value}") for node in places if node.parent}
+    words = " ".join(text for both in texts.values() for text in both).split()
+    room = max((WIDTH / len(leaves) - 24) / size, 1.5 + max(map(estimate, words)))
+    labels = {node: [x for own in texts[node] for x in wrap(own, room, estimate)] for node in texts}
+    high = leading * max(map(len, labels.values())) + 4
+    level = high + 16
     wide = size * max(estimate(line) for lines in labels.values() for line in lines) + 8
     pitch = max(wide + 16, min(wide + 40, WIDTH / len(leaves)))
     scene = Scene(pitch * len(leaves), level * max(depth for _, depth in places.values()) + 28)
@@ -225,13 +230,14 @@ def _picture(root: Node) -> Scene:
         return pitch * places[node][0], level * places[node][1] + 12
 
     scene.add(Text(foot(root)[0], 9, size, "root"))
-    for node, (name, value) in labels.items():
+    for node, lines in labels.items():
         assert node.parent is not None
         x, y = foot(node)
         scene.path([foot(node.parent), (x, y - high)], width=0.6)
         scene.box(x - wide / 2, y - high, wide, high, None, INK, 0.6, radius=3)
-        scene.add(Text(x, y - 14, size, name), Text(x, y - 4, size, value))
-        scene.add(Text(x - wide / 2 - 7, y - 9, 8, str(node.number), bold=True))
+        for number, line in enumerate(lines, 1):
+            scene.add(Text(x, y - high / 2 + leading * (number - len(lines) / 2) - 2, size, line))
+        scene.add(Text(x - wide / 2 - 7, y - high / 2 + 3, 8, str(node.number), bold=True))
         if node.failure:
             scene.add(Path((((x - 4, y + 4), (x + 4, y + 12)), ((x + 4, y + 4), (x - 4, y + 12)))))
         elif node.solution:

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from cspkit.drawing.shapes import Group
-from cspkit.drawing.text import one_line
+from cspkit.drawing.text import estimate, one_line
 
 WIDTH = 480  # of the text, on any paper
+TALLEST = 600  # picture
 SIZE = 10
+GAP = 8  # between blocks, and between columns
 
 
 @dataclass(frozen=True)
@@ -23,12 +25,33 @@ class Bullets:
 
 @dataclass(frozen=True)
 class Table:
-    columns: dict[str, float]  # each heading, with its share of the width
+    columns: Sequence[str]  # their headings
     rows: Sequence[Sequence[str]]
 
     @property
     def widths(self) -> list[float]:
-        return [WIDTH * share / sum(self.columns.values()) for share in self.columns.values()]
+        """Each column has room for its longest word, and shares the rest by what it could use."""
+        cells = [[own, *(row[at] for row in self.rows)] for at, own in enumerate(self.columns)]
+        least = [_room(" ".join(own).split(" ")) for own in cells]
+        wanted = [min(_room(own), WIDTH / 2) - need for own, need in zip(cells, least, strict=True)]
+        wanted = [max(each, 0) + GAP for each in wanted]
+        share = min(max(WIDTH - sum(least), 0) / sum(wanted), 1)
+        widths = [need + share * more for need, more in zip(least, wanted, strict=True)]
+        widths[-1] += max(WIDTH - sum(widths), 0)
+        return [each * WIDTH / sum(widths) for each in widths]
+
+
+def _room(texts: Iterable[str]) -> float:
+    return SIZE * max(map(estimate, texts)) + GAP + 3  # the 3 is for a heading's bold face
+
+
+def together(text: str) -> str:
+    """No line will end inside it, if it is short."""
+    return text.replace(" ", "\xa0") if len(text) <= 20 else text
+
+
+def scale_of(picture: Group) -> float:
+    return min(1, WIDTH / picture.width, TALLEST / picture.height)
 
 
 Block = str | Heading | Bullets | Table | Group  # a paragraph is its text, and a picture a group
