@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from inspect import signature
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from cspkit.errors import ModelError
 from cspkit.model.expressions import Variable
@@ -59,12 +59,13 @@ def their_select(function: Callable[..., Any]) -> Callable[[ListArcs, Domains], 
     def select(arcs: ListArcs, domains: Domains) -> Variable:
         candidates = set(domains)
         chosen = call(arcs, domains)
-        if not (isinstance(chosen, Variable) and chosen in candidates):
+        # The checkers of exercises give names in place of variables.
+        if not (isinstance(chosen, Variable | str) and chosen in candidates):
             raise ModelError(
                 "select must return one of the variables that it is given, "
                 f"not {reprlib.repr(chosen)}"
             )
-        return chosen
+        return cast(Variable, chosen)
 
     return select
 

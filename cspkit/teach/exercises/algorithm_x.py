@@ -9,7 +9,6 @@ from string import ascii_uppercase
 from typing import Any
 
 from cspkit.backends.textbook.endless import Endless
-from cspkit.model.display import counted
 from cspkit.model.exact_cover import ExactCover
 from cspkit.teach.exercises.small_problems import COUNT
 from cspkit.teach.exercises.verdicts import (
@@ -61,8 +60,10 @@ class Matrix:
         """What keeps these options from being a cover, if anything."""
         times = Counter(item for name in names for item in self.rows[ascii_uppercase.index(name)])
         for item in range(self.count):
-            if times[item] != 1:
-                return f"covers item {item} {counted(times[item], 'time')}"
+            if not times[item]:
+                return f"does not cover item {item}"
+            if times[item] > 1:
+                return f"covers item {item} more than once"
         return None
 
     def covers(self) -> list[tuple[str, ...]]:

@@ -27,6 +27,9 @@ class Pigeons(Case):
         model.add(AllDifferent(model.array("X", PIGEONS, [0, 1])), name="all of X are different")
         return model
 
+    def __str__(self) -> str:
+        return f"X[0] to X[{PIGEONS - 1}] in {{0, 1}}\nX[i] != X[j] for every two of them"
+
     def _check(self, relation: Relation, test: Callable[..., Any], *values: Any) -> Any:
         if self.checks.total() >= 2**PIGEONS - 1:
             raise Stuck(
@@ -46,7 +49,7 @@ def check_backtrack(backtrack: Callable[..., Any]) -> Verdict:
 
     def judge(case: Case) -> str | None:
         call = watched(backtrack, lines=20 * MOST_LINES)
-        answer = call({}, case.named.domains(), case.named.arcs)
+        answer = call({}, case.domains(), case.arcs)
         if answer is None or answer is False:
             if isinstance(case, Pigeons) or not (solution := _a_solution(case)):
                 return None
@@ -64,6 +67,6 @@ def check_backtrack(backtrack: Callable[..., Any]) -> Verdict:
 
 
 def _a_solution(case: Case) -> dict[Any, Any] | None:
-    variables = list(case.named.domains())
+    variables = list(case.domains())
     every = (dict(zip(variables, values, strict=True)) for values in product(*case.values))
     return next((each for each in every if not case.broken_by(each)), None)

@@ -139,14 +139,12 @@ EXERCISES = {each.name: each for each in _LISTED}
 
 _ARCS = """
 
-`domains` is a dict from each variable to the list of its values. Each constraint joins two
-variables and has two arcs, one each way. Two variables may share several constraints.
+`domains` is a dict from each variable's name to the list of its values. Each constraint joins
+two variables and has two arcs, one each way. Two variables may share several constraints.
 
     arc.variable, arc.other           the two ends of an arc
     arc.allows(value, other_value)    may arc.variable and arc.other take these values?
-    arc.dependents                    the arcs to revise again when this one removes a value
-
-Compare variables with `is`, and not with `==`.\
+    arc.dependents                    the arcs to revise again when this one removes a value\
 """
 _SELF_CHECK = """\
 if __name__ == "__main__":  # run this file to check your answers

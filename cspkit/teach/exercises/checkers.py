@@ -3,8 +3,10 @@
 Each check compares the outcome with the definition, so any valid tie-break or queue order passes.
 """
 
+import warnings
 from collections import Counter, deque
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from itertools import pairwise, product
 from typing import Any
 
@@ -14,9 +16,17 @@ from cspkit.errors import ModelError
 from cspkit.model.expressions import Variable
 from cspkit.teach.exercises.names import Name, NamedArc
 from cspkit.teach.exercises.small_problems import Case, cases
-from cspkit.teach.exercises.verdicts import Stuck, Verdict, judged, watched
+from cspkit.teach.exercises.verdicts import Stuck, Verdict, judged, passes, watched
 
 MOST_REVISIONS = 1_000  # of one arc, which is far more than the largest case needs
+
+PARALLEL = "It is right unless two constraints join the same variables. Each has its own arcs."
+IN_SOLVER = (
+    "To run it inside a solver too, use a variable only as a key or with `is`: there it is no "
+    "string, and `==` builds a constraint."
+)
+
+Judge = Callable[[Case], str | None]
 
 
 def check_revise(revise: Callable[[Domains, Arc], bool]) -> Verdict:
@@ -34,7 +44,7 @@ def check_revise(revise: Callable[[Domains, Arc], bool]) -> Verdict:
                 return f"Revising {arc} {what}, so it should return {changed}, not {answer!r}."
         return None
 
-    return judged(revise, judge, "revise(domains, arc)", cases())
+    return _tried_in_solver(revise, judge, "revise(domains, arc)")
 
 
 def check_ac3(ac3: Callable[[Domains, deque[Arc], Callable[..., bool]], bool]) -> Verdict:
@@ -50,12 +60,15 @@ def check_ac3(ac3: Callable[[Domains, deque[Arc], Callable[..., bool]], bool]) -
         revised: Counter[Arc] = Counter()
 
         def revise(domains: Domains, arc: Arc) -> bool:
+            if not isinstance(arc, Arc | NamedArc):
+                raise TypeError(f"revise(domains, arc) takes one arc, not {arc!r}")
             revised[arc] += 1
             if revised[arc] > MOST_REVISIONS:
                 advice = "queue arcs again only when revise removes a value"
                 raise Stuck(case, f"It does not stop: {advice}.")
             return _reference_revise(domains, arc)
 
+        revise.__qualname__ = "revise"  # as a TypeError names it
         domains, alive = case.domains(), all(expected.values())
         case.checks.clear()
         answer = watched(ac3)(domains, deque(case.arcs), revise)
@@ -74,7 +87,7 @@ def check_ac3(ac3: Callable[[Domains, deque[Arc], Callable[..., bool]], bool]) -
             )
         return None
 
-    return judged(ac3, judge, "ac3(domains, queue, revise)", cases())
+    return _tried_in_solver(ac3, judge, "ac3(domains, queue, revise)")
 
 
 def check_forward_check(forward_check: Callable[..., bool]) -> Verdict:
@@ -83,13 +96,13 @@ def check_forward_check(forward_check: Callable[..., bool]) -> Verdict:
     """
 
     def fault_after(case: Case, x: Name, value: Any) -> str | None:
-        domains, expected = ({**case.named.domains(), x: [value]} for _ in range(2))
-        for arc in case.named.arcs:
+        domains, expected = ({**case.domains(), x: [value]} for _ in range(2))
+        for arc in case.arcs:
             if arc.other is x:
                 _reference_revise(expected, arc)
         del expected[x]
         emptied = [y for y, left in expected.items() if not left]
-        answer = watched(forward_check)(x, value, domains, case.named.arcs)
+        answer = watched(forward_check)(x, value, domains, case.arcs)
         if not emptied and (fault := _difference(domains, expected)):
             return fault
         if answer is None or bool(answer) == bool(emptied):
@@ -98,13 +111,13 @@ def check_forward_check(forward_check: Callable[..., bool]) -> Verdict:
         return None
 
     def judge(case: Case) -> str | None:
-        for x, values in case.named.domains().items():
+        for x, values in case.domains().items():
             for value in values:
                 if fault := fault_after(case, x, value):
                     return f"After {x} = {value}, it {fault}."
         return None
 
-    return judged(forward_check, judge, "forward_check(variable, value, domains, arcs)", cases())
+    return _on_arcs(forward_check, judge, "forward_check(variable, value, domains, arcs)")
 
 
 def check_select(select: Callable[..., Variable], rule: str = "mrv") -> Verdict:
@@ -117,7 +130,7 @@ def check_select(select: Callable[..., Variable], rule: str = "mrv") -> Verdict:
 
     def judge(case: Case) -> str | None:
         domains = case.domains()
-        degree = {x: sum(arc.variable is x for arc in case.arcs) for x in domains}
+        degree = Counter(arc.variable for arc in case.arcs)
         rank = {
             x: (len(left) * ("mrv" in rule), -degree[x] * ("degree" in rule))
             for x, left in domains.items()
@@ -130,7 +143,7 @@ def check_select(select: Callable[..., Variable], rule: str = "mrv") -> Verdict:
             return f"It chose {chosen}, but {best} has fewer values left."
         return f"It chose {chosen}, of degree {degree[chosen]}, but {best} has {degree[best]}."
 
-    return judged(select, judge, "select(domains) or select(domains, arcs)", cases())
+    return _tried_in_solver(select, judge, "select(domains) or select(domains, arcs)")
 
 
 def check_order(order: Callable[..., Any]) -> Verdict:
@@ -154,7 +167,27 @@ def check_order(order: Callable[..., Any]) -> Verdict:
                     )
         return None
 
-    return judged(order, judge, "order(variable, domains, arcs)", cases())
+    return _tried_in_solver(order, judge, "order(variable, domains, arcs)")
+
+
+def _on_arcs(function: Callable[..., Any], judge: Judge, form: str) -> Verdict:
+    """Many books allow one constraint on a pair, so a failure says if only a second trips it."""
+    every = cases()
+    verdict = judged(function, judge, form, every)
+    single = [case for case in every if not case.has_parallel_constraints]
+    if not verdict and passes(function, judge, single):
+        return replace(verdict, message=f"{verdict.message}\n{PARALLEL}")
+    return verdict
+
+
+def _tried_in_solver(function: Callable[..., Any], judge: Judge, form: str) -> Verdict:
+    """A function may be right on names or on a solver's variables. It is told if only on names."""
+    verdict = _on_arcs(function, judge, form)
+    again = [replace(case, in_solver=True) for case in cases()[:: 8 if verdict else 1]]
+    with warnings.catch_warnings(action="ignore"):  # such as of a variable compared with None
+        if passes(function, judge, again):
+            return verdict or judged(function, judge, form, again)
+    return replace(verdict, message=f"{verdict.message}\n{IN_SOLVER}") if verdict else verdict
 
 
 def _needless_arc(
@@ -167,15 +200,16 @@ def _needless_arc(
     when the constraint stands alone.
     """
     for relation, comparison in zip(case.relations, case.comparisons, strict=True):
-        if all(len(consistent[x]) == len(x.values) for x in relation.scope):
-            arc, checks = max(relation.arcs, key=revised.__getitem__), case.checks[relation]
+        own: list[Arc] = [arc for arc in case.arcs if arc.relation is relation]
+        if all(len(consistent[arc.variable]) == len(arc.variable.values) for arc in own):
+            arc, checks = max(own, key=revised.__getitem__), case.checks[relation]
             if revised[arc] > 1 or (not revised and checks > _checks_alone(ac3, case, comparison)):
                 return arc
     return None
 
 
 def _checks_alone(ac3: Callable[..., Any], case: Case, comparison: tuple[int, str, int]) -> int:
-    alone = Case(case.values, (comparison,))
+    alone = replace(case, comparisons=(comparison,))
     watched(ac3)(alone.domains(), deque(alone.arcs), _reference_revise)
     return alone.checks.total()
 

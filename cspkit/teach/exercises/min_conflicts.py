@@ -24,7 +24,7 @@ class Landscape:
     """The assignments of a case, and the steps between them."""
 
     def __init__(self, case: Case) -> None:
-        self.case, self.variables = case, list(case.named.domains())
+        self.case, self.variables = case, list(case.domains())
         self.broken = cache(lambda values: case.broken_by(self.named(values)))
 
     def named(self, values: Values) -> dict[Any, int]:
@@ -73,12 +73,14 @@ def check_min_conflicts(min_conflicts: Callable[..., bool]) -> Verdict:
 
     def fault_from(land: Landscape, start: Values, steps: int) -> str | None:
         case, assignment = land.case, land.named(start)
-        answer = watched(min_conflicts)(assignment, case.named.domains(), case.named.arcs, steps)
+        answer = watched(min_conflicts)(assignment, case.domains(), case.arcs, steps)
         if fault := case.fault_in_form(assignment):
             return f"leaves the assignment as {assignment!r}, which {fault}"
         end = tuple(assignment[x] for x in land.variables)
         if isinstance(answer, dict):
             return "should change `assignment` itself and return True or False, not a dict"
+        if answer and end == start and land.broken(start):
+            return "returns True, but leaves `assignment` as it was. Change that dict itself"
         if end not in land.ends(start, steps):
             if steps == 1:
                 return land.why_no_step(start, end)

@@ -1,18 +1,21 @@
-"""Variables as plain names, for the exercises that never run inside a solver.
+"""Variables as plain names, which is how the checkers give them to a student's function.
 
 A model's variable builds a constraint from `==`, and `deepcopy` makes another variable of it. These
 are strings, so `in`, `remove`, `sorted` and copies all do what a student expects.
 """
 
-from collections.abc import Iterable
-from typing import Any, Self
+from collections.abc import Iterable, Sequence
+from typing import Any, NoReturn, Self
 
 from cspkit.backends.textbook.network import Arc
 from cspkit.model.expressions import Variable
 
+AN_ARC = "an arc has .variable, .other, .allows(value, other_value) and .dependents"
+
 
 class Name(str):
     id: int
+    values: Sequence[Any]
 
     @property
     def name(self) -> str:
@@ -28,16 +31,8 @@ class Named:
     def __init__(self, variables: Iterable[Variable], arcs: Iterable[Arc]) -> None:
         self.names = {x: Name(x.name) for x in variables}
         for x, name in self.names.items():
-            name.id = x.id
+            name.id, name.values = x.id, x.values
         self.twins = {arc: NamedArc(arc, self) for arc in arcs}
-
-    def domains(self) -> dict[Name, list[Any]]:
-        """A fresh copy."""
-        return {name: list(x.values) for x, name in self.names.items()}
-
-    @property
-    def arcs(self) -> list["NamedArc"]:
-        return list(self.twins.values())
 
 
 class NamedArc:
@@ -52,6 +47,9 @@ class NamedArc:
 
     def __deepcopy__(self, memo: Any) -> Self:
         return self
+
+    def __getattr__(self, attribute: str) -> NoReturn:
+        raise AttributeError(f"there is no arc.{attribute}; {AN_ARC}")
 
     def __repr__(self) -> str:
         return repr(self._arc)

@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import combinations
 from numbers import Integral
 from random import Random
 from typing import Any
 
-from cspkit.backends.textbook.network import Arc, Network, Relation
+from cspkit.backends.textbook.network import Network, Relation
 from cspkit.budget import Budget
-from cspkit.model.expressions import RELATIONS, Variable
+from cspkit.model.expressions import RELATIONS
 from cspkit.model.model import Model, freeze
 from cspkit.teach.exercises.names import Name, Named
 from cspkit.teach.exercises.verdicts import one_value_fewer, without
@@ -23,6 +23,7 @@ COUNT = 400
 class Case:
     values: tuple[tuple[int, ...], ...]  # of the variables A, B, C and so on
     comparisons: tuple[tuple[int, str, int], ...]  # such as (0, "<", 1), for A < B
+    in_solver: bool = field(default=False, repr=False)  # with variables, and not their names
 
     @cached_property
     def model(self) -> Model:
@@ -57,20 +58,25 @@ class Case:
         return self._network.relations
 
     @property
-    def arcs(self) -> list[Arc]:
-        return self._network.arcs
+    def arcs(self) -> list[Any]:
+        return list(self._network.arcs if self.in_solver else self._named.twins.values())
 
-    def domains(self) -> dict[Variable, list[Any]]:
+    def domains(self) -> dict[Any, list[Any]]:
         """A fresh copy."""
-        return {x: list(x.values) for x in self._network.variables}
+        variables = self._network.variables if self.in_solver else self._named.names.values()
+        return dict(zip(variables, map(list, self.values), strict=True))
 
     @cached_property
-    def named(self) -> Named:
-        return Named(self._network.variables, self.arcs)
+    def _named(self) -> Named:
+        return Named(self._network.variables, self._network.arcs)
+
+    @property
+    def has_parallel_constraints(self) -> bool:
+        return len({frozenset(each[::2]) for each in self.comparisons}) < len(self.comparisons)
 
     def fault_in_form(self, assignment: Mapping[Any, Any]) -> str | None:
         """What keeps it from giving each variable's name one of its values, if anything."""
-        for x, values in self.named.domains().items():
+        for x, values in self.domains().items():
             if x not in assignment:
                 return f"has no value for the variable {x}"
             if not isinstance(assignment[x], Integral) or assignment[x] not in values:
@@ -78,7 +84,7 @@ class Case:
         return None
 
     def broken_by(self, assignment: Mapping[Name, Any]) -> list[Relation]:
-        value_of = {x: assignment[name] for x, name in self.named.names.items()}.__getitem__
+        value_of = {x: assignment[name] for x, name in self._named.names.items()}.__getitem__
         return [each for each in self.relations if not each.test(*map(value_of, each.scope))]
 
     @property

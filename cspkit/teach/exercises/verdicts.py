@@ -10,6 +10,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Protocol, Self, TypeVar
 
 from cspkit.backends.textbook.endless import Endless, Watch
@@ -17,7 +18,7 @@ from cspkit.backends.user_heuristics import name_of
 from cspkit.errors import ModelError
 from cspkit.model.model import Model
 
-VARIABLES = "Here, tell variables apart with `is`, and find their values in domains[variable]."
+KEPT_DEFAULT = "A default such as [] is made once, so each call sees what earlier calls put in it."
 
 MOST_SHRUNK = 10  # failures, of which the smallest is shown
 LONGEST_FAULT = 1_000  # characters, as it may quote whatever the function returned or raised
@@ -92,30 +93,45 @@ def judged(
     """`judge` says what is wrong on a case, if anything. `form` is the function's first line."""
     if not callable(function):
         raise ModelError(f"pass the function itself, without calling it, not {function!r}")
-
-    def fault_on(case: AnyCase) -> str | None:
-        random.seed(repr(case))  # so that a function that draws at random gets the same mark twice
-        try:
-            return judge(case)
-        except Endless as endless:
-            fault = f"It does not stop: look at the loop around line {endless.line}."
-            raise Stuck(case, fault) from None
-        except (RecursionError, MemoryError) as error:
-            raise Stuck(case, _raised(error, function, form)) from None
-        except (Exception, SystemExit) as error:
-            return _raised(error, function, form)
-
-    state, name = random.getstate(), name_of(function)
-    try:
-        failure = _smallest_failure(fault_on, cases)
-    finally:
-        random.setstate(state)
+    name = name_of(function)
+    failure = _smallest_failure(partial(_fault_on, function, judge, form), cases)
     if failure is None:
         return Verdict(True, f"Passed: {name} is right on all {len(cases)} cases.")
     case, fault = failure
     shown = textwrap.indent(str(case), "    ")
     fault = fault[:LONGEST_FAULT] + "…" * (len(fault) > LONGEST_FAULT)
+    defaults = getattr(function, "__defaults__", None) or ()
+    if any(isinstance(each, list | dict | set) and each for each in defaults):
+        fault += f"\n{KEPT_DEFAULT}"
     return Verdict(False, f"Failed: {name} goes wrong on\n{shown}\n{fault}", case.model)
+
+
+def passes(
+    function: Callable[..., Any], judge: Callable[[AnyCase], str | None], cases: Sequence[AnyCase]
+) -> bool:
+    """As `judged`, but with no search for a small failure."""
+    try:
+        return not any(_fault_on(function, judge, "", case) for case in cases)
+    except Stuck:
+        return False
+
+
+def _fault_on(
+    function: Callable[..., Any], judge: Callable[[AnyCase], str | None], form: str, case: AnyCase
+) -> str | None:
+    state = random.getstate()
+    random.seed(repr(case))  # so that a function that draws at random gets the same mark twice
+    try:
+        return judge(case)
+    except Endless as endless:
+        fault = f"It does not stop: look at the loop around line {endless.line}."
+        raise Stuck(case, fault) from None
+    except (RecursionError, MemoryError) as error:
+        raise Stuck(case, _raised(error, function, form)) from None
+    except (Exception, SystemExit) as error:
+        return _raised(error, function, form)
+    finally:
+        random.setstate(state)
 
 
 def _smallest_failure(
@@ -143,7 +159,8 @@ def _raised(error: BaseException, function: Callable[..., Any], form: str) -> st
     lines = [f" at line {line}" for frame, line in frames if frame.f_code.co_filename == file]
     if isinstance(error, ModelError) and not lines:  # its answer or its form was refused
         return f"{error}."
-    fault = f"It raises {type(error).__name__}{''.join(lines[-1:])}: {error}".removesuffix(": ")
+    fault = f"It raises {type(error).__name__}{''.join(lines[-1:])}"
+    fault += f": {error}" * (str(error) not in ("", "None"))
     if isinstance(error, TypeError) and not lines:
         return f"{fault}\nWrite it as {form}."
-    return f"{fault}\n{VARIABLES}" if isinstance(error, ModelError) else fault
+    return fault

@@ -127,8 +127,8 @@ SLIPS = {
     ],
     "algorithm_x": [
         ((ALGORITHM_X, "if item in chosen", "if True"), "more than once"),
-        ((ALGORITHM_X, "each.isdisjoint(chosen)", "item not in each"), "2 times"),
-        ((ALGORITHM_X, "if not items", "if not items or not options"), "0 times"),
+        ((ALGORITHM_X, "each.isdisjoint(chosen)", "item not in each"), "more than once"),
+        ((ALGORITHM_X, "if not items", "if not items or not options"), "does not cover item"),
         ((ALGORITHM_X, "return [[]]", "return []"), "misses the cover ['A']"),
         ((ALGORITHM_X, "return covers", "return covers[:1]"), "misses the cover ['B']"),
         ((ALGORITHM_X, "[name, *cover]", "[chosen, *cover]"), "the options' names"),
@@ -179,7 +179,8 @@ def test_a_random_function_gets_the_same_verdict_and_the_callers_draws_are_kept(
 
 def test_a_fault_that_depends_on_earlier_calls_is_still_stated():
     found = verdict("algorithm_x", edited(ALGORITHM_X_IN_PLACE, "=None", "=[]", ".pop()", ""))
-    assert found.message.splitlines()[-1].startswith("It gives")
+    assert found.message.splitlines()[-2].startswith("It gives")
+    assert "each call sees what earlier calls put in it" in found.message
 
 
 def prune_verdict(source, strength="sound"):

@@ -2,6 +2,7 @@
 
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from itertools import cycle
 
 import pytest
@@ -83,7 +84,7 @@ def endless(domains, queue, revise):
         (teach.check_ac3, one_pass, "should"),
         (teach.check_ac3, endless, "does not stop"),
         (teach.check_select, lambda domains: next(iter(domains)), "B has fewer values left"),
-        (teach.check_select, lambda domains: "A", "must return one of the variables"),
+        (teach.check_select, lambda domains: 0, "must return one of the variables"),
         (teach.check_order, lambda x, domains: domains[x], "rules out"),
         (teach.check_order, lambda x, domains: None, "must return each of"),
     ],
@@ -126,11 +127,27 @@ def test_a_wrong_function_cannot_hang_the_search_or_let_a_bad_answer_through():
 
 def test_the_usual_slips_get_a_remedy():
     assert "Write it as revise(domains, arc)" in teach.check_revise(lambda csp, xi, xj: 0).message
+    assert "an arc has .variable" in teach.check_revise(lambda domains, arc: arc.head).message
+    queued_as_one = requeuing(lambda arc, arcs: [arc.dependents])
+    assert "takes one arc, not [" in teach.check_ac3(queued_as_one).message
 
-    def degree(domains, arcs):
-        return max(domains, key=lambda x: len([arc for arc in arcs if arc.variable == x]))
 
-    assert "apart with `is`" in teach.check_select(degree, "degree").message
+def test_variables_may_be_compared_and_sorted_but_a_pass_says_that_a_solver_differs():
+    def select(domains, arcs):
+        ends = [arc.variable for arc in arcs]
+        return min((len(left), -ends.count(x), x) for x, left in deepcopy(domains).items())[-1]
+
+    verdict = teach.check_select(select, "mrv-degree")
+    assert verdict and "To run it inside a solver too" in verdict.message
+    assert "solver" not in teach.check_select(lambda d: min(d, key=lambda x: len(d[x]))).message
+
+
+def test_a_failure_says_if_only_two_constraints_on_a_pair_cause_it():
+    def as_in_the_book(arc, arcs):
+        return [c for c in arcs if c.other == arc.variable and c.variable != arc.other]
+
+    assert "unless two constraints join" in teach.check_ac3(requeuing(as_in_the_book)).message
+    assert "unless" not in teach.check_ac3(one_pass).message
 
 
 def ac1(domains, queue, revise):
