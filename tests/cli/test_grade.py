@@ -51,16 +51,16 @@ def test_marks_and_feedback(graded):
         "Zoë Ng/tools.py": edited(REVISE + AC3, "def revise", "def mine", "def ac3", "def AC3")
         + "def setup():\n    global ready\n    ready = True",
         "=1+1.py": edited(REVISE + AC3, "before = ", "before  ", "queue.extend", "list"),
-        "li/essay.pdf": "",
+        "li/essay;=1.pdf": "",
         "LI.py": "",
         "marks.xlsx": "",
     }
     rows, done = graded(files, "-e", "revise=2.5", "-e", "ac3")
     columns = "student", "revise", "ac3", "total", "notes"
     assert [[row[each] for each in columns] for row in rows.values()] == [
-        ["'=1+1", "0", "0", "0", ""],
+        ["'=1+1", "0", "0", "0", "revise: =1+1.py, line 3: SyntaxError: invalid syntax"],
         ["LI", "0", "0", "0", ""],
-        ["li", "0", "0", "0", "no .py or .ipynb file"],
+        ["li", "0", "0", "0", "no .py or .ipynb file, only essay; =1.pdf"],
         ["Zoë Ng", "2.5", "0", "2.5", "ac3: no ac3, but there is AC3"],
     ]
     assert rows["Zoë Ng"]["feedback"].startswith(
@@ -70,6 +70,26 @@ def test_marks_and_feedback(graded):
     assert "Failed: ac3() goes wrong on\n        A in {" in rows["'=1+1"]["feedback"]
     assert "4 students, with a mean of 0.6 of 3.5\n  revise  1 passed" in done.stdout
     assert "not taken for submissions: marks.xlsx" in done.stderr
+
+
+def test_a_class_in_a_folder_within_the_folder_is_pointed_out(graded):
+    _, done = graded({"week 1/Ann.py": "", "week 1/Bo.py": ""}, "-e", "twice")
+    assert "All of week 1 was taken for one student's work" in done.stdout
+
+
+def test_a_loop_and_a_missing_package_are_noted_and_a_students_own_package_is_found(graded):
+    files = {
+        "Al.py": "def select(domains):\n    while True: pass",
+        "Bo.py": "import absent\ndef select(domains): return absent.best(domains)",
+        "Cy/work/src/hw.py": "from src.tools import go\ndef double(n): return go(n)",
+        "Cy/work/src/tools.py": "def go(n): return 2 * n",
+    }
+    rows, _ = graded(files, "-e", "mrv", "-e", "twice")
+    assert [(row["total"], row["notes"]) for row in rows.values()] == [
+        ("0", "mrv: does not stop"),
+        ("0", "mrv: Bo.py, line 1: ModuleNotFoundError: No module named 'absent'"),
+        ("1", ""),
+    ]
 
 
 def test_an_accident_costs_only_its_own_answer(graded, tmp_path):

@@ -10,9 +10,12 @@ from pathlib import Path
 from cspkit.drawing.text import printable
 from cspkit.errors import InputError
 from cspkit.files import FilePath, csv_text, ending_among, write_file
-from cspkit.model.display import counted
+from cspkit.model.display import counted, listing
 from cspkit.teach.exercises.catalogue import Exercise
 from cspkit.teach.grading.submissions import Submission
+
+# In much of Europe a spreadsheet starts a cell after a semicolon, and would run a formula there.
+AFTER_SEMICOLON = re.compile(r'(?<=;)(?="*[=+@-])')
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,9 @@ class Report:
 
     def __init__(self, submission: Submission, scheme: Mapping[Exercise, float]) -> None:
         self.student, self.id, self._scheme = submission.student, submission.id, scheme
-        self._unread = submission.unread or ["no .py or .ipynb file"] * (not submission.programs)
+        self.files = [each.name for each in submission.programs]
+        only = f", only {listing(submission.others, most=3)}" if submission.others else ""
+        self._unread = submission.unread or [f"no .py or .ipynb file{only}"] * (not self.files)
         self._attempts: dict[Exercise, list[Attempt]] = {each: [] for each in scheme}
 
     def add(self, exercise: Exercise, attempt: Attempt) -> None:
@@ -85,7 +90,8 @@ class Gradebook:
         rows = [["student", "id", *(x.name for x in self.scheme), "total", "notes", "feedback"]]
         for name, each in zip(names, self.reports, strict=True):
             marks = (f"{mark:g}" for mark in [*each.marks.values(), each.total])
-            rows.append([each.student, each.id, *marks, printable("; ".join(each.notes)), name])
+            cells = [each.student, each.id, *marks, printable("; ".join(each.notes)), name]
+            rows.append([AFTER_SEMICOLON.sub(" ", cell) for cell in cells])
         write_file(path, "\ufeff" + csv_text(rows))  # without the mark, Excel garbles accents
 
     def __repr__(self) -> str:
@@ -95,6 +101,11 @@ class Gradebook:
         for exercise in self.scheme:
             passes = sum(each.passed(exercise) for each in self.reports)
             lines.append(f"  {exercise.name:{width}}  {passes:,} passed")
+        if len(self.reports) == 1 and len((alone := self.reports[0]).files) > 1:
+            lines.append(
+                f"All of {alone.student} was taken for one student's work. If it holds the class, "
+                "give that folder, unzipped."
+            )
         return "\n".join(lines)
 
 
@@ -116,7 +127,7 @@ def _file_names(reports: list[Report]) -> list[str]:
     names: dict[str, str] = {}
     for report in reports:
         stem = f"{report.student:.50} {report.id:.20}".strip(". ")
-        stem = re.sub(r'^[=+@-]|[<>:"/\\|?*]', "_", stem)
+        stem = re.sub(r'^[=+@-]|[<>:;"/\\|?*]', "_", stem)
         name, number = f"{stem or 'student'}.txt", 1
         while name.casefold() in names:
             name = f"{stem} ({(number := number + 1)}).txt"

@@ -26,6 +26,9 @@ TIME_LIMIT, MEMORY_LIMIT = 30, 1_000
 LEAST_MEMORY = 100  # megabytes: Python and cspkit take a good part of that
 MOST_TRIED = 5  # of a student's files that define one function
 
+# In a verdict, what the teacher may want to see. An untouched starter file is no accident.
+ACCIDENT = re.compile(r"^It (does not stop|raises (?!NotImplementedError).*)", re.MULTILINE)
+
 
 def grade(
     folder: FilePath,
@@ -119,18 +122,23 @@ def _attempt(exercise: Exercise, program: Program, submission: Submission) -> At
         with suppress(OSError):  # a name that this system refuses, which no `import` could use
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")
-    sys.path.append(str(Path(program.name).parent.resolve()))
+    sys.path += [str(folder.resolve()) for folder in Path(program.name).parents]
     builtins.input = _no_input
     function, troubles = load(program, exercise.function, [path.stem for path in modules])
     place = getattr(getattr(function, "__code__", None), "co_filename", None)
     heading = f"In {place if place in program.cells else program.name}:"
-    if not callable(function):
-        where = "" if troubles else " Define it at the top level, and not in a class or a block."
-        verdict = Verdict(False, f"Failed: there is no function {exercise.form} to call.{where}")
+    if not callable(function) and troubles:
+        verdict = Verdict(False, f"Failed: {exercise.function} could not be defined.")
+    elif not callable(function):
+        where = "Define it at the top level, and not in a class or a block."
+        verdict = Verdict(False, f"Failed: there is no function {exercise.form} to call. {where}")
     elif not isinstance(verdict := exercise.check(function), Verdict):
         return f"{verdict!r:.80}"
-    lines = [heading, verdict.message, *([] if verdict.passed else troubles)]
-    return Attempt(bool(verdict.passed), "\n".join(lines)[: 5 * LONGEST_FAULT])
+    if verdict.passed:
+        return Attempt(True, f"{heading}\n{verdict.message}"[: 5 * LONGEST_FAULT])
+    notes = [*troubles, *ACCIDENT.findall(verdict.message), ""]
+    text = "\n".join([heading, verdict.message, *troubles])
+    return Attempt(False, text[: 5 * LONGEST_FAULT], notes[0][:200])
 
 
 def _no_input(*prompt: Any) -> NoReturn:

@@ -27,6 +27,7 @@ MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file
 BLACKBOARD = re.compile(r"(?P<name>.+?)_attempt_\d{4}(-\d\d){5}_?(?P<file>.*)")
 BRIGHTSPACE = re.compile(r"(?P<id>\d+)-\d+ - (?P<name>.+?) - .+?( - (?P<file>.*))?")
 CANVAS = re.compile(r"(?P<name>[^_]+)(_LATE|_late)?_(?P<id>\d+)_\d{4,}_(?P<file>.+)")
+RESUBMITTED = re.compile(r"-\d+(?=\.py$)")  # Canvas numbers it, which would break an import
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Submission:
     id: str  # the platform's number, if its names have one
     programs: list[Program] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # each file that could not be, and why
+    others: list[str] = field(default_factory=list)  # the files that are no code
 
 
 def submissions_in(
@@ -96,7 +98,8 @@ def _by_platform(names: Collection[str]) -> dict[str, tuple[str, str, str]]:
         title = shared.rfind("_") + 1  # the assignment's, with which Blackboard starts each name
         for match in matches:
             id = match.groupdict().get("id", "")
-            told[match.string] = match["name"][title:], id, match["file"] or match.string
+            file = RESUBMITTED.sub("", match["file"]) if form is CANVAS else match["file"]
+            told[match.string] = match["name"][title:], id, file or match.string
     return told
 
 
@@ -135,7 +138,10 @@ def _files(entry: Path, name: str, submission: Submission) -> Iterator[tuple[str
 def _add(submission: Submission, name: str, opener: Opener, zipped: bool = False) -> None:
     path = PurePosixPath(one_line(name).replace("\\", "/").lstrip("/"))
     ending = path.suffix.lower()
-    if any(map(_is_clutter, path.parts)) or ending not in (CODE if zipped else (*CODE, ".zip")):
+    if any(map(_is_clutter, path.parts)) or name.endswith("/"):
+        return
+    if ending not in (CODE if zipped else (*CODE, ".zip")):
+        submission.others.append(path.name)
         return
     if len(submission.programs) + len(submission.unread) >= MOST_FILES:
         if (note := f"only the first {MOST_FILES} files were read") not in submission.unread:

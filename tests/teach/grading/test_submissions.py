@@ -40,7 +40,7 @@ def found(folder, files):
             [("Li Wu", "12", ["hw.py"]), ("Li Wu", "34", ["my_hw.py"])],
         ),
         (
-            ["wuli_12_9001_a.py", "wuli_12_9002_b.py", "ngzoe_LATE_34_9003_essay.pdf"],
+            ["wuli_12_9001_a.py", "wuli_12_9002_b-1.py", "ngzoe_LATE_34_9003_essay.pdf"],
             [("ngzoe", "34", []), ("wuli", "12", ["a.py", "b.py"])],
         ),
         (
