@@ -1,33 +1,31 @@
 """Crossword fill beside qxw: whole processes, one thread, the 66 grids, the same 252,200 words.
 
-    python benchmarks/crossword_fill.py [--only TEXT] [--side cspkit|qxw] [--keep FILE.json]
+    python benchmarks/crossword_fill.py [NAME ...] [--backends cspkit qxw] [--seconds 20]
 
-Each process gets 20 CPU seconds. `--keep` stores each grid's result and reuses qxw's on later
-runs. Every fill is checked here, against the grid and the list. Last, it times 50 arrow puzzles.
+Times are CPU seconds, and the limit is wall time. Every fill is checked here, against the grid and
+the list. Last, it times 50 arrow puzzles.
 """
 
-import argparse
 import json
-import math
-import os
 import re
 import resource
 import shutil
-import statistics
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import geometric_mean, mean
 
-from measure import CSPKIT, need_data, print_table, timed_process
+from measure import CSPKIT, DATA, need_data, print_study, print_table, study_options, timed_process
 
-SECONDS = 20
+WORDS = DATA / "crossword" / "cwl50.dict"
+QXW = shutil.which("qxw") or shutil.which("/usr/games/qxw")
 TARGET_SPEEDUP, TARGET_SCORE_GAP, TARGET_MEGABYTES = 3, 2, 500
 TARGET_ARROW_SECONDS = 3
 
 
-def runs_of(rows):
+def runs_of(grid):
     """The cells of each entry."""
+    rows = grid.read_text().split()
     lines = [[(r, c) for c in range(len(rows[0]))] for r in range(len(rows))]
     runs = []
     for line in [*lines, *zip(*lines, strict=True)]:
@@ -36,35 +34,37 @@ def runs_of(rows):
     return runs
 
 
-def limited(command):
-    """A process's output, CPU seconds and peak megabytes. No output if it took too long."""
-    cutoff = SECONDS + 5  # on a busy machine the kernel's limit can fall seconds early
-    with subprocess.Popen(
-        list(map(str, command)),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        text=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (cutoff, cutoff)),
-    ) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    seconds = usage.ru_utime + usage.ru_stime
-    return output if status == 0 and seconds <= SECONDS else "", seconds, usage.ru_maxrss / 1024
+def word_scores():
+    return {w: int(score) for w, score in (line.split(";") for line in WORDS.read_text().split())}
 
 
-def with_qxw(qxw, grid, runs, folder):
-    deck = folder / "grid.qxd"
-    deck.write_text("".join(" ".join(f"r{r}c{c}" for r, c in run) + "\n" for run in runs))
-    output, seconds, megabytes = limited([qxw, "-b", "-d", folder / "words.txt", deck])
-    return re.findall(r"^W\d+ (\w+)", output, re.MULTILINE), seconds, megabytes
+def write_for_qxw(grid):
+    """Into the run's own temporary folder."""
+    folder = Path(tempfile.gettempdir())
+    lines = (f"{word} {(score - 100) / 25}\n" for word, score in word_scores().items())
+    (folder / "words.txt").write_text("".join(lines))
+    entries = (" ".join(f"r{r}c{c}" for r, c in run) + "\n" for run in runs_of(grid))
+    (folder / "grid.qxd").write_text("".join(entries))
 
 
-def with_cspkit(words, grid, runs, folder):
-    command = [*CSPKIT, "crossword", "fill", grid, "--words", words, "--json"]
-    output, seconds, megabytes = limited([*command, "--time-limit", 10**6])
-    cells = json.loads(output)["grid"] if output else None
-    entries = ["".join(cells[r][c] for r, c in run) for run in runs] if cells else []
-    return entries, seconds, megabytes
+def with_qxw(grid, time_limit):
+    command = [QXW, "-b", "-d", "words.txt", "grid.qxd"]
+    _, done = timed_process(command, cwd=tempfile.gettempdir(), timeout=time_limit)
+    entries = re.findall(r"^W\d+ (\w+)", done.stdout, re.MULTILINE)
+    return {"status": "sat" if entries else "unknown", "entries": entries}
+
+
+def with_cspkit(grid, time_limit):
+    command = [*CSPKIT, "crossword", "fill", grid, "--words", WORDS, "--json"]
+    _, done = timed_process([*command, "--time-limit", time_limit])
+    megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+    said, entries = json.loads(done.stdout), []
+    if said["status"] == "sat":
+        entries = ["".join(said["grid"][r][c] for r, c in run) for run in runs_of(grid)]
+    return {"status": said["status"], "entries": entries, "megabytes": megabytes}
+
+
+SOLVERS = {"cspkit": with_cspkit, "qxw": {"backend": with_qxw, "prepare": write_for_qxw}}
 
 
 def mean_score(entries, runs, scores):
@@ -74,31 +74,35 @@ def mean_score(entries, runs, scores):
     for entry, run in zip(entries, runs, strict=True):
         for letter, cell in zip(entry, run, strict=True):
             assert letters.setdefault(cell, letter) == letter, "two entries clash"
-    return statistics.mean(scores[entry] for entry in entries)
+    return mean(scores[entry] for entry in entries)
 
 
-def report(results, names):
-    def cells(result):
-        filled = result and result["score"] is not None
-        return [f"{result['seconds']:.2f}", f"{result['score']:.1f}"] if filled else ["-", "-"]
+def fills(study, solver, grids, scores):
+    """The seconds and the mean word score for each grid that it filled."""
+    return {
+        run.instance: (seconds, mean_score(entries, runs_of(grids[run.instance]), scores))
+        for run, seconds in zip(study.runs, study.times(solver), strict=True)
+        if seconds and (entries := run.comparison[solver].stats.details["entries"])
+    }
 
-    ours, theirs = results["cspkit"], results["qxw"]
-    print_table(
-        ["Grid", "cspkit s", "cspkit score", "qxw s", "qxw score"],
-        [[name, *cells(ours.get(name)), *cells(theirs.get(name))] for name in names],
-    )
-    we, they = (
-        {name for name in names if side.get(name, {}).get("score") is not None}
-        for side in (ours, theirs)
-    )
-    print(f"\nOf {len(names)} grids, cspkit filled {len(we)} and qxw {len(they)}.")
+
+def meets_targets(study, grids):
+    scores = word_scores()
+    filled = {solver: fills(study, solver, grids, scores) for solver in study.solvers}
+    rows = [
+        [solver, len(own), f"{mean(score for _, score in own.values()):.1f}" if own else "-"]
+        for solver, own in filled.items()
+    ]
+    print_table(["Solver", f"Filled, of {len(study.runs)}", "Mean word score"], rows)
+    ours, theirs = (filled.get(solver, {}) for solver in SOLVERS)
+    we, they = set(ours), set(theirs)
     if not (both := we & they):
         return True
-    speedup = math.exp(
-        statistics.mean(math.log(theirs[name]["seconds"] / ours[name]["seconds"]) for name in both)
+    speedup = geometric_mean(theirs[name][0] / ours[name][0] for name in both)
+    score, peer = (mean(side[name][1] for name in both) for side in (ours, theirs))
+    megabytes = max(
+        run.comparison["cspkit"].stats.details.get("megabytes", 0) for run in study.runs
     )
-    score, peer = (statistics.mean(side[name]["score"] for name in both) for side in (ours, theirs))
-    megabytes = max(result["megabytes"] for result in ours.values())
     targets = {
         f"filled by qxw alone: {', '.join(sorted(they - we)) or 'none'}": they <= we,
         f"filled by cspkit alone: {', '.join(sorted(we - they)) or 'none'}": bool(we - they),
@@ -124,38 +128,16 @@ def arrow_series(data):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--only", default="", help="grids whose name contains this")
-    parser.add_argument("--side", choices=["cspkit", "qxw"], help="run one side alone")
-    parser.add_argument("--keep", type=Path, help="a JSON file of results")
-    options = parser.parse_args()
-    data = need_data() / "crossword"
-    words, qxw = data / "cwl50.dict", shutil.which("qxw") or shutil.which("/usr/games/qxw")
-    scores = {w: int(score) for w, score in (line.split(";") for line in words.read_text().split())}
-    results = {"cspkit": {}, "qxw": {}}
-    if options.keep and options.keep.exists():
-        results = json.loads(options.keep.read_text())
-    sides = {"cspkit": (with_cspkit, words), "qxw": (with_qxw, qxw)}
-    if qxw is None:
+    parser = study_options(__doc__, 20, *(SOLVERS if QXW else ["cspkit"]))
+    options, data = parser.parse_args(), need_data() / "crossword"
+    if not set(options.backends) <= set(SOLVERS):
+        parser.error(f"the backends are {' and '.join(SOLVERS)}")
+    if not QXW:
         print("qxw is not installed; its side is skipped")
-    grids = [g for g in sorted((data / "grids").glob("*.txt")) if options.only in g.stem]
-    with tempfile.TemporaryDirectory() as scratch:
-        lines = (f"{word} {(score - 100) / 25}\n" for word, score in scores.items())
-        Path(scratch, "words.txt").write_text("".join(lines))
-        for grid in grids:
-            runs = runs_of(grid.read_text().split())
-            for side, (fill, argument) in sides.items():
-                done = side == "qxw" and grid.stem in results[side]
-                if done or argument is None or options.side not in (None, side):
-                    continue
-                entries, seconds, megabytes = fill(argument, grid, runs, Path(scratch))
-                score = mean_score(entries, runs, scores) if entries else None
-                result = {"seconds": seconds, "megabytes": megabytes, "score": score}
-                results[side][grid.stem] = result
-                print(side, grid.stem, f"{seconds:.2f} s", score, file=sys.stderr)
-                if options.keep:
-                    options.keep.write_text(json.dumps(results, indent=1))
-    return 0 if all([report(results, [grid.stem for grid in grids]), arrow_series(data)]) else 1
+    grids = {grid.stem: grid for grid in sorted((data / "grids").glob("*.txt"))}
+    if not (study := print_study(grids, options, {x: SOLVERS[x] for x in options.backends})):
+        parser.error("no grid has such a name")
+    return not all([study.agree, meets_targets(study, grids), arrow_series(data)])
 
 
 if __name__ == "__main__":

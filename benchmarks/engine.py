@@ -1,19 +1,18 @@
 """The native engine beside OR-Tools' classic solver, CP-SAT and python-constraint2.
 
 Each peer gets the same variables and constraints as the gallery's model, on one thread. The
-classic solver is written in its own API, with the faster of its two all-different strengths; the
+classic solver is written in its own API, and runs with each of its two all-different strengths; the
 others run as cspkit backends. Times include declaring the model.
 
-    python benchmarks/engine.py [--peer-limit SECONDS]
+    python benchmarks/engine.py [NAME ...] [--backends native cpsat] [--seconds 10]
 """
 
-import argparse
 import sys
 from functools import partial
 from itertools import combinations
 from statistics import geometric_mean
 
-from measure import print_table, timed, timed_process
+from measure import print_study, print_table, study_options, timed, timed_process
 from ortools.constraint_solver import pywrapcp
 
 import cspkit as csp
@@ -76,59 +75,65 @@ def classic_colours(solver, strong):
     return colour, None
 
 
-def run_classic(declare, strong, limit):
+CLASSIC = {
+    "queens": classic_queens,
+    "magic_square": classic_magic,
+    "langford": classic_langford,
+    "golomb": classic_golomb,
+    "six_colours": classic_colours,
+}
+
+
+def classic(source, strong, time_limit, n=None):
     solver = pywrapcp.Solver("peer")
-    variables, cost = declare(solver, strong)
+    variables, cost = CLASSIC[getattr(source, "__name__", source)](solver, strong)
     phase = solver.Phase(variables, solver.CHOOSE_MIN_SIZE, solver.ASSIGN_MIN_VALUE)
-    monitors = [solver.TimeLimit(int(1000 * limit))]
+    monitors = [solver.TimeLimit(int(1000 * time_limit))]
     solver.NewSearch(phase, monitors + ([] if cost is None else [solver.Minimize(cost, 1)]))
     answer = 0
     while solver.NextSolution():
         answer = answer + 1 if cost is None else cost.Value()
     solver.EndSearch()
-    return answer if solver.WallTime() < 1000 * limit else None
+    complete = solver.WallTime() < 1000 * time_limit
+    if not answer:
+        return "unsat" if complete else "unknown"
+    if cost is None:
+        return {"status": "sat", "count": answer, "complete": complete}
+    return {"status": "optimal" if complete else "sat", "objective": answer, "maximize": False}
 
 
-def run_ours(build, optimise, backend, limit):
-    try:
-        if not optimise:
-            return csp.count(build(), backend=backend, time_limit=limit)
-    except csp.LimitReached:
-        return None
-    result = csp.solve(build(), backend=backend, time_limit=limit)
-    return result.objective if result.complete else None
+STRENGTHS = {
+    "classic": {"backend": classic, "strong": False},
+    "classic, strong": {"backend": classic, "strong": True},
+}
+
+# For each question: the instances, each with its answer.
+WORK = {
+    "count": {
+        "Count 12 queens": (("queens", {"n": 12}), 14200),
+        "Count magic squares of order 4": (("magic_square", {"n": 4}), 7040),
+        "Count Langford pairings of 11": (("langford", {"n": 11}), 35584),
+        "Prove queen6_6 not 6-colourable": (six_colours, 0),
+    },
+    "one": {"Prove the 10-mark Golomb ruler": (("golomb", {"n": 10}), 55)},
+}
 
 
-WORK = [
-    ("Count 12 queens", partial(csp.load, "queens", n=12), classic_queens, 14200),
-    ("Count magic squares of order 4", partial(csp.load, "magic_square", n=4), classic_magic, 7040),
-    ("Count Langford pairings of 11", partial(csp.load, "langford", n=11), classic_langford, 35584),
-    ("Prove the 10-mark Golomb ruler", partial(csp.load, "golomb", n=10), classic_golomb, 55),
-    ("Prove queen6_6 not 6-colourable", six_colours, classic_colours, 0),
-]
-
-
-def search_table(limit):
-    rows, ratios = [], []
-    for name, build, declare, expected in WORK:
-        ask = partial(run_ours, build, declare is classic_golomb)
-        ours, answer = timed(partial(ask, "native", None), repeats=3)
-        assert answer == expected, (name, answer)
-        classic = [timed(partial(run_classic, declare, strong, 30)) for strong in (False, True)]
-        peers = [min(run for run in classic if run[1] is not None)]
-        peers += [timed(partial(ask, peer, limit)) for peer in ("cpsat", "python-constraint")]
-        assert all(answer in (None, expected) for _, answer in peers), (name, peers)
-        cells = [
-            f"over {seconds:.0f} s"
-            if answer is None
-            else f"{seconds:.2f} s ({seconds / ours:.1f}×)"
-            for seconds, answer in peers
-        ]
-        rows.append([name, f"{ours:.3f} s", *cells])
-        ratios.append(peers[0][0] / ours)
-    print_table(["Work", "cspkit", "Classic solver", "CP-SAT", "python-constraint2"], rows)
-    print(f"\nGeometric mean beside the classic solver: {geometric_mean(ratios):.1f}×", end=" ")
-    print(f"(target 3×); least {min(ratios):.1f}× (target 1×)\n")
+def search_tables(options):
+    """Does every answer agree, and the first backend finish them all?"""
+    solvers, ratios, agree = {name: name for name in options.backends} | STRENGTHS, [], True
+    for question, work in WORK.items():
+        instances, expected = ({name: x[part] for name, x in work.items()} for part in (0, 1))
+        if study := print_study(instances, options, solvers, question=question, expected=expected):
+            ours, *peers = map(study.times, [options.backends[0], *STRENGTHS])
+            agree &= study.agree and all(ours)
+            for mine, *theirs in zip(ours, *peers, strict=True):
+                ratios += [min(filter(None, theirs)) / mine] if mine and any(theirs) else []
+    if ratios:
+        mean = geometric_mean(ratios)
+        print(f"Geometric mean beside the faster classic solver: {mean:.1f}× (target 3×);", end=" ")
+        print(f"least {min(ratios):.1f}× (target 1×)\n")
+    return agree
 
 
 TRIVIAL = {
@@ -155,7 +160,7 @@ def overhead_table():
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--peer-limit", type=float, default=10, metavar="SECONDS")
-    search_table(parser.parse_args().peer_limit)
+    options = study_options(__doc__, 10, "native", "cpsat", "python-constraint").parse_args()
+    agree = search_tables(options)
     overhead_table()
+    sys.exit(not agree)

@@ -62,6 +62,7 @@ def study_options(about: str, seconds: float, *backends: str) -> argparse.Argume
     parser.add_argument("names", nargs="*", help="only instances whose names hold one of these")
     parser.add_argument("--backends", nargs="+", default=backends)
     parser.add_argument("--seconds", type=float, default=seconds, help="the limit for each run")
+    parser.add_argument("--workers", type=int, default=1, help="how many runs to make at once")
     parser.add_argument("--journal", help="a file that keeps the runs, to resume from")
     return parser
 
@@ -71,6 +72,7 @@ def print_study(
     options: Any,
     solvers: Any = None,
     clock: str = "cpu",
+    show: Callable[[Any], None] = lambda study: print(study.markdown(), flush=True),
     **keywords: Any,
 ) -> Any:
     """Compare the solvers on the instances that the options choose. None if they choose none."""
@@ -86,7 +88,8 @@ def print_study(
         expected={name: known[name] for name in names if name in known},
         time_limit=options.seconds,
         journal=options.journal,
+        workers=options.workers,
         **keywords,
     ).timed(clock)
-    print(study.markdown(), flush=True)
+    show(study)
     return study

@@ -5,7 +5,7 @@ from itertools import product
 from numbers import Integral
 from typing import Any, Unpack, overload
 
-from cspkit.analysis.comparing import instances, solvers
+from cspkit.analysis.comparing import function_runs, instances, solvers
 from cspkit.analysis.comparing.disagreements import disagreements
 from cspkit.analysis.comparing.instances import Family, Sizes
 from cspkit.analysis.comparing.plans import Plan
@@ -95,6 +95,7 @@ def compare(
 
     Given files, a folder or a list of instances in place of a model, it returns a `Study`. Each
     run then has a process of its own, `workers` of them at once, and is kept in the `journal`.
+    A solver may then also be `minizinc:NAME`, or a function from an instance to a status.
     With `sizes`, `model` is a function or a model file, built for each size with any further
     `parameters`, and the result is a `Sweep`. For both, the question is `one` unless given.
     """
@@ -112,13 +113,13 @@ def compare(
 
     if not isinstance(repeats, Integral) or repeats < 1:
         raise ModelError(f"repeats must be a whole number above 0, not {repeats!r}")
-    most = instances.MAX_RUNS // repeats
+    shared: Any = {key: x for key, x in keywords.items() if key not in ("workers", "executor")}
+    chosen, most = solvers.labelled(backends, shared), instances.MAX_RUNS // repeats
     if sizes is None:
-        name, found = "", instances.listed(model, parameters or {}, most)
+        anything = all(map(function_runs.is_given, chosen.values()))
+        name, found = "", instances.listed(model, parameters or {}, most, anything)
     else:
         name, found = instances.sized(model, sizes, parameters or {}, most)
-    shared: Any = {key: x for key, x in keywords.items() if key not in ("workers", "executor")}
-    chosen = solvers.labelled(backends, shared)
     own = "workers", "executor", "seed", "progress"
     options = Options(**{name: x for name, x in dict[str, Any](keywords).items() if name in own})
     first = options.seed or 0
@@ -140,7 +141,7 @@ def _compare(
 ) -> Comparison:
     for label, settings in chosen.items():
         if solvers.reads_for_itself(settings):
-            raise ModelError(f"{label} must read the model itself; give a list of .mzn files")
+            raise ModelError(f"{label} needs a process of its own; give a list of instances")
         solvers.warm_up(settings)
     problem, reason = freeze(model), ""
     if question is None:

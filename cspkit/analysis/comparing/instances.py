@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from os import PathLike
+from os.path import isfile
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -29,20 +30,20 @@ MAX_RUNS = 100_000  # instances, with their repeats
 @dataclass(frozen=True)
 class Instance:
     label: str
-    source: Any  # a model, a function that builds one, a file or a gallery name
+    source: Any  # a model, a function that builds one, a file or a gallery name; see `listed`
     parameters: Mapping[str, Any] = field(default_factory=dict)
     arguments: tuple[Any, ...] = ()  # for a function, before the parameters
     size: Any = None  # in a sweep
 
     @property
     def kind(self) -> str:
-        """A file's usual ending; empty if the instance is no file."""
-        return locate(self.source)[1] if _is_path(self.source) else ""
+        """A file's usual ending; empty if the instance is no model file."""
+        return "" if _is_foreign(self.source) else locate(self.source)[1]
 
     def files(self) -> list[Path]:
         """Those that it is known to depend on before it is read."""
         if not self.kind:
-            return []
+            return [Path(self.source)] if _is_path(self.source) else []
         named = [Path(locate(self.source)[0])]
         if self.kind != "mzn":
             return named
@@ -67,7 +68,7 @@ class Instance:
         """`free`, a solver's setting, leaves out MiniZinc's search annotations."""
         if free is not None and self.kind in ("mzn", "fzn"):
             parameters = {**parameters, "free": free}
-        if self.kind:
+        if _is_path(self.source):
             return read_statement(self.source, parameters, question=question)
         model = self.source
         if callable(model):
@@ -101,15 +102,22 @@ def sized(
     ]
 
 
-def listed(given: Any, parameters: Mapping[str, Any], most: int) -> list[Instance]:
-    """From one instance or folder, a list of them, or a dict with their labels as its keys."""
+def listed(
+    given: Any, parameters: Mapping[str, Any], most: int, anything: bool = False
+) -> list[Instance]:
+    """From one instance or folder, a list of them, or a dict with their labels as its keys.
+
+    With `anything`, an instance may also be a file or a value that cspkit cannot read.
+    """
     if _is_path(given) or _is_pair(given) or not isinstance(given, Iterable):
         given = [given]
     labelled = given.items() if isinstance(given, Mapping) else ((None, each) for each in given)
     found: list[tuple[str, Instance]] = []
     for label, item in labelled:
         source, own = item if _is_pair(item) else (item, {})
-        these = list(islice(_expanded(source, dict(parameters, **own)), most + 1))
+        these = [(source, dict(parameters, **own))]
+        if not (anything and _is_foreign(source)):
+            these = list(islice(_expanded(*these[0]), most + 1))
         for each, values in these:
             shown = {name: values[name] for name in values if name in own or name == "data"}
             short, full = (_label(each, shown, whole) for whole in (False, True))
@@ -144,6 +152,11 @@ def is_folder(path: FilePath) -> bool:
 
 def _is_path(source: Any) -> bool:
     return isinstance(source, str | PathLike)
+
+
+def _is_foreign(source: Any) -> bool:
+    """Is it no path at all, or a file of a kind that cspkit does not read?"""
+    return not _is_path(source) or (isfile(source) and inner_ending(source) not in READERS)
 
 
 def _is_pair(item: Any) -> bool:

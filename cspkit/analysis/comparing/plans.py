@@ -77,6 +77,8 @@ class Plan:
             own = [next(entries) for _ in self.solvers]
             rows, seeded = [entry.row for entry in own], any(entry.seeded for entry in own)
             compared = "optima" if any(row.history for row in rows) else COMPARED[self.question]
+            if compared == "optima":  # a function that says only `sat` has not answered that
+                rows = [replace(x, complete=False) if x.status == "sat" else x for x in rows]
             comparison = Comparison(rows, compared, ())
             runs.append(Run(instance.label, seed, comparison, instance.size, seeded))
         return _cross_checked(runs, expected)

@@ -13,10 +13,10 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Any
 
-from cspkit.analysis.comparing import minizinc_runs, runs
+from cspkit.analysis.comparing import function_runs, minizinc_runs, runs
 from cspkit.analysis.comparing.instances import Instance
 from cspkit.analysis.comparing.journal import Contents, Entry, Journal, file_digest
-from cspkit.analysis.comparing.runs import History, Moment, Row
+from cspkit.analysis.comparing.runs import History, Moment, Row, cpu_seconds
 from cspkit.analysis.comparing.solvers import searching, warm_up
 from cspkit.budget import Budget, Stats
 from cspkit.errors import CspError, LimitReached, ModelError
@@ -52,7 +52,11 @@ class Job:
         """What its time leaves out."""
         with suppress(OSError):  # another machine needs the folder only for its files
             os.chdir(self.folder)
-        warm_up(self.settings)
+        if function_runs.is_given(self.settings):
+            with _reporting_files():
+                function_runs.prepare(self.instance, self.question, self.settings)
+        else:
+            warm_up(self.settings)
         report({})  # it has begun
         with suppress(CspError):  # which reading it will meet again
             if self.instance.kind:
@@ -61,10 +65,13 @@ class Job:
                 _report_file(path)
 
     def __call__(self) -> tuple[Row, bool]:
+        given = self.instance, self.label, self.question, self.settings
         try:
+            if function_runs.is_given(self.settings):
+                with _reporting_files():
+                    return function_runs.run(*given), False
             if self.command is None:
                 return self._solve()
-            given = self.instance, self.label, self.question, self.settings
             return minizinc_runs.run(self.command, *given, report)
         except CspError as error:
             return Row(self.label, "error", note=str(error)), False
@@ -74,7 +81,7 @@ class Job:
 
         def read(parameters: Mapping[str, Any]) -> Statement:
             nonlocal started, cpu
-            started, cpu = time.perf_counter(), _cpu_seconds()  # a refused seed costs no time
+            started, cpu = time.perf_counter(), cpu_seconds()  # a refused seed costs no time
             return instance.read(parameters, self.question, self.settings.get("free"))
 
         limit = self.settings["time_limit"]
@@ -89,7 +96,7 @@ class Job:
         problem, reading = freeze(statement.model), time.perf_counter() - started
         keywords = searching(self.settings) | {"time_limit": max(limit - reading, 0)}
         attempt = runs.run(problem, self.label, self.question, keywords, History(started, report))
-        row = replace(attempt.row, read_seconds=reading, cpu_seconds=_cpu_seconds() - cpu)
+        row = replace(attempt.row, read_seconds=reading, cpu_seconds=cpu_seconds() - cpu)
         remarks = [row.note, *(str(each.message) for each in warned[:3])]
         row = replace(row, note="; ".join(filter(None, remarks)))
         if row.objective is not None and statement.doubt:
@@ -97,11 +104,6 @@ class Job:
                 row = replace(row, status="sat", complete=False, note=doubt)
                 row = row.with_history([each._replace(bound=None) for each in row.history])
         return row, seeded
-
-
-def _cpu_seconds() -> float:
-    times = os.times()
-    return time.process_time() + times.children_user + times.children_system
 
 
 def _report_file(path: Any) -> None:
@@ -192,7 +194,7 @@ def _entry(job: Job, outcome: Outcome) -> Entry:
         row, seeded = outcome.value
         return Entry(row, seeded, files)
     status, cause = ENDINGS[outcome.ending], outcome.cause
-    if not reports:
+    if not any(each == {} for each in reports):
         status, cause = "error", f"it could not start: {cause}"
     row = Row(job.label, status, note=cause, stats=Stats(seconds=outcome.seconds))
     moments = [each for each in reports if isinstance(each, Moment)]

@@ -1,6 +1,7 @@
 """One backend's part in a comparison: asking it the question, and keeping what it said."""
 
 import math
+import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -51,6 +52,12 @@ class History:
             moments.append(moment)
             if self.tell is not None:
                 self.tell(moment)
+
+
+def cpu_seconds() -> float:
+    """Of this process, and of the programs that it has waited for."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
 
 
 def is_better(one: Any, other: Any, maximize: bool) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
-from cspkit.analysis.comparing import minizinc_runs
+from cspkit.analysis.comparing import function_runs, minizinc_runs
 from cspkit.analysis.comparing.instances import distinct
 from cspkit.backends.registry import AUTOMATIC, BACKENDS, backend_named
 from cspkit.errors import ModelError
@@ -24,7 +24,7 @@ def labelled(backends: Any, shared: Keywords) -> Solvers:
         backends = sorted(BACKENDS, key=lambda name: not backend_named(name).complete)
         if Options.of(shared).settings.explicit:
             backends = [name for name in backends if backend_named(name).textbook_settings]
-    elif isinstance(backends, str | type):
+    elif isinstance(backends, str) or callable(backends):
         backends = [backends]
     given = backends.items() if isinstance(backends, Mapping) else ((None, b) for b in backends)
     labels, settings = [], list[Any]()
@@ -34,6 +34,8 @@ def labelled(backends: Any, shared: Keywords) -> Solvers:
         settings.append({**shared, **own})
         if minizinc_runs.is_named(settings[-1]):
             minizinc_runs.check(settings[-1])
+        elif function_runs.is_given(settings[-1]):
+            function_runs.check(settings[-1])
         else:
             Options.of(searching(settings[-1]))
     if not labels:
@@ -45,15 +47,17 @@ def label_of(keywords: Mapping[str, Any]) -> str:
     """Such as `fc mrv` or `native learning=False`."""
 
     def word(name: str, value: Any) -> str:
-        own = getattr(value, "name", None) or getattr(value, "__name__", None)
+        own = getattr(value, "name", None) or (callable(value) and function_runs.name_of(value))
         return value if isinstance(value, str) else own or f"{name}={value}"
 
-    return " ".join(word(*each) for each in keywords.items()) or "auto"
+    return " ".join(word(*each) for each in keywords.items() if each[0] != "prepare") or "auto"
 
 
 def reads_for_itself(settings: Mapping[str, Any]) -> bool:
     """Does it need the instance's file, and so a process of its own?"""
-    return minizinc_runs.is_named(settings) or "free" in settings
+    return (
+        minizinc_runs.is_named(settings) or function_runs.is_given(settings) or "free" in settings
+    )
 
 
 def searching(settings: Mapping[str, Any]) -> Any:
