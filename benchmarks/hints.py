@@ -40,7 +40,7 @@ def times(options: argparse.Namespace) -> None:
     rows, everything = [], []
     for genre in options.genres or pencil.all_genres():
         lines = (need_data() / "pencil" / f"{genre}.jsonl").read_text().splitlines()
-        records = [record for record in map(json.loads, lines) if record.get("unique")]
+        records = list(map(json.loads, lines))
         records.sort(key=lambda record: abs(record["rows"] * record["columns"] - 100))
         puzzles = [pencil.read("\n".join(x["problem"]), genre) for x in records[: options.each]]
         results = [walked(puzzle, options.limit) for puzzle in puzzles]

@@ -75,7 +75,7 @@ def check_case(case):
 
 def check_puzzle(puzzle, every=1):
     """The steps are sound, or one in so many is, and they end in its one solution."""
-    model, budget = puzzle.model(), Budget()
+    model, budget = puzzle.genre.model(puzzle.grid, for_hints=True), Budget()
     hinting = Hinting(model, Sheet(puzzle.grid, puzzle.genre.answer, puzzle.picture))
     walk = Walkthrough(hinting.hints([], budget), budget)
     steps, known = [hint.step for hint in walk], list(hinting.clues)

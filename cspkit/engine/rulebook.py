@@ -117,6 +117,25 @@ class Rulebook:
         self._spread()
         return 0
 
+    def given(self, rules: list[int], removed: list[tuple[int, set[int]]]) -> bool:
+        """`choose`, and go on without these values of variables. False on a contradiction."""
+        self.choose(rules)
+        for variable, values in removed:
+            for value in values:
+                if not self.known.remove(variable, value):
+                    return False
+        self._record(~0)
+        return self._spread()
+
+    def bookmark(self) -> tuple[int, int]:
+        return self.root, self.copies_root
+
+    def turn_back(self, bookmark: tuple[int, int]) -> None:
+        """Forget what has been settled since then."""
+        self.root, self.copies_root = bookmark
+        self.choose([])
+        self.settle(True)
+
     def narrowed(self) -> list[int]:
         """The variables that the chosen rules have changed, earliest first."""
         found = []

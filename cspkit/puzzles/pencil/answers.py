@@ -15,7 +15,13 @@ from cspkit.model.expressions import And, Constant, Expression, Not, Or, Sum
 from cspkit.model.model import Model
 from cspkit.puzzles.pencil.clues import UNKNOWN
 from cspkit.puzzles.pencil.grid import DIRECTIONS, Cell, Grid, step
-from cspkit.puzzles.pencil.wording import cells_in_words, links_in_words, places_at, sides_in_words
+from cspkit.puzzles.pencil.wording import (
+    cells_in_words,
+    conjunction,
+    links_in_words,
+    places_at,
+    sides_in_words,
+)
 
 PEN, SHADE = "#1558c0", "#9aa3ad"  # a solver's marks differ from the print, and leave it legible
 LINE = 0.13
@@ -130,9 +136,10 @@ class Shading(Answer):
 
     def advice(self, grid: Grid, value: int, places: Sequence[Any]) -> str:
         if self.name != "shaded":
-            return f"put {'a' if value else 'no'} {self.name} in {cells_in_words(places)}"
-        cells = f"the cell{'s' * (len(places) > 1)} in {cells_in_words(places)}"
-        return f"shade {cells}" if value else f"leave unshaded {cells}"
+            cells = cells_in_words(places, conjunction(value))
+            return f"put {'a' if value else 'no'} {self.name} in {cells}"
+        cells = cells_in_words(places)
+        return f"shade {cells}" if value else f"leave {cells} unshaded"
 
 
 class Lines(Answer):
@@ -171,7 +178,7 @@ class Lines(Answer):
         board.add(Path(runs, PEN, LINE, title=DOUBLE if grid.rooms else ""))  # unlike a border
 
     def advice(self, grid: Grid, value: int, places: Sequence[Any]) -> str:
-        return f"draw {'a' if value else 'no'} line {links_in_words(places)}"
+        return f"draw {'a' if value else 'no'} line {links_in_words(places, conjunction(value))}"
 
 
 class Fences(Lines):
@@ -202,7 +209,9 @@ class Fences(Lines):
 
     def advice(self, grid: Grid, value: int, places: Sequence[Any]) -> str:
         pairs = [grid.parted[side] for side in places]
-        return f"draw {'a' if value else 'no'} line {sides_in_words(grid, pairs)}"
+        return (
+            f"draw {'a' if value else 'no'} line {sides_in_words(grid, pairs, conjunction(value))}"
+        )
 
 
 class Walls(Answer):
@@ -233,7 +242,8 @@ class Walls(Answer):
         board.frame(INK)
 
     def advice(self, grid: Grid, value: int, places: Sequence[Any]) -> str:
-        return f"draw {'a' if value else 'no'} wall {sides_in_words(grid, places)}"
+        sides = sides_in_words(grid, places, conjunction(value))
+        return f"draw {'a' if value else 'no'} wall {sides}"
 
 
 @dataclass(frozen=True)

@@ -68,8 +68,8 @@ class Genre:
         """The rules, as a person would be told them."""
         return " ".join((self.rules.__doc__ or "").split())
 
-    def model(self, grid: Grid) -> Rules:
-        model = Rules(grid)
+    def model(self, grid: Grid, for_hints: bool = False) -> Rules:
+        model = Rules(grid, for_hints)
         model.answer = [each.declare(model, grid) for each in self.answer]
         self.rules(model, grid, *model.answer)
         return model

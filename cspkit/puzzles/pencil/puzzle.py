@@ -112,7 +112,8 @@ class Puzzle(Pictured):
             values, _ = text_format.read_answer(self.genre, self.grid, board, source)
 
         def steps() -> Generator["Hint", None, str]:
-            hinting = Hinting(self.model(), Sheet(self.grid, self.genre.answer, self.picture))
+            model = self.genre.model(self.grid, for_hints=True)
+            hinting = Hinting(model, Sheet(self.grid, self.genre.answer, self.picture))
             return (yield from hinting.hints(values, budget))
 
         return Walkthrough(steps(), budget)

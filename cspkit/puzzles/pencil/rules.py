@@ -31,9 +31,12 @@ class Rule(Constraint):
 class Rules(Model):
     """A puzzle's model. What is given to `add`, with no name, should only define helpers."""
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: Grid, for_hints: bool = False) -> None:
         super().__init__()
         self.grid = grid
+        self.for_hints = (
+            for_hints  # then a rule may be put as people think of it, and not for speed
+        )
         self.answer: list[Unknowns] = []  # one for each of the genre's kinds of answer
         self.shortlisted: list[Expression] = []
         self.doubt: Expression | None = None

@@ -30,13 +30,15 @@ SHRINKING = 3_000_000  # on dropping rules from the proofs of one step
 HARD_CASES = 10_000, 60_000, 400_000, 3_000_000  # on the cases of one value, with all the rules
 HARD_SCAN = 30_000_000  # on all the values, at each of those
 REST = 10  # turns, after large rules have used a whole sweep for nothing
-MOST_DECIDED = 16  # variables, by one large rule in one step
+MOST_DECIDED = 8  # variables, by one large rule in one step
+MOST_MERGED = 12  # rules of one kind, that each give the same thing in one step
 SHORT = 8  # rules; for a proof with more, cases may give a shorter one
 LONGEST = 60  # rules; a proof with more is of no use to a person, so later ones get less work
 COUNTLESS = 2**12  # the cases that are put down for stage 5
 FEWEST_CHAINED = 3  # rules; stages 1 and 2 find most proofs that have fewer
 
 Value = tuple[int, int]  # a variable's id, and a code
+Removed = dict[int, set[int]]  # codes, by id
 
 
 class Proof(NamedTuple):
@@ -52,7 +54,7 @@ class Proof(NamedTuple):
 @dataclass
 class Deduction:
     rules: list[int]
-    removed: dict[int, set[int]] = field(default_factory=dict)  # codes, by id
+    removed: Removed = field(default_factory=dict)
     cases: int = 0
     apart: bool = False  # does each value go by one of the rules alone?
 
@@ -92,18 +94,25 @@ class Finder:
                 self.rules_on.setdefault(id, []).append(rule)
 
     def __iter__(self) -> Iterator[Deduction]:
+        """While a deduction is out, the book's root is what it starts from."""
         while self.open and (found := self._by_one() or self._by_cases() or self._by_chain()):
-            self.book.choose([])
+            yield found
             for id, codes in found.removed.items():
                 self.left[id] -= codes
                 del self.open[id]
                 if len(self.left[id]) > 1:
                     self.open[id] = None
-                for code in sorted(codes):
-                    self.known.remove(id, code)
+                for code in codes:
                     self.proofs.pop((id, code), None)
-            yield found
-            self._refresh(self.book.settle())
+            self.settle(found.removed)
+            self._refresh([*dict.fromkeys(x for id in found.removed for x in self.rules_on[id])])
+
+    def settle(self, removed: Removed) -> None:
+        self.book.choose([])
+        for id, codes in removed.items():
+            for code in sorted(codes):
+                self.known.remove(id, code)
+        self.book.settle()
 
     def _refresh(self, rules: list[int]) -> None:
         for rule in rules:
@@ -130,14 +139,19 @@ class Finder:
             (rule,), count = found.rules, sum(map(len, found.removed.values()))
             return rule in self.unary, decides, self._is_local(rule), count
 
+        def gist(rule: int) -> set[frozenset[int]]:
+            return {frozenset(self.left[x] - gone) for x, gone in self.direct[rule].removed.items()}
+
         if (best := max(reversed(self.direct.values()), key=rank, default=None)) is None:
             return None
         if (kind := self.kinds.get(rule := best.rules[0])) is None:
             return best if self._is_local(rule) else self._beginning(best)
-        merged = Deduction([x for x in self.direct if self.kinds.get(x) == kind], apart=True)
-        for rule in merged.rules:
-            for id, codes in self.direct[rule].removed.items():
-                merged.removed.setdefault(id, set()).update(codes)
+        merged = Deduction([], apart=True)
+        for each, found in self.direct.items():
+            if self.kinds.get(each) == kind and len(merged.rules) < MOST_MERGED:
+                if gist(each) == gist(rule) and merged.removed.keys().isdisjoint(found.removed):
+                    merged.rules.append(each)
+                    merged.removed |= found.removed
         return merged
 
     def _beginning(self, found: Deduction) -> Deduction:
@@ -149,6 +163,11 @@ class Finder:
                 decided += len(self.left[id]) - len(found.removed[id]) == 1
         return first
 
+    def _one_of(self, found: Deduction) -> Deduction:
+        """Suppositions all over a large rule have nothing in common, so each is a step."""
+        id = min(found.removed, key=lambda id: len(self.left[id]) - len(found.removed[id]))
+        return Deduction(found.rules, {id: found.removed[id]}, found.cases)
+
     def _is_local(self, rule: int) -> bool:
         return len(self.scopes[rule]) <= LOCAL
 
@@ -156,7 +175,7 @@ class Finder:
         alone, paired = self.untried
         for rule in _smallest_first(alone, self.scopes):
             if (found := self._all_from([rule], CASES)).removed:
-                return found
+                return found if self._is_local(rule) else self._one_of(found)
             del alone[rule]
         for rule in list(reversed(paired)):
             for other in self._partners(rule):

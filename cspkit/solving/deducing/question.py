@@ -1,24 +1,26 @@
 """From a model, its clues and a person's board to steps, by way of ids and codes."""
 
-import math
-from collections import Counter
-from collections.abc import Generator, Hashable, Mapping, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
 from cspkit.backends.metering import metered
 from cspkit.budget import Budget
+from cspkit.engine.rulebook import Rulebook
 from cspkit.errors import LimitReached, ModelError
 from cspkit.model.domains import plain
 from cspkit.model.expressions import Variable
-from cspkit.model.problem import Problem
+from cspkit.model.problem import Constraint, Problem
 from cspkit.solving.assumptions import Assumed, Given, divided
-from cspkit.solving.deducing.finder import Deduction, Finder
+from cspkit.solving.deducing.finder import SHORT, Deduction, Finder
 from cspkit.solving.deducing.grades import difficulty
+from cspkit.solving.deducing.premises import followed, to_the_point
 from cspkit.solving.deducing.separating import WIDEST, Rule, rulebook
-from cspkit.solving.deducing.steps import Step
+from cspkit.solving.deducing.steps import Link, Step
 from cspkit.solving.solver import Solver
+
+TRIED = 3  # values of a step, for one whose chain can stand for them all
 
 Values = Mapping[Variable, Any]
 
@@ -56,6 +58,8 @@ class Question:
         self.solver = Solver(self.problem, backend="native")
         # By their places in `rules`, slight ones that are the same idea. They share steps.
         self.kinds: dict[int, Hashable] = {}
+        self.count: Callable[[list[int]], float] = len  # how many ideas some rules come to
+        self.sparing = False  # are values ruled out only as decisions need it?
 
     def steps(self, solution: Values | None = None) -> Generator[Step, None, str]:
         """Returns the status. A `solution` saves the search for one."""
@@ -75,8 +79,11 @@ class Question:
                     book.known.remove(x.id, _code(x, value))
             codes = {x.id: _code(x, solution[x]) for x in self.on}
             finder = Finder(book, codes, cache(self._used), self.kinds)
-            for each in finder:
-                yield self._step(each, finder.left)
+            left = {id: set(codes) for id, codes in finder.left.items()}
+            for each in to_the_point(finder) if self.sparing else finder:
+                for id, gone in each.removed.items():
+                    left[id] -= gone
+                yield self._step(each, left, book)
                 self.budget.check()
         return "several" if finder.open else "unique"
 
@@ -112,22 +119,47 @@ class Question:
         wrong = {x: value for x, value in doubtful if not keep({x: value})}
         return solution, wrong
 
-    def _step(self, found: Deduction, left: Mapping[int, set[int]]) -> Step:
+    def _step(self, found: Deduction, left: Mapping[int, set[int]], book: Rulebook) -> Step:
         own, rules = len(self.rules) - len(self.clues), sorted(found.rules)
-        uses = Counter(self.kinds.get(rule, rule) for rule in rules).values()
 
         def values(codes: Mapping[int, set[int]]) -> dict[Variable, list[Any]]:
             variables = map(self.problem.variables.__getitem__, sorted(found.removed))
             return {x: [*map(x.domain.value, sorted(codes[x.id]))] for x in variables}
 
         return Step(
-            tuple(each for rule in rules if rule < own for each in self.rules[rule]),
+            self._constraints(rule for rule in rules if rule < own),
             tuple(self.clues[rule - own].condition for rule in rules if rule >= own),
             values(found.removed),
             values(left),
             found.cases,
-            difficulty(1 if found.apart else sum(map(math.sqrt, uses)), found.cases),
+            difficulty(1 if found.apart else self.count(rules), found.cases),
+            chain=self._chain(found, left, book),
         )
+
+    def _constraints(self, rules: Iterable[int]) -> tuple[Constraint, ...]:
+        return tuple(each for rule in rules for each in self.rules[rule])
+
+    def _chain(self, found: Deduction, left: Mapping[int, set[int]], book: Rulebook) -> list[Link]:
+        """That of one of its values, if there is one that goes through all its rules."""
+        if found.cases != 1 or not 1 < len(found.rules) <= SHORT:
+            return []
+
+        def link(rules: list[int], codes: Mapping[int, int]) -> Link:
+            pairs = ((self.problem.variables[id], code) for id, code in codes.items() if id in left)
+            decided = {x: x.domain.value(code) for x, code in pairs}
+            return Link(self._constraints(dict.fromkeys(rules)), decided)
+
+        for id in sorted(found.removed, key=lambda id: len(left[id]))[:TRIED]:
+            links = followed(book, found.rules, (id, code := min(found.removed[id])))
+            if {rule for rule, _ in links} == set(found.rules):
+                chain, rules = [link([], {id: code})], []
+                for rule, codes in links:  # one that decides none of `on` joins the next
+                    rules.append(rule)
+                    if codes.keys() & left.keys():
+                        chain.append(link(rules, codes))
+                        rules = []
+                return [*chain, link(rules, {})]
+        return []
 
 
 def _code(variable: Variable, value: Any) -> int:

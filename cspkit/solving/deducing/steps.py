@@ -3,20 +3,25 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from cspkit.model.display import listing
 from cspkit.model.expressions import Expression, Variable
 from cspkit.model.problem import Constraint
 
 NO_SOLUTION = "No solution keeps all the rules and clues, so there is nothing to deduce."
+SUPPOSING = (  # by the number of cases
+    "",
+    "anything else leads to a contradiction, so ",
+    "anything else fails in every case, so ",
+)
 
 
-def by_cases(cases: int) -> str:
-    """How a conclusion is reached, if something has to be supposed."""
-    if cases < 2:
-        return "anything else leads to a contradiction, so " * cases
-    return "anything else fails in every case, so "
+class Link(NamedTuple):
+    """In a chain, the first link has only a supposition, and the last only rules that it breaks."""
+
+    constraints: Sequence[Constraint]
+    decided: Mapping[Variable, Any]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -34,6 +39,7 @@ class Step:
     cases: int = 0  # how many must be followed to a contradiction; 0 if nothing is supposed
     difficulty: float = 0
     wrong: Mapping[Variable, Any] = field(default_factory=dict)
+    chain: Sequence[Link] = ()  # how one of the values removed fails, if that is short
 
     @cached_property
     def decided(self) -> dict[Variable, Any]:
@@ -59,7 +65,8 @@ class Step:
         ]
         counted = (f"{x} ({n} times)" if (n := reasons.count(x)) > 1 else x for x in reasons)
         named = [*dict.fromkeys(counted), *(f"the clue {clue}" for clue in self.clues)]
-        return f"By {listing(named, 12)}, {by_cases(self.cases)}{'; '.join(conclusions)}."
+        how = SUPPOSING[min(self.cases, 2)]
+        return f"By {listing(named, 12)}, {how}{'; '.join(conclusions)}."
 
     def __repr__(self) -> str:
         return f"<Step: {self}>"

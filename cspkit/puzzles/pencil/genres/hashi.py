@@ -13,7 +13,7 @@ from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns
 from cspkit.puzzles.pencil import link_codes as codes
 from cspkit.puzzles.pencil.answers import Tokens, Values, marked
 from cspkit.puzzles.pencil.grid import Pair
-from cspkit.puzzles.pencil.wording import links_in_words
+from cspkit.puzzles.pencil.wording import conjunction, links_in_words
 
 EXAMPLE = """
 7 7
@@ -46,7 +46,7 @@ class Bridges(pencil.Answer):
 
     def advice(self, grid: Grid, value: int, places: Sequence[Pair]) -> str:
         bridges = "no bridge", "one bridge", "two bridges"
-        return f"build {bridges[value]} {links_in_words(places)}"
+        return f"build {bridges[value]} {links_in_words(places, conjunction(value))}"
 
     def knows(self, token: str) -> bool:
         return token in ("1", "2", "a", "b")

@@ -116,10 +116,12 @@ def numberlink(model: Rules, grid: Grid, line: Unknowns) -> None:
     joins = [(pair, cell) for pair in line for cell in pair] + [("ends", x) for x in grid.clues]
     model.rule("no line is a closed loop", csp.Connected({**used, **line, "ends": True}, joins))
     code, off = {n: place for place, n in enumerate(dict.fromkeys(grid.clues.values()))}, ~line
+    same: list[csp.Expression] = []
     for place in range(max(code.values(), default=0).bit_length()):  # a path's number, bit by bit
         one = model.helpers(f"bit{place}", grid.cells)
         model.add(one[cell] == code[number] >> place & 1 for cell, number in grid.clues.items())
         for this, other in (one, ~one), (~one, one):
-            same = (csp.any_of(off[u, v], this[u], other[v]) for u, v in line)
-            model.rule("a path joins equal numbers", same)
+            same += (csp.any_of(off[u, v], this[u], other[v]) for u, v in line)
+    # A person follows a path at a glance, so for hints that is one rule.
+    model.rule("a path joins equal numbers", csp.all_of(same) if model.for_hints else same)
     model.shortlist(taut(grid, line, used), doubt=~used.all(grid.cells))

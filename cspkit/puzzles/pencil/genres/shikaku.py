@@ -33,6 +33,25 @@ def rectangles(grid: Grid, clue: Cell) -> Iterator[tuple[range, range]]:
                     yield rows, columns
 
 
+def number_by_number(model: Rules, grid: Grid, wall: Unknowns) -> None:
+    """The rules as a person uses them: each number's rectangle has walls round it, none inside."""
+    covers: dict[Cell, list[csp.Expression]] = {cell: [] for cell in grid.cells}
+    for clue in grid.clues:
+        choices = [set(product(*each)) for each in paced(rectangles(grid, clue))]
+        chosen, reach = (
+            model.var(f"rectangle{clue}", range(len(choices) or 1)),
+            set().union(*choices),
+        )
+        pairs = [pair for pair in grid.pairs if not reach.isdisjoint(pair)]
+        rows = [[(csp.ANY, 1, 0)[(u in x) + (v in x)] for u, v in pairs] for x in paced(choices)]
+        fits = csp.Table(wall.at(pairs), rows, index=chosen) if pairs else bool(choices)
+        model.rule("a number is the area of a rectangle round it", fits, at=clue)
+        for cell in reach:
+            covers[cell].append(chosen.isin([n for n, x in enumerate(choices) if cell in x]))
+    for cell, each in covers.items():
+        model.rule("every cell is in exactly one rectangle", sum(each) == 1, at=cell)
+
+
 class Advice(pencil.Setter):
     hides = False
 
@@ -58,6 +77,8 @@ class Advice(pencil.Setter):
 )
 def shikaku(model: Rules, grid: Grid, wall: Unknowns) -> None:
     """Cut the grid into rectangles. Each holds exactly one number, which is its area."""
+    if model.for_hints:
+        return number_by_number(model, grid, wall)
     covers: dict[Cell, list[csp.Expression]] = {cell: [] for cell in grid.cells}
     for clue in grid.clues:
         for rows, columns in paced(rectangles(grid, clue)):
