@@ -34,9 +34,7 @@ class Rules(Model):
     def __init__(self, grid: Grid, for_hints: bool = False) -> None:
         super().__init__()
         self.grid = grid
-        self.for_hints = (
-            for_hints  # then a rule may be put as people think of it, and not for speed
-        )
+        self.for_hints = for_hints  # then rules may be put as people use them, and not for speed
         self.answer: list[Unknowns] = []  # one for each of the genre's kinds of answer
         self.shortlisted: list[Expression] = []
         self.doubt: Expression | None = None

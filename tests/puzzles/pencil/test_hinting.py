@@ -29,20 +29,18 @@ def test_pictures_light_the_rules_and_mark_the_conclusion(genre):
         (
             "slitherlink",
             "1 2\n4 -",
-            "A number counts the lines round it (row 1, column 1). "
-            "So draw a line above, below, left of and right of row 1, column 1.",
+            "A number counts the lines round it (r1c1). So draw a line on every side of r1c1.",
         ),
         (
             "simple_loop",
             "2 2\n- -\n- -",
-            "The loop passes through every white cell (row 2, column 2). "
-            "So draw a line down from row 1, column 2; and to the right from row 2, column 1.",
+            "The loop passes through every white cell (r2c2). "
+            "So draw a line up and left from r2c2.",
         ),
         (
             "hashi",
             "3 1\n2\n-\n2",
-            "A number counts its island's bridges (row 1, column 1; row 3, column 1). "
-            "So build two bridges down from row 1, column 1.",
+            "A number counts its island's bridges (r1c1). So build two bridges down from r1c1.",
         ),
     ],
 )
@@ -59,7 +57,7 @@ def test_a_wrong_entry_comes_first_though_it_breaks_no_rule_yet():
     puzzle, board = pencil.read(NURIKABE, "nurikabe"), "? ? ? ?\nx ? ? ?\n? ? x ?"
     assert not puzzle.check(board).faults
     first, *_, last = puzzle.hints(board)
-    assert first.wrong == [{(2, 2): 1}] and "row 3, column 3" in str(first)
+    assert first.wrong == [{(2, 2): 1}] and "r3c3" in str(first)
     assert list(last.values) == list(puzzle.solve().solutions[0].values)
 
 
@@ -70,4 +68,4 @@ def test_a_ceiling_stops_the_grading():
 
 def test_cells_in_words():
     cells = [(0, 0), (0, 1), (0, 2), (0, 5), (1, 3), (3, 3)]
-    assert cells_in_words(cells) == "row 1, columns 1 to 3 and 6; rows 2 and 4, column 4"
+    assert cells_in_words(cells) == "r1c1–r1c3, r1c6, r2c4 and r4c4"
