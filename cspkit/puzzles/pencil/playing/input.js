@@ -160,6 +160,12 @@ board.addEventListener("pointercancel", () => {
   drag = null;
   show();
 });
+// Or the browser takes a quick stroke for a fling, and spends the next tap on stopping that.
+board.addEventListener(
+  "touchmove",
+  (event) => drag && board.matches(".drawn-on") && event.cancelable && event.preventDefault(),
+  { passive: false },
+);
 board.addEventListener("contextmenu", (event) => event.preventDefault());
 
 // A digit goes on the end of those just typed, if that can still make one of the puzzle's numbers.
