@@ -80,6 +80,10 @@ $("board").addEventListener("pointerdown", (event) => {
   $("board").setPointerCapture(event.pointerId);
 });
 $("board").addEventListener("pointermove", (event) => lightLine(dragged ?? anchor, under(event)));
+// Or the browser takes a quick stroke for a fling, and spends the next tap on stopping that.
+$("board").addEventListener("touchmove", (event) => {
+  if (event.cancelable && event.touches.length < 2 && !$("board").matches(".scrolls")) event.preventDefault();
+}, { passive: false });
 $("board").addEventListener("pointerup", (event) => {
   const first = dragged, last = under(event);
   dragged = null;
