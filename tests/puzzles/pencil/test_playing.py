@@ -2,6 +2,7 @@
 
 import io
 import json
+import time
 from dataclasses import replace
 from itertools import permutations
 
@@ -139,6 +140,19 @@ def test_a_finger_solves_a_yajilin(start):
     assert player.status == SOLVED and in_view(player.page, "#status")
     assert player.page.locator("#board > svg").bounding_box() == player.box
     assert player.shows_the_solution()
+
+
+def test_the_tap_after_a_quick_stroke_is_not_lost(start):
+    player = start("masyu", PHONE, hints=False)
+    finger = player.page.context.new_cdp_session(player.page)
+    now = time.time()
+    for n, kind in enumerate(["touchStart", *["touchMove"] * 4, "touchEnd"]):
+        points = [player.at((0, n))] * (kind != "touchEnd")
+        event = {"type": kind, "touchPoints": points, "timestamp": now + n / 100}
+        finger.send("Input.dispatchTouchEvent", event)
+    assert player.count("#marks g") == 4
+    player.page.tap("#undo")
+    assert player.count("#marks g") == 0
 
 
 def test_drags_and_clicks_build_bridges(start):
