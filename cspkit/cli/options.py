@@ -101,6 +101,11 @@ paper = click.option(
     default="a4",
     help="For a PDF. [default: a4]",
 )
+font = click.option(
+    "--font",
+    type=click.Path(exists=True, dir_okay=False),
+    help="For a PDF: a .ttf or .otf file to prefer to the installed fonts.",
+)
 seed = click.option("--seed", type=int, metavar="N", help="Make random choices, repeatably.")
 workers = together(
     click.option(

@@ -15,6 +15,7 @@ from cspkit.drawing.saving import ENDINGS, PAGE_ENDINGS
 from cspkit.errors import InputError, LimitReached, NoPuzzle
 from cspkit.model.display import counted
 from cspkit.puzzles import pencil
+from cspkit.puzzles.pencil.printing import check_printable
 from cspkit.puzzles.pencil.setting.generating import Order, any_seed, blank_of
 from cspkit.solving.deducing.grades import LEVELS
 from cspkit.solving.making.places import SYMMETRIES
@@ -70,6 +71,8 @@ def generate(
     order = Order(pencil.genre_named(genre), blank_of(size), any_seed(seed), symmetry, grade)
     if url and order.genre.link is None:
         raise InputError(f"puzz.link has no address for {order.genre.name}; use --text")
+    if ending == ".pdf":
+        check_printable(look["title"], look["font"], order.genre.words)
     budget = Budget(time_limit)
     made = _made(order, count, budget)
     if ending in drawn:

@@ -22,6 +22,7 @@ title = click.option("--title", metavar="TEXT", help="The heading, in place of t
 layout = options.together(
     title,
     options.paper,
+    options.font,
     click.option(
         "--per-page",
         type=click.Choice(PER_PAGE),

@@ -76,7 +76,8 @@ def fonts_for(text: str, preferred: Path | None) -> list[Path]:
             raise InputError(
                 f"no installed font has {chr(code)!r} ({name}). Install one (on Debian or Ubuntu, "
                 "fonts-noto-core, or fonts-noto-cjk for Chinese, Japanese and Korean), give a "
-                "crossword a font file with --font, or write .html or .svg for a browser to print"
+                "crossword or a booklet a font file with --font, or write .html or .svg for a "
+                "browser to print"
             )
         chosen.append(font)
         needed = {code for code in needed if code not in coverage(font)}

@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from cspkit.cli.crossword.printing import font
 from cspkit.cli.crossword.word_sources import chosen_words, word_options
+from cspkit.cli.options import font
 from cspkit.cli.output import Exit, say
 from cspkit.puzzles.crossword.words.bank import WordBank, is_bank
 

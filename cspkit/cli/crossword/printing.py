@@ -23,12 +23,6 @@ from cspkit.puzzles.crossword.grid.labels import ENGLISH, checked_labels
 from cspkit.puzzles.crossword.printing.text import as_text
 from cspkit.puzzles.crossword.puzzle import Puzzle, WordSearch
 
-font = click.option(
-    "--font",
-    type=click.Path(exists=True, dir_okay=False),
-    help="For a PDF: a .ttf or .otf file to prefer to the installed fonts.",
-)
-
 
 def _labels(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> Any:
     # Several may share one option, with commas between.
@@ -72,7 +66,7 @@ _OPTIONS = options.together(
         "[default: on, but off for pictures]",
     ),
     options.paper,
-    font,
+    options.font,
 )
 
 

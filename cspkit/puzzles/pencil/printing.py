@@ -38,15 +38,16 @@ class Booklet:
     pages: Sequence[Scene]
     outcomes: Sequence[Outcome]
     notes: Sequence[str]
+    _font: FilePath | None = None
 
     def __repr__(self) -> str:
         return f"<Booklet: {len(self.outcomes)} puzzles on {len(self.pages)} pages>"
 
     def save(self, path: FilePath) -> None:
-        from cspkit.drawing.pdf import as_pdf
+        from cspkit.drawing.pdf import Document
 
         ending_among(path, [".pdf"])
-        write_file(path, as_pdf(self.pages))
+        write_file(path, Document(self._font).written(self.pages))
 
 
 def booklet(
@@ -54,6 +55,7 @@ def booklet(
     *,
     title: str | None = None,
     paper: str = "a4",
+    font: FilePath | None = None,
     per_page: int | None = None,
     answers: bool = True,
     grades: bool = True,
@@ -61,16 +63,16 @@ def booklet(
     progress: Callable[[str], None] = lambda words: None,
 ) -> Booklet:
     """The limit is on solving each puzzle, and again on grading it."""
-    puzzles = list(puzzles)
-    if not puzzles or not all(isinstance(each, Puzzle) for each in puzzles):
-        raise InputError("a booklet needs a list of one or more puzzles")
     if per_page not in (None, *PER_PAGE):
         raise InputError(f"a page holds 1, 2, 4 or 6 puzzles, not {per_page!r}")
-    if len(title or "") > LONGEST_TITLE:
-        raise InputError(f"a title has at most {LONGEST_TITLE} characters")
+    size = paper_size(paper)
+    check_printable(title, font)
+    puzzles = list(puzzles)  # which may take long, if they are being made
+    if not puzzles or not all(isinstance(each, Puzzle) for each in puzzles):
+        raise InputError("a booklet needs a list of one or more puzzles")
     genres = {(x.genre.title, x.genre.words): x for x in puzzles}
     usual = puzzles[0].genre.title if len(genres) == 1 else "Puzzles"
-    press = Press(paper_size(paper), title or usual)
+    press = Press(size, title or usual, font)
     press.opening(
         (name, words or puzzle.model().in_words(), _sample(puzzle.genre, puzzles))
         for (name, words), puzzle in genres.items()
@@ -88,7 +90,16 @@ def booklet(
     if answers:
         press.figures(solved, list(LAYOUTS), ANSWER_CELL, "Answers")
     notes += ["some cells are under 4 mm wide; an .svg can be printed larger"] * press.cramped
-    return Booklet(press.pages, outcomes, notes)
+    return Booklet(press.pages, outcomes, notes, font)
+
+
+def check_printable(title: str | None, font: FilePath | None, rules: str = "") -> None:
+    """Refuse words that cannot be set, before any time is spent on puzzles."""
+    from cspkit.drawing.pdf import Document
+
+    if len(title or "") > LONGEST_TITLE:
+        raise InputError(f"a title has at most {LONGEST_TITLE} characters")
+    Document(font).measure(f"{title or ''} {rules}")
 
 
 def _doubt(outcome: Outcome) -> str:
@@ -114,10 +125,10 @@ def _sample(genre: Genre, puzzles: Sequence[Puzzle]) -> Board | None:
 class Press:
     """Sets pages, one after another."""
 
-    def __init__(self, paper: tuple[float, float], title: str) -> None:
+    def __init__(self, paper: tuple[float, float], title: str, font: FilePath | None) -> None:
         from cspkit.drawing.pdf import Document
 
-        self.paper, self.title, self.measure = paper, title, Document().measure
+        self.paper, self.title, self.measure = paper, title, Document(font).measure
         self.width, self.bottom = paper[0] - 2 * MARGIN, paper[1] - MARGIN - 8
         self.pages: list[Scene] = []
         self.y = MARGIN  # how far down the last page is used
@@ -170,7 +181,7 @@ class Press:
         """In order, with as many to a page as leaves their cells comfortable."""
         least, most = cells
         # The first puzzles share the page of rules, if most of it is free.
-        shared = len(counts) > 1 and self.y < self.bottom / 3 and not heading
+        shared = len(counts) > 1 and self.y < self.bottom / 2 and not heading
         shared = shared and min(self.scales(figures, 1)) >= least
         while figures:
             if not shared:

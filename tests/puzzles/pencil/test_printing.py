@@ -6,9 +6,11 @@ from itertools import combinations
 
 import pytest
 
+from cspkit.drawing import fonts
 from cspkit.drawing.shapes import Inset, Text
 from cspkit.errors import InputError
 from cspkit.puzzles import pencil
+from tests.puzzles.crossword.files.test_saving import need_font
 
 
 def words(page):
@@ -69,9 +71,22 @@ def test_a_doubtful_puzzle_is_labelled():
 
 
 @pytest.mark.parametrize("wrong", [{"per_page": 3}, {"paper": "a3"}, {"title": "x" * 201}])
-def test_bad_keywords(wrong):
+def test_bad_keywords_are_refused_before_any_puzzle_is_made(wrong):
+    puzzles = iter([pencil.example("masyu")])
     with pytest.raises(InputError):
-        pencil.booklet([pencil.example("masyu")], **wrong)
+        pencil.booklet(puzzles, **wrong)
+    assert list(puzzles)
+
+
+def test_a_title_needs_a_font_that_is_installed_or_given(tmp_path, monkeypatch):
+    need_font(title := "Задачи")
+    (font,) = fonts.fonts_for(title, None)
+    monkeypatch.setattr(fonts, "installed", list)
+    puzzles = iter([corridor(2, 2)])
+    with pytest.raises(InputError, match=r"CYRILLIC.*--font"):
+        pencil.booklet(puzzles, title=title)
+    pencil.booklet(puzzles, title=title, font=font).save(tmp_path / "a.pdf")
+    assert b"/FontFile" in (tmp_path / "a.pdf").read_bytes()
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs Poppler")
@@ -95,6 +110,7 @@ def test_new_puzzles_go_straight_into_a_booklet_or_a_page(cli, tmp_path):
     new = "puzzle", "generate", "slitherlink", "--size", "4x4", "--seed", 1
     lines, book, page = (tmp_path / name for name in ("new.jsonl", "new.pdf", "new.html"))
     assert "3 puzzles on 2 pages" in cli(*new, "--count", 3, "-o", book).stderr
+    assert "at most 200" in cli(*new, "--count", 10**6, "--title", "x" * 201, "-o", book).stderr
     assert cli(*new, "--title", "Mine", "-o", page).returncode == 0
     assert "<title>Mine</title>" in page.read_text("utf-8")
     cli(*new, "--count", 2, "-o", lines)
