@@ -50,6 +50,7 @@ class LearningWriter:
             note = f"Constraint: {graph[passed].cause}"
             record |= {"passed": passed, "variable": graph[passed].variable.id}
         if isinstance(event, learning.Analyse):
+            record["conflicted"] = [graph[-1].variable.id]
             self.graphs.append(lay_out_implications(graph, self.resolved[id(graph)], self.worded))
         return {**record, "graph": len(self.graphs) - 1, "note": self.worded(note)}
 

@@ -126,7 +126,8 @@ class SearchWriter:
             self.story.is_drawn or (self.learning and record.get("removed"))
         ):
             record["note"] = ""  # its sentence has named the rule
-        for part in ("others", "conflicted") if self.story.is_drawn else ():
+        is_capped = self.story.is_drawn and "nogood" not in record  # which is worth seeing whole
+        for part in ("others", "conflicted") if is_capped else ():
             if len(record.get(part, ())) > MOST_LIT:
                 record[part] = []
         return record
@@ -156,8 +157,9 @@ class SearchWriter:
                 record = {"variable": x.id, "set": _pairs({x: value}), "detail": EVERY_EVENT}
                 node = {"node": [self.story.worded(x.name), str(value)], "detail": NODES}
                 return record | node if step.is_node else record
-            case csp.Backjump(x, _, _, culprits):
-                return {"variable": x.id, "others": _ids(culprits)}
+            case csp.Backjump(x, _, to, culprits):
+                branch = None if to is None else self.story.worded(to.name)
+                return {"variable": x.id, "others": _ids(culprits), "to": branch}
             case csp.Backtrack(x):
                 return {"variable": x.id, "detail": EVERY_EVENT if x.id in self.givens else CHANGES}
             case csp.Plan(cutset):

@@ -5,15 +5,16 @@ const control = (id) => document.getElementById(id);
 class Player {
   constructor(runs) {
     control("panes").classList.toggle("several", runs.length > 1);
-    this.panes = runs.map(
-      (run) => new Pane(new Run(run), control("panes"), (run, at) => this.jump(run, at)),
-    );
+    const { detail = runs.length > 1 ? NODES : runs[0].detail, position = 0, ...kept } = recall();
+    // Searches that are set beside learning differ in their trees, which need the room.
+    const tree = runs.length > 1 && runs.some((run) => run.clauses && !run.board);
+    this.modes = kept.modes ?? { tree, graph: false }; // the tree alone; the whole implication graph
+    this.panes = runs.map((run) => new Pane(new Run(run), control("panes"), this));
     this.runs = this.panes.map((pane) => pane.run);
     // The run whose tree O and U follow: the longest, until a node of another is clicked.
     this.lead = this.runs.reduce((a, b) => (b.starts.length > a.starts.length ? b : a));
     this.playing = false;
-    const { detail = runs.length > 1 ? NODES : runs[0].detail, position = 0, views } = recall();
-    this.panes.forEach((pane, place) => (pane.view = (views?.[place] ?? 0) % pane.tabs.length));
+    this.panes.forEach((pane, place) => (pane.view = (kept.views?.[place] ?? 0) % pane.tabs.length));
     this.plan(detail);
     this.go(position);
   }
@@ -56,6 +57,11 @@ class Player {
     this.runs.forEach((run, place) => run.seek(this.steps[this.position].ats[place]));
     for (const pane of this.panes) pane.arrange();
     for (const pane of this.panes) pane.draw();
+  }
+
+  toggle(mode) {
+    this.modes[mode] = !this.modes[mode];
+    this.go(this.position);
   }
 
   step(position) {
@@ -121,10 +127,10 @@ function recall() {
   }
 }
 
-function remember({ detail, position, panes }) {
+function remember({ detail, position, modes, panes }) {
   const views = panes.map((pane) => pane.view);
   try {
-    sessionStorage.setItem(location.pathname, JSON.stringify({ detail, position, views }));
+    sessionStorage.setItem(location.pathname, JSON.stringify({ detail, position, modes, views }));
   } catch {}
 }
 
@@ -170,6 +176,8 @@ const KEYS = {
   u: () => player.jump(player.lead, player.lead.moment.node.parent?.at ?? 0),
   d: () => player.setDetail((player.detail + 1) % 3),
   v: () => player.panes.forEach((pane) => pane.showView(pane.view + 1)),
+  t: () => player.toggle("tree"),
+  z: () => player.toggle("graph"),
   "+": () => changeSpeed(1),
   "=": () => changeSpeed(1),
   "-": () => changeSpeed(-1),

@@ -3,7 +3,7 @@
 const [FACT, CAUSE] = [24, 16]; // as in playback/implication_layout.py
 const SCALES = [0.72, 1.5]; // a graph that would be smaller scrolls, so that it can still be read
 
-function drawImplications(panel, run) {
+function drawImplications(panel, run, whole) {
   const { graph, nogood, passed, kind } = run.event,
     { facts, edges, cut, size, abridged } = run.implications[graph];
   const svg = panel.querySelector("svg"),
@@ -37,8 +37,10 @@ function drawImplications(panel, run) {
 
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
   const [across, down] = [(view.offsetWidth - 2) / size[0], (view.offsetHeight - 18) / size[1]];
-  const fits = Math.min(across < SCALES[0] * rem ? rem : across, down); // if it scrolls, at full size
-  const scale = Math.max(SCALES[0] * rem, Math.min(SCALES[1] * rem, fits));
+  const least = whole ? 0 : SCALES[0] * rem,
+    fits = Math.min(across < least ? rem : across, down); // if it scrolls, at full size
+  const scale = Math.max(least, Math.min(SCALES[1] * rem, fits));
+  panel.querySelector(".mode").hidden = Math.min(across, down) >= SCALES[0] * rem;
   svg.setAttribute("viewBox", [0, 0, ...size]);
   [svg.style.width, svg.style.height] = size.map((length) => `${length * scale}px`);
   const { x, y, width, height } = facts[kind === "learn" ? nogood.at(-1) : passed];

@@ -13,9 +13,10 @@ const PHONE = matchMedia("(max-width: 640px)"); // as in style.css
 const LEAST_SCALE = 0.56; // below this, a phone's picture scrolls, so that its values can be read
 
 class Pane {
-  constructor(run, parent, jump) {
+  constructor(run, parent, player) {
     this.run = run;
-    this.jump = (at) => jump(run, at);
+    this.jump = (at) => player.jump(run, at);
+    this.modes = player.modes;
     this.element = parent.appendChild(
       document.getElementById("pane").content.firstElementChild.cloneNode(true),
     );
@@ -30,6 +31,10 @@ class Pane {
     this.element.classList.toggle("no-board", !run.board && !run.cover);
     this.find(".queue").hidden = !run.queue;
     this.find(".clauses").hidden = !run.clauses;
+    this.find(".history .mode").hidden = run.history !== "tree";
+    this.modeButtons = this.element.querySelectorAll(".mode");
+    for (const button of this.modeButtons)
+      button.addEventListener("click", () => player.toggle(button.value));
     this.view = 0;
     this.tabs = run.views.map((name, view) => {
       const tab = html(this.find("nav"), "button", "", name);
@@ -49,7 +54,11 @@ class Pane {
 
   // An implication graph needs the whole screen, so the other runs' panes make way for it.
   arrange() {
-    this.element.classList.toggle("analysing", this.run.analysing);
+    const { analysing, history } = this.run;
+    this.element.classList.toggle("analysing", analysing);
+    this.element.classList.toggle("tree-alone", this.modes.tree && history === "tree" && !analysing);
+    for (const button of this.modeButtons)
+      button.setAttribute("aria-pressed", this.modes[button.value]);
   }
 
   draw() {
@@ -58,7 +67,8 @@ class Pane {
     if (this.run.queue) drawQueue(this.find(".queue h2"), this.find(".queue ol"), this.run);
     if (this.run.clauses) drawClauses(this.find(".clauses"), this.run);
     this.drawPicture();
-    if (this.run.analysing) drawImplications(this.find(".implications"), this.run);
+    if (this.run.analysing)
+      drawImplications(this.find(".implications"), this.run, this.modes.graph);
     if (this.run.history) this.drawHistory();
   }
 
@@ -150,7 +160,8 @@ class Pane {
       height = Math.max(90, scroller.offsetHeight / scale - 2);
     svg.replaceChildren();
     const draw = history === "tree" ? drawTree : drawChart;
-    const { bottom, above = 0, below = 0 } = draw(svg, this.run, width, height, this.jump);
+    const alone = this.element.classList.contains("tree-alone");
+    const { bottom, above = 0, below = 0 } = draw(svg, this.run, width, height, this.jump, alone);
     svg.setAttribute("viewBox", [0, 0, width, bottom]);
     svg.setAttribute("width", width * scale);
     svg.setAttribute("height", bottom * scale);

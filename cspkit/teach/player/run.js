@@ -80,6 +80,7 @@ class Run {
       if (event.outcome === "dead end") [node.failedAt, deadEnds] = [at, deadEnds + 1];
       if (event.outcome === "solution") {
         solutions += 1;
+        node.foundAt ??= at; // a leaf, unless the search has jumped back to it
         for (let above = node; above && !above.solvedAt; above = above.parent) above.solvedAt = at;
       }
       clauses = Math.max(clauses, event.clause ?? 0);

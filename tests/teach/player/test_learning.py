@@ -71,12 +71,42 @@ def test_the_three_searches_side_by_side(show, page):
     show(party("backtracking").beside(party("backjumping"), party()))
     press(page, *["ArrowDown"] * 4)
     assert texts(page, ".note")[2] == "Learn clause 1: Bob = no or Eve = no"
-    assert len({round(box["height"]) for box in boxes(page, ".picture")}) == 1
     press(page, "l")
     assert boxes(page, ".analysing .implications")[0]["width"] > 900
     page.click("#end")
     assert counters(page)[::4] == ["96", "22", "19"]
-    assert all(box["width"] > 380 for box in boxes(page, ".pane"))
+    for pane, nodes in zip((1, 2, 3), (96, 22, 19), strict=True):  # each tree is whole, and in view
+        (view,) = boxes(page, f".pane:nth-child({pane}) .scroller")
+        drawn = boxes(page, f".pane:nth-child({pane}) .jump")
+        assert sum(within(node, view) for node in drawn) == 1 + nodes
+    page.click(".pane:nth-child(2) .history .mode")
+    assert len({round(box["height"]) for box in boxes(page, ".picture")} - {0}) == 1
+    press(page, "t")
+    page.reload()
+    assert page.is_hidden(".picture")
+
+
+def test_backjumping_has_its_arrow_too(show, page):
+    show(party("backjumping"))
+    press(page, "d", *["ArrowDown"] * 11)
+    while "jump back to Ann" not in press(page, RIGHT):
+        assert page.locator(".backjump").count() == 0 and "solution" not in press(page)
+    (arrow,), path = boxes(page, ".backjump"), boxes(page, ".jump:has(.strong)")
+    ann, *_, gus = sorted(path, key=lambda node: node["top"])
+    assert (
+        ann["top"] < arrow["top"] < ann["bottom"] and gus["top"] < arrow["bottom"] < gus["bottom"]
+    )
+
+
+def test_a_long_graph_can_be_seen_whole_and_its_nogood_is_on_the_board(show, page):
+    show(csp.trace(pencil.example("masyu"), algorithm="learning"))
+    press(page, "l")
+    (view,) = boxes(page, ".graph")
+    assert not all(within(fact, view) for fact in boxes(page, ".fact"))
+    press(page, "z")
+    assert all(within(fact, view) for fact in boxes(page, ".fact"))
+    assert len(boxes(page, ".picture .box.support")) == len(texts(page, ".nogood b")) == 4
+    assert len(boxes(page, ".picture .box.broken")) == 1  # the line that has no value left
 
 
 def test_in_larger_graphs_nothing_overlaps_and_words_stay_in_their_boxes(show, page):
