@@ -1,9 +1,11 @@
-"""python-constraint problems, listed in full by its default solver and by `CspkitSolver`."""
+"""python-constraint problems, solved by its default solver and by `CspkitSolver`."""
 
+import random
+import time
 from itertools import combinations
 
 import constraint as pc
-from measure import print_table, timed
+from measure import print_table
 
 from cspkit.python_constraint import CspkitSolver
 
@@ -47,29 +49,103 @@ def loose(problem, constraint="a + b + c + d + e <= 35"):
     problem.addConstraint(constraint)
 
 
+def pair(problem):
+    problem.addVariables("ab", [1, 2, 3])
+    problem.addConstraint(lambda a, b: b == 2 * a, "ab")
+
+
+def rooks(problem):
+    problem.addVariables(range(7), range(7))
+    problem.addConstraint(pc.AllDifferentConstraint())
+
+
+def colouring(problem, size, colours="rgb"):
+    rng = random.Random(0)
+    problem.addVariables(range(size), colours)
+    for vertex in range(2, size):
+        for other in rng.sample(range(max(0, vertex - 3), vertex), 2):
+            problem.addConstraint(lambda a, b: a != b, (other, vertex))
+
+
+def opaque_queens(problem, n):
+    problem.addVariables(range(n), range(n))
+    for i, j in combinations(range(n), 2):
+        problem.addConstraint(lambda a, b, gap=j - i: a - b not in {0, gap, -gap}, (i, j))
+
+
+class Rising(pc.Constraint):
+    def __call__(self, variables, domains, assignments, forwardcheck=False):
+        values = [assignments[name] for name in variables if name in assignments]
+        return values == sorted(values)
+
+
+def rising(problem):
+    problem.addVariables(range(6), range(9))
+    problem.addConstraint(Rising())
+
+
+def tuning(problem):
+    problem.addVariables("wxyz", [2**power for power in range(9)])
+    problem.addConstraint(pc.MinProdConstraint(32), "wx")
+    problem.addConstraint(pc.MaxProdConstraint(4096), "wxyz")
+
+
 PROBLEMS = {
-    "10 queens, as lambdas": queens,
+    "Two variables of three values": pair,
+    "4 queens, as lambdas": lambda problem: queens(problem, 4),
+    "6 queens": lambda problem: queens(problem, 6),
+    "8 queens": lambda problem: queens(problem, 8),
+    "10 queens": queens,
+    "9 queens, as functions that can only be called": lambda problem: opaque_queens(problem, 9),
+    "Colouring 14 regions": lambda problem: colouring(problem, 14, "rgby"),
+    "7 rooks": rooks,
+    "Bounded products": tuning,
+    "A subclass of `Constraint`": rising,
     "SEND + MORE, one string": send_more,
     "Magic squares of order 4 with two corners given": magic_square,
     "Ways to change 100": coins,
     "Nearly everything is a solution": loose,
     "The same, three variables unconstrained": lambda problem: loose(problem, "a + b <= 16"),
 }
+QUESTIONS = {
+    "one": lambda problem: [problem.getSolution()],
+    "all": lambda problem: problem.getSolutions(),
+    "each": lambda problem: list(problem.getSolutionIter()),
+}
+
+
+def best_time(solver, declare, ask):
+    """From making the solver to the answer, without the declaring, which is the library's."""
+    times = []
+    while len(times) < 2000 and sum(times) < 0.1:
+        problem = pc.Problem()
+        declare(problem)
+        started = time.process_time()
+        problem.setSolver(solver())
+        found = ask(problem)
+        times.append(time.process_time() - started)
+    return min(times), found
 
 
 def main():
+    best_time(CspkitSolver, queens, QUESTIONS["all"])  # the engine's imports
     rows = []
     for name, declare in PROBLEMS.items():
-        results = []
-        for solver in (pc.OptimizedBacktrackingSolver(), CspkitSolver(), CspkitSolver()):
-            problem = pc.Problem(solver)
-            declare(problem)
-            seconds, found = timed(problem.getSolutions)
-            results.append((seconds, {frozenset(each.items()) for each in found}))
-        (theirs, expected), _, (ours, found) = results  # our first run pays for imports
-        assert found == expected, name
-        rows.append((name, len(found), f"{theirs:.3f}", f"{ours:.3f}", f"{theirs / ours:.1f}×"))
-    print_table(("Problem", "Solutions", "Its solver, s", "Ours, s", "Ratio"), rows)
+        ratios = []
+        for question, ask in QUESTIONS.items():
+            theirs, expected = best_time(pc.OptimizedBacktrackingSolver, declare, ask)
+            ours, found = best_time(CspkitSolver, declare, ask)
+            ratios.append(f"{theirs / ours:.1f}×")
+            if question == "all":
+                assert {*map(items, found)} == {*map(items, expected)}, name
+                listing = f"{len(found):,}", f"{1000 * theirs:,.3f}", f"{1000 * ours:,.3f}"
+        rows.append((name, *listing, *ratios))
+    asked = "`getSolution`", "`getSolutions`", "`getSolutionIter`"
+    print_table(("Problem", "Solutions", "Its listing, ms", "Ours, ms", *asked), rows)
+
+
+def items(solution):
+    return frozenset(solution.items())
 
 
 if __name__ == "__main__":

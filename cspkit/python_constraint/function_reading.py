@@ -19,6 +19,7 @@ from cspkit.model.expressions import Expression, Variable, as_expression, is_con
 
 MAX_RUNS = 64
 HARMLESS = (abs, all, any, enumerate, len, max, min, range, sum, zip)
+HARMLESS_NAMES = frozenset(each.__name__ for each in HARMLESS)
 
 # A stand-in notices all that is done to it through an operator, but not `a is b`, a `try` that
 # hides its signals, or a name assigned outside the function. Only the code shows those. So every
@@ -74,6 +75,19 @@ def as_condition(function: Any, variables: Sequence[Variable]) -> Expression | N
     finally:
         for now, before in lists:
             now[:] = before
+
+
+def may_change(function: Any) -> bool:
+    """Could it give another answer for the same values? It cannot if it reads nothing else."""
+    if type(function) is not FunctionType or function.__closure__ or function.__kwdefaults__:
+        return True
+    code = function.__code__
+    return not (
+        {type(default) for default in function.__defaults__ or ()} <= {int, float, str}
+        and CodeType not in map(type, code.co_consts)
+        and HARMLESS_NAMES.issuperset(code.co_names)
+        and function.__globals__.keys().isdisjoint(code.co_names)
+    )
 
 
 def _choice(test: Expression, then: Any, otherwise: Any) -> Any:

@@ -19,6 +19,7 @@ from cspkit.model.expressions import And, Comparison, Expression, Sum, Variable
 from cspkit.model.model import Model
 from cspkit.model.solution import Solution, codes_of
 from cspkit.python_constraint.arithmetic import ARITHMETIC, Left, check_sum, scope_of, terms_of
+from cspkit.python_constraint.direct import without_repeats
 from cspkit.python_constraint.function_reading import as_condition
 
 library: Any = python_constraint  # it is only partly typed
@@ -42,7 +43,6 @@ class Translation:
         self.indirect: set[Hashable] = set()  # those whose values go by their positions
         self.whole: set[Hashable] = set()  # those whose values are Python's own integers
         self.free: dict[Hashable, list[Any]] = {}
-        self.functions: list[Test] = []
         self.suspects: dict[int, Test] = {}
         constraints = [(each, scope_of(each, names)) for each, names in constraints]
         self._declare({name for _, names in constraints for name in names})
@@ -52,7 +52,7 @@ class Translation:
     def _declare(self, mentioned: set[Hashable]) -> None:
         choices = 1
         for name, listed in self.domains.items():
-            values = _without_repeats(listed)
+            values = without_repeats(listed)
             if _can_be_a_domain(values):
                 self.values[name] = {value: value for value in values}
                 if set(map(type, values)) <= {int, bool}:
@@ -69,10 +69,6 @@ class Translation:
         """Have the search take each domain from its end, as the library's does."""
         for x in self.variables.values():
             self.model.prefer(x, range(x.domain.size))
-
-    def still_holds(self, found: Mapping[Hashable, Any]) -> bool:
-        """Do the user's functions accept this solution, with what their names mean by now?"""
-        return all(test(*[found[name] for name in names]) for test, names in self.functions)
 
     def assignments(self, solutions: Iterable[Solution]) -> Iterator[dict[Hashable, Any]]:
         """Each solution in the user's terms, with each choice for the free variables."""
@@ -97,7 +93,7 @@ class Translation:
     def _condition(self, constraint: Any, names: list[Hashable]) -> Expression:
         kind, variables = type(constraint), [self.variables[name] for name in names]
         if kind is library.FunctionConstraint and constraint._assigned:
-            self.functions.append((function := constraint._func, names))
+            function = constraint._func
             readable = self.arithmetic and self.whole.issuperset(names)
             read = as_condition(function, variables) if readable else None
             return Called(self._lenient(function, names), variables) if read is None else read
@@ -179,16 +175,6 @@ class Translation:
         except Exception:  # put off, as above
             return left
         return [domains[name] for name in names]
-
-
-def _without_repeats(values: Sequence[Any]) -> list[Any]:
-    """Values such as 1, 1.0 and True are equal, but are not repeats: a function can tell."""
-    try:
-        if len(set(values)) < len(values):
-            return list({(type(value), value, repr(value)): value for value in values}.values())
-    except TypeError:  # not hashable
-        pass
-    return list(values)
 
 
 def _can_be_a_domain(values: Sequence[Any]) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 import random
+from functools import partial
 from itertools import product
 
 import constraint as pc
@@ -10,12 +11,23 @@ import pytest
 
 import cspkit as csp
 from cspkit.model.evaluate import evaluate
-from cspkit.python_constraint import CspkitSolver
+from cspkit.python_constraint import CspkitSolver, direct
 from cspkit.python_constraint.arithmetic import ARITHMETIC
 from cspkit.python_constraint.function_reading import as_condition
 
 LIMIT = 4
 calls = 0
+
+
+@pytest.fixture(autouse=True, params=["direct", "handed over", "engine"])
+def route(request, monkeypatch):
+    """Small problems would never reach the engine, so it is also given them half done, or whole."""
+    if request.param == "handed over":
+        for name in ("AT_FIRST", "PER_MENTION", "PER_VALUE", "PER_SOLUTION"):
+            monkeypatch.setattr(direct, name, 0)
+    if request.param == "engine":
+        monkeypatch.setitem(globals(), "CspkitSolver", partial(CspkitSolver, backend="auto"))
+    return request.param
 
 
 class Rising(pc.Constraint):
@@ -130,8 +142,9 @@ def test_random_problems_have_the_same_solutions():
         choices = [range(1, 5), range(1, 5), range(5), [4, 1, 2], [1, 2, 5000], [1, 1.5, 2.0, 3]]
         domains = {name: rng.choice(choices[: 5 + seed % 2]) for name in "abcd"}
         constraints = [random_constraint(rng) for _ in range(rng.randint(1, 3))]
-        meant, theirs, ours = map(pc.Problem, (BruteForce(), None, CspkitSolver()))
-        for problem in (meant, theirs, ours):
+        solvers = BruteForce(), None, CspkitSolver(), CspkitSolver()
+        meant, theirs, ours, lazy = map(pc.Problem, solvers)
+        for problem in (meant, theirs, ours, lazy):
             for name, values in domains.items():
                 problem.addVariable(name, values)
             for make, names in constraints:
@@ -142,7 +155,7 @@ def test_random_problems_have_the_same_solutions():
             continue
         compared += bool(expected) and pruned == expected
         assert pruned <= expected  # its own pruning of products can lose some with a factor of 0
-        assert as_set(ours.getSolutions()) == expected, seed
+        assert as_set(ours.getSolutions()) == as_set(lazy.getSolutionIter()) == expected, seed
         if expected:
             assert frozenset(ours.getSolution().items()) in expected, seed
     assert compared > 150
@@ -366,3 +379,42 @@ def test_a_bound_tightened_between_solutions_is_heeded(size):
     for solution in problem.getSolutionIter():
         totals.append(best := solution["a"] + solution["b"])
     assert totals == sorted(set(totals), reverse=True) and best == 0
+
+
+def test_the_engine_takes_over_a_hard_problem_and_not_an_easy_one(route):
+    solver = CspkitSolver()
+    easy = solved_by(solver, dict.fromkeys("abc", range(9)), lambda a, b, c: a + b != c)
+    assert len(easy.getSolutions()) == solver.stats.solutions == 9**3 - 45
+    assert (solver.stats.backend == "direct") == (route != "engine")
+    pigeons = solved_by(solver, dict.fromkeys(range(30), range(29)), pc.AllDifferentConstraint())
+    assert pigeons.getSolutions() == [] and solver.stats.backend == "native"
+
+
+def test_a_solution_that_the_caller_changes_does_not_disturb_the_rest():
+    problem = solved_by(CspkitSolver(), dict.fromkeys("abc", range(4)), pc.AllDifferentConstraint())
+    problem.addConstraint(lambda a, b, c: (a + b) % 2 or c > 9, "abc")
+    seen = []
+    for solution in problem.getSolutionIter():
+        seen.append(solution.copy())
+        solution.clear()
+    assert len(as_set(seen)) == 16
+
+
+@pytest.mark.parametrize("kind", [*ARITHMETIC, pc.AllDifferentConstraint, pc.AllEqualConstraint])
+def test_positive_values_and_a_variable_named_twice(kind):
+    for seed in range(20):
+        rng = random.Random(seed)
+        domains = {name: rng.sample(range(1, 7), 4) for name in "abcd"}
+        names = rng.choices("abcd", k=3) if seed % 2 else rng.sample("abcd", 3)
+        arguments = [] if kind not in ARITHMETIC else [rng.choice([6, 8, 12, 24])]
+        if kind in ARITHMETIC and not ARITHMETIC[kind].bound:
+            arguments, names = ["d", names], "abcd"
+        meant, ours = (
+            solved_by(solver, domains, kind(*arguments), names)
+            for solver in (BruteForce(), CspkitSolver())
+        )
+        try:
+            expected = as_set(meant.getSolutions())
+        except ValueError:  # its preprocessing trips on an emptied domain
+            continue
+        assert as_set(ours.getSolutions()) == expected, seed
