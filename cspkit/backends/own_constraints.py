@@ -1,23 +1,34 @@
 """Calling `prune` and `decompose` on a constraint class of the user's, and checking the answers."""
 
 import reprlib
-from collections.abc import Iterable, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from fractions import Fraction
 from itertools import islice
 from typing import Any, TypeGuard
 
+from cspkit.backends.lazy_list import LazyList
 from cspkit.errors import ModelError
 from cspkit.model.constraints.base import GlobalConstraint
+from cspkit.model.domains import size_of
 from cspkit.model.expressions import Expression, all_of
 from cspkit.model.walk import bottom_up
+
+MANY = 100  # more values than this are not worth copying for each call
+NUMBERS = {int, bool, float, Fraction}
 
 
 def prunes(node: Expression) -> TypeGuard[GlobalConstraint]:
     return isinstance(node, GlobalConstraint) and type(node).prune is not GlobalConstraint.prune
 
 
-def pruned(node: GlobalConstraint, domains: Sequence[Sequence[Any]]) -> list[set[Any]]:
-    """For each operand, the values that `prune` keeps of those that it has left."""
-    answer: Any = node.prune([list(values) for values in domains])
+def pruned(node: GlobalConstraint, domains: Sequence[Sequence[Any]]) -> list[Collection[Any]]:
+    """For each operand, the values that `prune` keeps of those that it has left.
+
+    They are a set or, where many integers were only bounded, the range from the least to the most.
+    """
+    domains = [_ascending(values) for values in domains]
+    answer: Any = node.prune([(LazyList if len(each) > MANY else list)(each) for each in domains])
     if isinstance(answer, Iterable) and not isinstance(answer, str | Mapping):
         answer = list(islice(answer, len(domains) + 1))
         if len(answer) == len(domains) and all(map(_is_a_domain, answer, domains)):
@@ -32,13 +43,27 @@ def pruned(node: GlobalConstraint, domains: Sequence[Sequence[Any]]) -> list[set
     )
 
 
+def _ascending(values: Sequence[Any]) -> Sequence[Any]:
+    if type(values) is range and values.step > 0:
+        return values
+    return sorted(values) if NUMBERS.issuperset(map(type, values)) else values
+
+
 def _is_a_domain(kept: Any, left: Sequence[Any]) -> bool:
     """A word can be iterated, but one of the operand's own is a value and not its letters."""
     return isinstance(kept, Iterable) and not (type(kept) is str and kept[1:] and kept in left)
 
 
-def _common(kept: Iterable[Any], left: Sequence[Any]) -> set[Any]:
-    if isinstance(kept, range) and len(kept) > len(left):
+def _common(kept: Iterable[Any], left: Sequence[Any]) -> Collection[Any]:
+    if isinstance(kept, LazyList):
+        kept = kept.items
+    if len(left) > MANY and (type(left) is range or {*map(type, left)} == {int}):
+        if kept is left:
+            return range(left[0], left[-1] + 1)
+        if isinstance(kept, range) and kept.step == 1:
+            within = left[bisect_left(left, kept.start) : bisect_left(left, kept.stop)]
+            return range(within[0], within[-1] + 1) if within else range(0)
+    if isinstance(kept, range) and size_of(kept) > len(left):
         return {value for value in left if value in kept}
     return set(left).intersection(kept)
 

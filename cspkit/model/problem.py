@@ -114,7 +114,7 @@ class Problem:
 
     def ids(self, items: Any) -> list[int]:
         """The ids of variables given singly, by name, or in arrays and lists; each once."""
-        found = []
+        found: list[Any] = []
         for leaf in leaves(items):
             found += [leaf] if type(leaf) is Variable else leaves(self._known(leaf))
         return list(dict.fromkeys([self.variable(item).id for item in found]))

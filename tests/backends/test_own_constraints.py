@@ -1,5 +1,6 @@
 """A constraint class of the user's: who calls `prune`, who `decompose`, and bad answers."""
 
+import random
 from itertools import pairwise, product
 
 import pytest
@@ -112,3 +113,65 @@ def test_a_bad_answer_from_decompose(decompose):
     model, _ = rising(type("Mine", (csp.GlobalConstraint,), members))
     with pytest.raises(csp.ModelError, match=r"Mine\.decompose must return a condition"):
         csp.count(model)
+
+
+def _in_place(x, y, gap):
+    least, most = x[0] + gap, y[-1] - gap
+    while x and x[-1] > most:
+        x.pop()
+    del y[: sum(value < least for value in y)]
+    return [x, y]
+
+
+BOUNDING = [
+    lambda x, y, gap: [range(x[0], y[-1] - gap + 1), range(x[0] + gap, y[-1] + 1)],
+    lambda x, y, gap: [range(-(10**30), y[-1] - gap + 1), y],
+    lambda x, y, gap: [x[:-1] if x[-1] + gap > y[-1] else x[:], y[::-1]],
+    lambda x, y, gap: [x[:1] + x, {value for value in reversed(y) if value >= min(x) + gap}],
+    lambda x, y, gap: [x, y.copy()],
+    _in_place,
+]
+
+
+class Apart(csp.GlobalConstraint):
+    def __init__(self, x, y, gap, bounding):
+        super().__init__(x, y)
+        self.gap, self.bounding = gap, bounding
+
+    def holds(self, values):
+        return values[0] + self.gap <= values[1]
+
+    def prune(self, domains):
+        assert all(each[:20] == sorted(each[:20]) for each in domains)
+        return self.bounding(*domains, self.gap)
+
+
+@pytest.mark.parametrize("keywords", [{}, {"backend": "textbook"}], ids=str)
+def test_wide_domains_are_bounded_rightly(keywords, monkeypatch):
+    monkeypatch.setattr("cspkit.backends.own_constraints.MANY", 3)
+    for seed in range(60):
+        rng, model = random.Random(seed), csp.Model()
+        kinds = [range(-5, 9), range(12, -3, -1), range(0, 20, 3), rng.sample(range(-9, 30), 9)]
+        kinds.append([rng.randrange(-4, 4) * 5000 + each for each in range(8)])
+        xs, ys = rng.choice(kinds), rng.choice(kinds)
+        x, y = model.var("x", xs), model.var("y", ys)
+        gap, shift, hole = rng.randint(-3, 14), rng.choice([0, 0, 2]), rng.choice(ys)
+        model.add(Apart(x + shift if shift else x, y, gap, BOUNDING[seed % 6]), y != hole)
+        expected = {(a, b) for a in xs for b in ys if a + shift + gap <= b != hole}
+        assert {(each[x], each[y]) for each in csp.solutions(model, **keywords)} == expected, seed
+
+
+@pytest.mark.parametrize("bounding", [BOUNDING[0], BOUNDING[4]])
+def test_the_last_open_variable_of_a_wide_domain(bounding):
+    model = csp.Model()
+    x, y = model.var("x", [1400, 2990]), model.var("y", range(3000))
+    model.add(Apart(x, y, 5, bounding), y != 2000)
+    assert csp.count(model) == 1594 + 5
+
+
+def test_bounding_a_wide_domain_looks_at_few_of_its_values():
+    model = csp.Model()
+    x, y = model.var("x", range(10**6)), model.var("y", range(10**6))
+    model.add(Apart(x, y, 5, BOUNDING[0]))
+    result = csp.solve(model)
+    assert result[x] + 5 <= result[y] and result.stats.checks < 5000

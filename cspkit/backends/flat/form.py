@@ -6,7 +6,7 @@ a count. A literal is `v` for "the 0/1 variable v is 1" and `~v` for "it is 0". 
 a `literal` holds exactly when the literal does; with None, it simply holds.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
@@ -125,13 +125,13 @@ class Tuples(NamedTuple):
 class Test(NamedTuple):
     """`function(*values)` is true, for variables that are all different ones.
 
-    `prune`, if there is one, maps lists of values to the lists worth keeping.
+    `prune`, if there is one, maps each variable's values, ascending, to those worth keeping.
     """
 
     variables: Sequence[int]
     function: Callable[..., Any]
     literal: int | None = None
-    prune: Callable[[list[list[int]]], list[list[int]]] | None = None
+    prune: Callable[[list[Sequence[int]]], Sequence[Collection[int]]] | None = None
 
 
 class Global(NamedTuple):

@@ -1,7 +1,8 @@
 """Conditions known only by their definition, such as a `Predicate`, as `Test` primitives."""
 
 import math
-from collections.abc import Callable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -39,11 +40,19 @@ def post_test(
     def decoded(*codes: int) -> Any:
         return function(*[decode(codes[slot]) for slot, decode in slots])
 
-    def prune(domains: list[list[int]]) -> list[list[int]]:
+    def prune(domains: list[Sequence[int]]) -> Sequence[Collection[int]]:
         assert isinstance(node, GlobalConstraint)
-        worth = pruned(node, [[decode(code) for code in domains[slot]] for slot, decode in slots])
+        left = [domains[at] if of is int else [*map(of, domains[at])] for at, of in slots]
+        worth = pruned(node, left)
+        if as_they_are:
+            return worth
         for (slot, decode), values in zip(slots, worth, strict=True):
-            domains[slot] = [code for code in domains[slot] if decode(code) in values]
+            codes = domains[slot]
+            if decode is int and isinstance(values, range):
+                start, stop = bisect_left(codes, values.start), bisect_left(codes, values.stop)
+                domains[slot] = codes[start:stop]
+            else:
+                domains[slot] = [code for code in codes if decode(code) in values]
         return domains
 
     if not variables:

@@ -194,6 +194,7 @@ class Translator:
             return None
         only, total = range(wanted.value, wanted.value + 1), Affine({})
         for variable in counted:
+            assert isinstance(variable, Variable)
             self.tick()
             total.gather(Affine.truth(self.builder.member(variable.id, only)), 1)
         return total.without_zeros()

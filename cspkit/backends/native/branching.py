@@ -130,6 +130,7 @@ def _stakes(flat: form.Flat, size: int) -> list[float]:
     for each in reversed(flat.primitives if flat.cost is not None else ()):
         scope = form.variables_of(each)
         if isinstance(each, form.Linear) and each.relation == "==" and flat.cost in scope:
+            assert flat.cost is not None
             for variable, coefficient in zip(each.variables, each.coefficients, strict=True):
                 stake[variable] = float(abs(coefficient) * (len(flat.domains[variable]) - 1))
             stake[flat.cost] = 0

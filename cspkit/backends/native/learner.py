@@ -131,7 +131,8 @@ def _mostly_distinct(flat: form.Flat, size: int) -> bool:
     clauses are spelt out value by value, and the plain search is at its quickest.
     """
     unequal = [each for each in form.of_kind(flat.primitives, form.Linear) if each.relation == "!="]
-    scopes = [each.variables for each in (*form.of_kind(flat.primitives, form.Distinct), *unequal)]
+    scopes = [each.variables for each in form.of_kind(flat.primitives, form.Distinct)]
+    scopes += [each.variables for each in unequal]
     sizes, apart = np.fromiter(map(len, flat.domains), np.uint64), np.zeros(len(flat.domains), bool)
     apart[np.fromiter(chain.from_iterable(scopes), np.int64)] = True
-    return 3 * np.count_nonzero(sizes[apart] > 2) > np.count_nonzero(sizes[:size] > 1)
+    return bool(3 * np.count_nonzero(sizes[apart] > 2) > np.count_nonzero(sizes[:size] > 1))

@@ -1,6 +1,7 @@
 """Tables in the engine: as an arc, as Compact-Table, or as clauses."""
 
 import weakref
+from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
@@ -143,7 +144,7 @@ def _post_as_search(wiring: Wiring, tuples: Tuples) -> None:
     def matches(*values: int) -> bool:
         return bool(((rows == values) | wild).all(axis=1).any())
 
-    def prune(domains: list[list[int]]) -> list[list[int]]:
+    def prune(domains: list[Sequence[int]]) -> list[Sequence[int]]:
         found = [np.isin(column, each) for column, each in zip(rows.T, domains, strict=True)]
         live = rows[(np.column_stack(found) | wild).all(axis=1)]
         return [

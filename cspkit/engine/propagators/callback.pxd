@@ -14,5 +14,6 @@ cdef class Callback(Propagator):
     cdef bint propagate(self, Store store) except -1
     cdef bint _call(self, Store store, tuple values) except -1
     cdef bint _revise(self, Store store, int place, bint wanted) except -1
+    cdef bint _shave(self, Store store, int place) except -1
     cdef bint _still_possible(self, Store store, tuple values) except -1
     cdef bint _ask(self, Store store) except -1

@@ -20,6 +20,7 @@ if not cython.compiled:
 
 
 MOST_VALUES = 2**20  # a larger domain waits for the search to split it
+MOST_TRIED = 1024  # of a larger domain that `prune` has seen, only the ends are tried
 MOST_HOLES = 256  # an interval's holes are a chain, which is slow when long
 
 
@@ -58,7 +59,10 @@ class Callback(Propagator):
         for place in range(arity):
             size = store.size[self.variables[place]]
             most = MOST_VALUES if store.width[self.variables[place]] else MOST_HOLES
-            if 1 < size <= most and combinations <= self.effort * size:
+            if self.prune is not None and store.low[switch] == 1 and MOST_TRIED < size <= most:
+                if combinations == size and not self._shave(store, place):
+                    return False
+            elif 1 < size <= most and combinations <= self.effort * size:
                 if not self._revise(store, place, store.low[switch] == 1):
                     return False
                 if combinations == size:  # it was the only one open
@@ -85,6 +89,19 @@ class Callback(Propagator):
                     return False
         return True
 
+    def _shave(self, store: Store, place: int) -> bool:
+        """Move the ends of the only open variable to values that pass."""
+        values = [store.low[self.variables[other]] for other in range(self.count - 1)]
+        variable = self.variables[place]
+        for end in range(2):
+            while True:
+                values[place] = store.high[variable] if end else store.low[variable]
+                if self._call(store, tuple(values)):
+                    break
+                if not store.remove(variable, values[place]):
+                    return False
+        return True
+
     def _still_possible(self, store: Store, values: tuple[int, ...] | None) -> bool:
         if values is None:
             return False
@@ -101,9 +118,14 @@ class Callback(Propagator):
             if store.size[self.variables[place]] > MOST_VALUES:
                 return True
         domains = [store.values(self.variables[place]) for place in range(self.count - 1)]
-        worth = self.prune([list(values) for values in domains])
+        worth = self.prune(domains[:])
         for place in range(self.count - 1):
-            variable, kept = self.variables[place], set(worth[place]).intersection(domains[place])
+            variable, kept = self.variables[place], worth[place]
+            if type(kept) is range:
+                if not store.clamp(variable, kept.start, kept.stop - 1):
+                    return False
+                continue
+            kept = set(kept).intersection(domains[place])
             if not kept:
                 return store.fail(variable)
             store.clamp(variable, min(kept), max(kept))

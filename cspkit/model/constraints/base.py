@@ -41,6 +41,8 @@ class GlobalConstraint(Expression):
         """Given the values left to each operand, those worth keeping.
 
         `native` and `textbook` call this as domains shrink. It must keep every value of a solution.
+        Numbers come in ascending order. To bound a large domain cheaply, read its first and last
+        values and return a `range`.
         """
         return domains
 

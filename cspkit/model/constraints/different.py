@@ -35,7 +35,7 @@ class AllDifferent(GlobalConstraint):
             super().__init__(*expressions)
 
     @cached_property
-    def operands(self) -> Sequence[Expression]:  # type: ignore[override]
+    def operands(self) -> Sequence[Expression]:
         return listed([self.packed])
 
     def __repr__(self) -> str:

@@ -35,8 +35,8 @@ class Chain(Expression):
     def accept(value: Any) -> Expression:
         raise NotImplementedError
 
-    @property
-    def operands(self) -> Sequence[Expression]:  # type: ignore[misc]
+    @property  # type: ignore[misc]
+    def operands(self) -> Sequence[Expression]:
         return self.shared[: self.length]
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:

@@ -49,7 +49,7 @@ class Comparison(Expression):
         self.owner = owner_with(left.owner, self.right)
 
     @property  # type: ignore[misc]
-    def operands(self) -> tuple[Expression, Expression]:
+    def operands(self) -> Sequence[Expression]:
         return self.left, self.right  # not kept: one object less for the garbage collector
 
     def apply(self, *values: Any) -> Any:
