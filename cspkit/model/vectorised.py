@@ -113,6 +113,8 @@ def all_different(values: NDArray[np.int64]) -> NDArray[np.bool_]:
     """Whether the integers along the last axis are distinct."""
     if values.size == 0:
         return np.ones(values.shape[:-1], dtype=bool)
+    if values.ndim == 1 and values.size <= 64:  # too few to repay NumPy's calls
+        return np.array(len(set(values.tolist())) == values.size)
     low, length = int(values.min()), values.shape[-1]
     span = int(values.max()) - low + 1
     if span < 64:

@@ -33,6 +33,7 @@ class LearningTrials(Trials):
         self.wide = wide if wide.any() else None
         self.last: Codes = np.zeros(0, np.int64)  # the latest solution, with its helpers
         self.seed: int | None = None  # for the values of variables that have had none
+        self.beside = False  # has what was last learnt relied on a known solution?
         self.look_beside(None)
 
     def look_beside(self, known: Codes | None) -> None:
@@ -57,6 +58,9 @@ class LearningTrials(Trials):
         free.search.start(self.seed is not None, self.seed or 0)
         prepared.rewind()
         self.search = search = self.learner.search
+        if self.beside:
+            search.database.drop_guarded()
+        self.beside = known is not None
         search.new_query()
         search.choices.directed = 0
         if not search.enter([]):

@@ -13,7 +13,7 @@ cdef class Activity:
     cdef Store store
     cdef Log log
     cdef list memory, columns
-    cdef int atoms, room, size, waiting
+    cdef int atoms, room, size, waiting, unfixed
     cdef double step
     cdef integer conflict
     cdef int *first
@@ -38,6 +38,7 @@ cdef class Activity:
     cdef void promote(self, int variable, double score) noexcept
     @cython.locals(atom=int)
     cdef int most_active(self) noexcept
+    cdef inline bint _all_fixed(self) noexcept
     cdef inline bint _open(self, int atom) noexcept
     cdef void restore(self, int level) noexcept
     cdef inline void _insert(self, int atom) noexcept

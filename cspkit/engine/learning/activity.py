@@ -32,6 +32,7 @@ class Activity:
         self._grow(store.count + 128)
         self.atoms, self.size, self.waiting = store.count, 0, 0
         self.step, self.conflict = 1.0, 1
+        self.unfixed = 0  # the variable that was last seen to be so
         for variable in range(store.count):
             self.variable[variable], self.relation[variable] = variable, WITHIN
             self.score[variable] = scores[variable]
@@ -135,6 +136,8 @@ class Activity:
             atom = self.heap[0]
             if self._open(atom):
                 return atom
+            if self._all_fixed():  # which spares emptying the heap at every solution
+                break
             self.size -= 1
             self._sink(self.heap[self.size])
             self.place[atom] = ASIDE
@@ -142,6 +145,14 @@ class Activity:
             self.waiting += 1
             self.store.clock.credit -= 12
         return -1
+
+    def _all_fixed(self) -> bool:
+        store = self.store
+        for _ in range(store.count):
+            if store.size[self.unfixed] > 1:
+                return False
+            self.unfixed = (self.unfixed or store.count) - 1
+        return True
 
     def _open(self, atom: int) -> bool:
         store, variable, value = self.store, self.variable[atom], self.value[atom]

@@ -32,6 +32,8 @@ cdef class Database:
     cpdef int guard(self, int variable, int relation, integer value) except -1
     @cython.locals(clause=integer)
     cpdef int release(self) except -1
+    @cython.locals(clause=integer, end=integer)
+    cpdef int drop_guarded(self) except -1
     @cython.locals(key=integer, value=integer)
     cpdef bint impose_units(self) except -1
     @cython.locals(clause=integer, following=integer, worst=int, spare=integer, score=int, tally=cython.p_longlong, kept=integer)

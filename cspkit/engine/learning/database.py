@@ -127,6 +127,21 @@ class Database:
         self.guarded = self.any_guarded = False
         return 0
 
+    def drop_guarded(self) -> int:
+        """In place of `release`, if the guard is never again to be false."""
+        clauses, clause, end = self.clauses, 0, self.clauses.used
+        while clause < end and clauses.cells[clause + END] == clauses.cells[clause + NEXT]:
+            clause = clauses.cells[clause + NEXT]
+        if clause < end:  # those that have a guard are the latest
+            clauses.used, clause, self.count = clause, 0, 0
+            clauses.watches.clear()
+            while clause < clauses.used:
+                clauses.watch(clause, 0)
+                clause, self.count = clauses.cells[clause + NEXT], self.count + 1
+        self.guarded_units.clear()
+        self.guarded = self.any_guarded = False
+        return 0
+
     def impose_units(self) -> bool:
         for key, value, _, _ in self.guarded_units:
             if not self.store.impose(key >> 3, key & 7, value):
