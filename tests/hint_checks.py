@@ -1,10 +1,11 @@
 """Checking each step of a walk-through with CP-SAT, on only the constraints that the step names.
 
-python -m tests.hint_checks --seconds 300    # random models, and then generated pencil puzzles
+python -m tests.hint_checks --seconds 300    # random models, and then published pencil puzzles
 """
 
 import argparse
 import itertools
+import json
 import random
 import time
 from dataclasses import replace
@@ -17,6 +18,7 @@ from cspkit.puzzles.pencil.hint import Sheet
 from cspkit.puzzles.pencil.hinting import Hinting
 from cspkit.solving.deducing.walkthrough import Walkthrough
 from tests import random_models
+from tests.conftest import DATA
 from tests.meanings import CONDITIONS, NUMBERS
 
 RULES = [*CONDITIONS, *NUMBERS]
@@ -43,10 +45,23 @@ def check_steps(model, steps, given):
         rules = [*(each.condition for each in step.constraints), *step.clues]
         denial = csp.any_of(x == value for x, values in step.removed.items() for value in values)
         assert not can_hold(model, [*given, *known, *rules, denial]), f"unsound: {step}"
+        check_chain(model, step, [*given, *known])
         for x, values in step.removed.items():
             assert values and not set(values) & {*gone.setdefault(x, []), *step.left[x]}
             gone[x] += values
     return gone
+
+
+def check_chain(model, step, known):
+    """Each link follows from the supposition by the rules named so far, and the last fails."""
+    if step.chain:
+        ((x, value),) = step.chain[0].decided.items()
+        assert value in step.removed[x] and not step.chain[-1].decided
+        so_far = [*known, x == value]
+        for link in step.chain[1:]:
+            so_far += [each.condition for each in link.constraints]
+            denial = [csp.any_of(x != v for x, v in link.decided.items())] if link.decided else []
+            assert not can_hold(model, [*so_far, *denial]), f"unsound link: {step}"
 
 
 def check_case(case):
@@ -73,19 +88,45 @@ def check_case(case):
     return len(steps)
 
 
-def check_puzzle(puzzle, every=1):
-    """The steps are sound, or one in so many is, and they end in its one solution."""
+def check_puzzle(puzzle, every=1, board=()):
+    """The steps are sound, or one in so many is, and they end in its one solution.
+
+    Any entries of the `board` that differ from that are pointed out first, and no others.
+    """
     model, budget = puzzle.genre.model(puzzle.grid, for_hints=True), Budget()
     hinting = Hinting(model, Sheet(puzzle.grid, puzzle.genre.answer, puzzle.picture))
-    walk = Walkthrough(hinting.hints([], budget), budget)
-    steps, known = [hint.step for hint in walk], list(hinting.clues)
+    walk = Walkthrough(hinting.hints(board, budget), budget)
+    solution, known, wrong = puzzle.solve().solutions[0].values, list(hinting.clues), []
+    for answer, right, entries in zip(model.answer, solution, board, strict=False):
+        known += [answer[place] == v for place, v in entries.items() if v == right[place]]
+        wrong.append({place: v for place, v in entries.items() if v != right[place]})
+    if any(wrong):
+        assert next(walk).wrong == wrong
+    steps = [hint.step for hint in walk]
     for number, step in enumerate(steps):
         if number % every == 0 or step is max(steps, key=lambda each: each.difficulty):
             check_steps(model, [step], known)
         known += [x != value for x, values in step.removed.items() for value in values]
     assert walk.status == "unique"
-    assert list(walk.steps[-1].values) == list(puzzle.solve().solutions[0].values)
+    assert list(walk.steps[-1].values) == list(solution)
     return len(steps)
+
+
+def attempt(puzzle, rng, share, slips):
+    """A share of its solution, and some entries that are wrong."""
+    solution, answer = puzzle.solve().solutions[0].values, puzzle.model().answer
+    board = [{place: v for place, v in each.items() if rng.random() < share} for each in solution]
+    for place in rng.sample(list(solution[0]), slips):
+        others = [v for v in answer[0][place].values if v != solution[0][place]]
+        board[0][place] = rng.choice(others or [solution[0][place]])
+    return board
+
+
+def published(genre):
+    """The smallest first."""
+    lines = (DATA / "pencil" / f"{genre}.jsonl").read_text().splitlines()
+    records = sorted(map(json.loads, lines), key=lambda each: each["rows"] * each["columns"])
+    return [pencil.read("\n".join(x["problem"]), genre) for x in records]
 
 
 def campaign(seconds, seed):
@@ -102,11 +143,14 @@ def campaign(seconds, seed):
                 print(f"refused {case.seed}: {refusal}")
     print(f"{models} random models, {steps} steps", flush=True)
     steps, until = 0, time.process_time() + seconds / 2
-    for number, genre in enumerate(itertools.cycle(pencil.all_genres()), seed):
+    rng, shelves = random.Random(seed), [published(genre) for genre in pencil.all_genres()]
+    for puzzle in filter(None, itertools.chain(*itertools.zip_longest(*shelves))):
         if time.process_time() > until:
             break
-        steps += check_puzzle(pencil.generate(genre, "6x6", seed=number))
-        puzzles += 1
+        if not puzzle.solve().unique:
+            continue
+        board = attempt(puzzle, rng, *rng.choice([(0, 0), (0, 0), (0.2, 0), (0.1, 2)]))
+        steps, puzzles = steps + check_puzzle(puzzle, board=board), puzzles + 1
     print(f"{puzzles} pencil puzzles, {steps} steps")
 
 

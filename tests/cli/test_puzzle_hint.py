@@ -10,7 +10,9 @@ from tests.cli.test_puzzle import MINES, files  # noqa: F401
 def test_one_hint_in_a_genre_of_your_own(cli, files):  # noqa: F811
     done = cli("puzzle", "hint", files("mines.py", MINES), files("p.txt", "1 3\n1 - -"))
     assert done.returncode == 0
-    assert done.stdout.startswith("A number counts mines (r1c1). So shade") and "[░]" in done.stdout
+    assert (
+        done.stdout.startswith("A number counts mines (r1c1). So shade") and "[░ ]" in done.stdout
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """One hint for a pencil puzzle, and its picture."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +14,7 @@ from cspkit.puzzles.pencil.answers import PEN, Answer, Values
 from cspkit.puzzles.pencil.grid import Cell, Grid
 from cspkit.solving.deducing.steps import Step
 
-LIGHT, RED = "#ffefa8", "#d21f1f"
+LIGHT, RED, GREY = "#ffefa8", "#d21f1f", "#6b7280"
 MOST_NOTED = 9  # candidates that fit in a cell
 
 Candidates = Mapping[Any, Sequence[int]]  # by place
@@ -59,6 +60,11 @@ class Hint(Drawn):
 
     def board(self, lit: bool = False) -> Board:
         """The marks so far, with the cells concluded on pointed out, as a terminal can print it."""
+        board = self._marked(lit)
+        _number_lines(board, math.floor(board.top + 0.5) - 1, math.floor(board.left + 0.5) - 1)
+        return board
+
+    def _marked(self, lit: bool) -> Board:
         shown = [{**right, **wrong} for right, wrong in zip(self.values, self.wrong, strict=True)]
         board, grid = self.sheet.picture(shown), self.sheet.grid
         for kind, values in zip(self.sheet.kinds, shown, strict=True):
@@ -75,7 +81,10 @@ class Hint(Drawn):
 
     def picture(self) -> Scene:
         """The board with the rules' cells lit and the conclusion in red, over the sentence."""
-        board, grid = self.board(lit=True), self.sheet.grid
+        board, grid = self._marked(lit=True), self.sheet.grid
+        rims = (Box(x + 0.06, y + 0.06, 0.88, 0.88, None, LIGHT, 0.12) for y, x in self.lit)
+        board.shapes[board.fills + 1 : board.fills + 1] = rims  # shading would hide the light
+        _number_lines(board, board.top - 0.75, board.left - 0.8)
         for place in self._news():
             if place not in grid.cells:
                 y, x = _middle(place)
@@ -88,6 +97,14 @@ class Hint(Drawn):
                         down = 0.22 * (line - (len(values) - 1) // 3 / 2) + 0.06
                         board.write((place[0] + down, place[1]), text, PEN, 0.22)
         return _captioned(board, self.sentence)
+
+
+def _number_lines(board: Board, row: float, column: float) -> None:
+    """As the sentences name them."""
+    for r in range(board.rows):
+        board.write((r, column), f"r{r + 1}", GREY, 0.28)
+    for c in range(board.columns):
+        board.write((row, c), f"c{c + 1}", GREY, 0.28)
 
 
 def _captioned(board: Board, words: str) -> Scene:

@@ -100,14 +100,15 @@ class Hinting:
         question.kinds = {n: x[0].label for n, x in enumerate(self.rules) if self._is_slight(x)}
         question.count, question.sparing = partial(self._count, question.kinds), True
         steps, notes = question.steps(self._shortlisted(budget)), dict[Any, list[int]]()
-        known, teller = self.printed | known, Teller(self.sheet, self.places, self._area)
+        known, teller = known | self.printed, Teller(self.sheet, self.places, self._area)
         while True:
             try:
                 step = next(steps)
             except StopIteration as end:
                 return str(end.value)
             left = {x: values for x, values in step.left.items() if len(values) > 1}
-            known = {x: value for x, value in known.items() if x not in step.wrong} | step.decided
+            rubbed_out = step.wrong.keys() - self.printed.keys()
+            known = {x: value for x, value in known.items() if x not in rubbed_out} | step.decided
             notes = {x: values for x, values in (notes | left).items() if x not in known}
             lit = {cell for each in step.constraints for cell in self._cells(each)}
             for x in (x for link in step.chain for x in link.decided) if lit else step.removed:

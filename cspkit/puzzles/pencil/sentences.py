@@ -32,24 +32,25 @@ class Teller:
     def sentence(self, step: Step, known: Values, notes: Candidates) -> str:
         """What is `known` and in the `notes` is as it stands after the step."""
         if step.wrong:
-            return f"The board is already wrong: rub out your marks {self._at(list(step.wrong))}."
+            return f"The board is already wrong: rub out what you have {self._at([*step.wrong])}."
         if not step.removed:
             return NO_SOLUTION
 
-        def conclusion(variables: Sequence[Any]) -> str:
-            decided = {x: step.decided[x] for x in variables if x in step.decided}
-            struck = {x: step.removed[x] for x in variables if x not in decided}
+        def conclusion(removed: Candidates) -> str:
+            decided = {x: step.decided[x] for x in removed if x in step.decided}
+            struck = {x: gone for x, gone in removed.items() if x not in decided}
             return "; ".join([*self._advice(decided), *self._strikings(struck, known, notes)])
 
         if 2 < len(step.chain) <= MOST_LINKS:
             ((first, value),) = step.chain[0].decided.items()
-            others = [x for x in step.removed if x is not first or step.removed[x] != [value]]
-            end = conclusion([first])
-            if any(x is first for x in others):
-                end = f"rule out {value} {self._at([first])}"
-            more = f" By the same rules, {conclusion(others)}." if others else ""
+            rest = {**step.removed, first: [v for v in step.removed[first] if v != value]}
+            end = f"rule out {value} {self._at([first])}"
+            if not rest[first]:
+                del rest[first]
+                end = conclusion({first: [value]})
+            more = f" By the same rules, {conclusion(rest)}." if rest else ""
             return f"{self._chain(step)} So {end}.{more}"
-        whole, reasons = conclusion(list(step.removed)), self._reasons(step.constraints)
+        whole, reasons = conclusion(step.removed), self._reasons(step.constraints)
         if step.difficulty >= BEYOND_PEOPLE:
             return f"No short argument was found here. A long search shows that you must {whole}."
         rules = " ".join(f"{each[:1].upper()}{each[1:]}." for each in reasons)

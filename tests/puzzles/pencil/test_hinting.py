@@ -1,11 +1,14 @@
 """Hints in a puzzle's own words and pictures."""
 
+import random
+
 import pytest
 
+import cspkit as csp
 from cspkit.puzzles import pencil
 from cspkit.puzzles.pencil.hint import LIGHT, RED
 from cspkit.puzzles.pencil.wording import cells_in_words
-from tests.hint_checks import check_puzzle
+from tests.hint_checks import attempt, check_puzzle
 
 NURIKABE = "3 4\n2 - - -\n- - - 3\n1 - - -"
 
@@ -13,6 +16,44 @@ NURIKABE = "3 4\n2 - - -\n- - - 3\n1 - - -"
 @pytest.mark.parametrize("genre", pencil.all_genres())
 def test_the_steps_are_sound_and_reach_the_solution(genre):
     assert check_puzzle(pencil.example(genre), every=20)
+
+
+@pytest.mark.parametrize("genre", pencil.all_genres())
+def test_just_the_wrong_entries_of_a_board_are_pointed_out(genre):
+    puzzle = pencil.example(genre)
+    check_puzzle(puzzle, every=100, board=attempt(puzzle, random.Random(genre), 0.7, slips=2))
+
+
+@pytest.mark.parametrize(
+    ("genre", "text"),
+    [
+        ("shikaku", "4 4\n4 - - -\n- - ? -\n- ? - -\n- - - 4"),
+        ("kakuro", "3 4\n- 9, 11, -\n,14 0 0 0\n- 0 0 0"),
+        ("numberlink", "4 4\n1 - - -\n- 2 - -\n- - 1 -\n- - - 2"),
+    ],
+)
+def test_rules_that_are_put_differently_for_hints_mean_the_same(genre, text):
+    puzzle = pencil.read(text, genre)
+
+    def answers(for_hints):
+        model = puzzle.genre.model(puzzle.grid, for_hints)
+        on = list(model.answer[0].values())
+        return {tuple(each[x] for x in on) for each in csp.solutions(model, on=on)}
+
+    assert answers(True) == answers(False)
+    assert len(answers(True)) > 1
+
+
+def test_candidates_are_ruled_out_only_for_a_decision():
+    """Every other run has candidates to rule out too."""
+    first, second, *_ = pencil.example("kakuro").hints()
+    assert str(first).endswith("So allow only 8 or 9 in r6c5 and r6c6.")
+    assert str(second).endswith("So write 1 in r5c6; write 8 in r6c6.")
+
+
+def test_pictures_number_the_rows_and_columns_as_sentences_do():
+    hint = next(pencil.example("tents").hints())
+    assert all(name in hint.svg() and name in str(hint.board()) for name in ("r6", "c6"))
 
 
 @pytest.mark.parametrize("genre", ["slitherlink", "hashi", "kakuro", "yajilin", "shikaku"])

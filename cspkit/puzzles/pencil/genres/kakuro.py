@@ -195,4 +195,10 @@ def kakuro(model: Rules, grid: Grid, digit: Unknowns) -> None:
         for total, way in zip(clue.strip("-").split(","), "se", strict=False):
             if total:
                 run = list(takewhile(digit.__contains__, grid.ray(cell, way)))
-                model.rule("a run adds up to its clue", digit.sum(run) == int(total), at=cell)
+                adds_up = digit.sum(run) == int(total)
+                if model.for_hints and run:  # a person knows which digits can make a sum
+                    fits = [x.isin(digits_for(len(run), int(total))) for x in digit.at(run)]
+                    whole = csp.all_of(adds_up, csp.AllDifferent(digit.at(run)), *fits)
+                    model.rule(f"different digits add up to {total}", whole)
+                else:
+                    model.rule("a run adds up to its clue", adds_up, at=cell)
