@@ -18,6 +18,7 @@ from cspkit.model.expressions import (
     warn_if_foreign,
 )
 from cspkit.model.problem import Constraint, Problem
+from cspkit.model.solution import Solution, codes_of
 
 Given = Mapping[Any, Any] | None
 Assumed = Mapping[Any, Any] | Iterable[Any] | Expression | None  # values, or else conditions
@@ -32,8 +33,11 @@ def one_or_many(values: Any) -> list[Any]:
 
 
 def conditions_of(problem: Problem, assume: Assumed) -> list[Constraint]:
-    """What `assume` says, in either of its forms, as constraints."""
+    """What `assume` says, in any of its forms, as constraints."""
     conditions: list[Expression]
+    if isinstance(assume, Solution):
+        codes_of(assume)  # a result with no solution must not read as "assume nothing"
+        assume = dict(assume)
     if assume is None or isinstance(assume, Mapping):
         pairs = problem.pairs(assume or {})
         conditions = [Comparison(variable, "==", plain(value)) for variable, value in pairs]

@@ -13,6 +13,7 @@ import pytest
 
 import cspkit as csp
 from cspkit.backends.native import backend as native
+from cspkit.solving.deducing.walkthrough import Walkthrough
 from tests import harness, random_models
 from tests.meanings import NUMBERS, Undefined
 
@@ -177,6 +178,8 @@ def test_a_seed_repeats_whatever_the_number_and_the_progress():
     three = [each.shown for each in islice(made, 3)]
     two = csp.make_puzzles(model, sides, lines, seed=first.seed, number=2)
     assert [each.shown for each in two] == three[:2] and three[0] == first.shown != three[1]
+    again = csp.make_puzzle(*slitherlink(5), seed=first.seed)
+    assert again == first and len({first, again, next(made)}) == 2
 
 
 def test_the_interpreted_engine_makes_the_same_puzzles():
@@ -214,8 +217,14 @@ def test_clues_that_are_kept_blank_or_hidden_first():
     assert kept <= set(puzzle.shown)
     assert_minimal(model, cell, puzzle, [[key] for key in puzzle.shown.keys() - kept])
     assert 0 not in csp.make_puzzle(model, cell, blank=0, seed=0).shown.values()
-    with pytest.raises(csp.NoPuzzle):
-        csp.make_puzzle(model, cell, blank=[0, 1], attempts=2)  # which could change places
+    assert (2, 3) in csp.make_puzzle(model, cell, keep=(2, 3), hide_first=(2, 3), seed=0).shown
+    for kind in list, tuple, set, frozenset, np.array:
+        with pytest.raises(csp.NoPuzzle):  # as the two values could change places
+            csp.make_puzzle(model, cell, blank=kind([0, 1]), attempts=2)
+    pairs = csp.Model()
+    item = pairs.array("item", 3, [0, 1, (0, 1)])
+    pairs.add(csp.AllDifferent(item))
+    assert {*csp.make_puzzle(pairs, item, keep=item, blank=(0, 1)).shown.values()} == {0, 1}
     twice = {"plain": cell, "doubled": 2 * cell}
     for early, late in permutations(twice):
         puzzle = csp.make_puzzle(model, twice, hide_first=twice[early], seed=0)
@@ -229,6 +238,10 @@ def test_the_player_knows_what_is_assumed_but_not_what_is_demanded():
         puzzle = csp.make_puzzle(model, cell, such_that=demand, seed=0)
         assert puzzle.solution[rising]
         assert_minimal(model, cell, puzzle)
+    for whole in puzzle.solution, csp.solve(model):
+        assert csp.make_puzzle(model, cell, such_that=whole, seed=1).solution == whole
+    with pytest.raises(csp.ModelError, match="holds no solution"):
+        csp.make_puzzle(model, cell, such_that=csp.solve(model, assume=[cell.sum() == 1]))
     puzzle = csp.make_puzzle(model, cell, assume=[rising], seed=0)
     model.add(rising)
     assert_minimal(model, cell, puzzle)
@@ -285,6 +298,8 @@ def test_no_puzzle_says_why(ask, message):
     [
         ({"symmetry": "spiral"}, "symmetry must be one of"),
         ({"clues": ["cell[0,0]"], "symmetry": "flip"}, "keyed by row and column"),
+        ({"symmetry": lambda key: (key[0], 5 - key[1])}, r"takes \(0, 0\) to \(0, 5\)"),
+        ({"symmetry": list}, r"takes \(0, 0\) to \[0, 0\]"),
         ({"keep": [(7, 7)]}, r"\(7, 7\) is neither"),
         ({"grade": "brutal"}, "grade must be one of"),
         ({"attempts": 0}, "attempts must be a whole number"),
@@ -324,6 +339,38 @@ def test_a_search_cut_short_is_never_an_answer(backend):
     with pytest.raises(csp.LimitReached, match="patience"):
         solver.forced(home, patience=20)
     assert solver.unique(assume={home: 1})[pigeon].tolist() == [0] * 15
+
+
+def test_a_run_that_is_cut_short_keeps_saying_so_with_the_number_made():
+    now = [0.0]
+    with patch("cspkit.budget.time.perf_counter", lambda: now[0]):
+        puzzles = csp.make_puzzles(*latin(4), seed=0, time_limit=5)
+        assert len(list(islice(puzzles, 2))) == 2
+        now[0] = 6
+        for _ in range(2):
+            with pytest.raises(csp.LimitReached) as cut:
+                next(puzzles)
+            assert cut.value.count == 2
+
+
+def test_progress_and_the_time_limit_reach_into_the_grading():
+    now, grading = [0.0], []
+    grade_up_to = Walkthrough.grade_up_to
+
+    def slowly(steps, ceiling):
+        grading.append(steps)
+        now[0] += 3
+        return grade_up_to(steps, ceiling)
+
+    order = {"grade": "fiendish", "seed": 0, "time_limit": 5}
+    with (
+        patch("cspkit.budget.time.perf_counter", lambda: now[0]),
+        patch.object(Walkthrough, "grade_up_to", slowly),
+        pytest.raises(csp.LimitReached),
+    ):
+        seen = []
+        csp.make_puzzle(*latin(4), progress=lambda _: seen.append(grading[-1].status), **order)
+    assert seen == ["unknown"] and [steps.status for steps in grading] == ["unique", "unknown"]
 
 
 def test_a_solver_stops_preparing_once_the_assumed_expressions_recur():

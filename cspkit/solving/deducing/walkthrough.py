@@ -1,6 +1,6 @@
 """`hints`: a puzzle's steps, worked out as they are asked for."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from typing import Any, Generic, Protocol, TypeVar
 
 from cspkit.budget import Budget
@@ -111,6 +111,12 @@ def grade(
     assume: Assumed = None,
     ceiling: str | None = None,
     time_limit: float | None = None,
+    check: Callable[[], None] | None = None,
 ) -> Grade:
-    """The grade of the `hints`. It stops early once that is past the `ceiling`, a level."""
-    return hints(model, on, assume=assume, time_limit=time_limit).grade_up_to(ceiling)
+    """The grade of the `hints`. It stops early once that is past the `ceiling`, a level.
+
+    `check` is called every few milliseconds, and may raise.
+    """
+    steps = hints(model, on, assume=assume, time_limit=time_limit)
+    steps._budget.on_check = check
+    return steps.grade_up_to(ceiling)

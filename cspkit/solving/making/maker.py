@@ -22,7 +22,7 @@ from cspkit.model.expressions import UNDEFINED, Expression, Variable, is_conditi
 from cspkit.model.model import Model, freeze
 from cspkit.model.problem import Problem
 from cspkit.model.solution import Solution
-from cspkit.solving.assumptions import checked, conditions_of, divided
+from cspkit.solving.assumptions import checked, conditions_of, divided, one_or_many
 from cspkit.solving.choosing import Chooser
 from cspkit.solving.deducing.grades import LEVELS
 from cspkit.solving.forcing import literals_of
@@ -70,8 +70,7 @@ class Maker:
         self.loose = [orbit for orbit in orbits if kept.isdisjoint(orbit)]
         early = set(places.named(order.hide_first))
         self.early = np.array([not early.isdisjoint(orbit) for orbit in self.loose])
-        several = isinstance(order.blank, list | set | range)
-        self.blanks = [UNDEFINED, *(order.blank if several else [order.blank])]
+        self.blanks = [UNDEFINED, *_blanks(rules, order.blank)]
         self.known = conditions_of(rules, order.assume)
         self.problem = replace(rules.narrowed(self.known), objective=None)
         self.ties = Ties(self.problem)
@@ -85,14 +84,14 @@ class Maker:
         faults: Counter[str] = Counter()
         try:
             for attempt in range(self.order.attempts):
-                self.budget.stats.details.update(puzzles=number, attempts=attempt + 1)
+                self.budget.stats.details.update(puzzles=len(self.made), attempts=attempt + 1)
                 self.budget.check()
                 outcome = self._attempt(default_rng([self.seed % 2**64, number, attempt]))
                 if isinstance(outcome, Puzzle):
                     return outcome
                 faults[outcome] += 1
         except LimitReached as cut:
-            cut.count = number
+            cut.count = len(self.made)
             raise
         reasons = "; ".join(f"in {count:,}, {fault}" for fault, count in faults.most_common())
         raise NoPuzzle(f"no puzzle came of {counted(self.order.attempts, 'attempt')}: {reasons}")
@@ -160,7 +159,7 @@ class Maker:
         def graded(restored: int) -> Puzzle:
             self.budget.check()
             made = puzzle(restored)
-            vars(made)["grade"] = made._graded(self.order.grade, self.budget.time_left())
+            vars(made)["grade"] = made._graded(self.order.grade, self.budget.check)
             return made
 
         def is_within(restored: int) -> bool:
@@ -178,6 +177,14 @@ class Maker:
         codes = codes[: self.problem.size]
         checked(self.narrower or self.problem, codes, self.demanded, self.budget.stats.backend)
         return codes
+
+
+def _blanks(rules: Problem, blank: Any) -> list[Any]:
+    """A tuple may be one value, and is a list of them too unless some variable can take it."""
+    if not isinstance(blank, tuple | frozenset):
+        return one_or_many(blank)
+    taken = any(block.domain.code(blank) is not None for block in rules.blocks)
+    return [blank] if taken else [blank, *blank]
 
 
 def _wishes(problem: Problem, on: Sequence[int], random: Generator) -> Literals:

@@ -43,6 +43,8 @@ class Places:
         """The places that are named, by their keys or by their expressions."""
         if isinstance(items, Expression | Array | str) or not isinstance(items, Iterable):
             items = [] if items is None else [items]
+        elif isinstance(items, tuple) and all(isinstance(each, Integral | str) for each in items):
+            items = [items] if items in self.numbers else items
         for item in items:
             by_key = isinstance(item, Hashable) and not isinstance(item, Expression | Array)
             for each in [item] if by_key else leaves(item):
@@ -59,7 +61,16 @@ class Places:
             links = [link for group in symmetry for link in pairwise(self.named(group))]
         else:
             move = symmetry if callable(symmetry) else self._moving(symmetry or "none")
-            links = [(n, self.numbers.get(move(key), n)) for n, key in enumerate(self.keys)]
+            images = [move(key) for key in self.keys]
+            found = [
+                self.numbers.get(each) if isinstance(each, Hashable) else None for each in images
+            ]
+            links = [(one, other) for one, other in enumerate(found) if other is not None]
+            if images and not links and callable(symmetry):
+                raise ModelError(
+                    f"symmetry must take one clue's key to another's, but it takes "
+                    f"{self.keys[0]!r} to {images[0]!r}, and no other key does better"
+                )
         orbits = [[number] for number in range(len(self.keys))]
         for one, other in links:
             if (joined := orbits[one]) is not orbits[other]:

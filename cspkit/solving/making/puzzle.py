@@ -1,6 +1,6 @@
 """What `make_puzzle` returns."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -31,11 +31,20 @@ class Puzzle:
         """That of its hints, which are worked out when this is first read."""
         return self._graded(None, None)
 
-    def _graded(self, ceiling: str | None, time_limit: float | None) -> "Grade":
+    def _graded(self, ceiling: str | None, check: Callable[[], None] | None) -> "Grade":
         from cspkit.solving.deducing.walkthrough import grade
 
         on, assume = [self._rules.variables[id] for id in self._on], [*self._known, *self.clues]
-        return grade(self._rules, on, assume=assume, ceiling=ceiling, time_limit=time_limit)
+        return grade(self._rules, on, assume=assume, ceiling=ceiling, check=check)
+
+    def __eq__(self, other: object) -> bool:
+        """Puzzles are equal if they show the same clues and have the same solution."""
+        if not isinstance(other, Puzzle):
+            return NotImplemented
+        return self.shown == other.shown and self.solution == other.solution
+
+    def __hash__(self) -> int:
+        return hash(self.solution)
 
     def __repr__(self) -> str:
         return f"Puzzle(seed={self.seed}, shown={self.shown})"
