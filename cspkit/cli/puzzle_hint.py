@@ -16,6 +16,7 @@ from cspkit.drawing.saving import ENDINGS, rendered
 from cspkit.errors import LimitReached
 from cspkit.files import read_text, source_name, write_file
 from cspkit.puzzles.pencil.addresses import is_address
+from cspkit.puzzles.pencil.clues import UNKNOWN
 from cspkit.puzzles.pencil.text_format import LONGEST
 
 if TYPE_CHECKING:
@@ -73,10 +74,19 @@ def hint(
                 _draw(walk.steps[-1], stream, output in (None, "-") and sys.stdout.isatty())
     if not as_json and (walk.status != "unknown" or not complete):
         say(walk.ending if complete else f"cut short: {walk.ending}")
+    if not as_json and attempt and UNKNOWN not in attempt[0] and _blames_blanks(walk.steps[:1]):
+        say(f"a - says that a cell stays empty; write {UNKNOWN} where you have not decided")
+    if ending in ENDINGS and not walk.steps:
+        say(f"{output} was not written, as there is no step to show")
     if not complete:
         return Exit.CUT_SHORT
     faulty = walk.status == "none" or any(any(step.wrong) for step in walk.steps)
     return Exit.NO_SOLUTION if faulty else Exit.SOLVED
+
+
+def _blames_blanks(steps: Sequence["Hint"]) -> bool:
+    layers = (each for step in steps for each in zip(step.sheet.kinds, step.wrong, strict=True))
+    return any(kind.unmarked in wrong.values() for kind, wrong in layers)
 
 
 def _draw(step: "Hint", stream: Any, in_colour: bool) -> None:

@@ -39,3 +39,12 @@ def test_a_pdf_has_a_page_for_each_step(cli, tmp_path):
     done = cli("puzzle", "hint", "tents", "--all", "-o", tmp_path / "steps.pdf")
     steps = int(done.stderr.split("solved in ")[1].split()[0])
     assert f"/Count {steps}".encode() in (tmp_path / "steps.pdf").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("board", "remark"),
+    [("2 - -", "write ? where you have not decided"), ("- - x", "nothing is left to decide")],
+)
+def test_a_board_with_nothing_undecided(cli, files, board, remark):  # noqa: F811
+    done = cli("puzzle", "hint", "nurikabe", files("p.txt", "1 3\n2 - -"), files("b.txt", board))
+    assert remark in done.stderr

@@ -72,6 +72,8 @@ class Walkthrough(Generic[Item]):
     def ending(self) -> str:
         """How it stands, in words."""
         steps = counted(len(self.steps), "step")
+        if self.status == "unique" and not self.steps:
+            return "solved already: nothing is left to decide"
         if self.status == "unique":
             return f"solved in {steps}; the grade is {self.grade} ({self.grade.score})"
         if self.status == "several":
