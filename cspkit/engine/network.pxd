@@ -23,6 +23,10 @@ cdef class Network:
     cdef Clock clock
     cdef int count, culprit, source
     cdef integer ring
+    cdef word idle
+    cdef word *woken
+    cdef word *flag
+    cdef int *linked
     cdef bint thorough, heeds_nogoods, heeds_learnt
     cdef integer *watch_start
     cdef integer *head
@@ -37,9 +41,11 @@ cdef class Network:
     cpdef bint settle(self) except -1
     cpdef int reset(self) except -1
     cpdef int rest_at_root(self) except -1
-    @cython.locals(end=integer, place=integer)
+    @cython.locals(key=integer, place=integer)
     cpdef bint propagate(self) except -1
-    cdef inline bint _follow(self, int variable, int events, word lost) except -1
+    @cython.locals(watched=integer)
+    cdef inline bint _is_followed(self, int variable, int events) noexcept
+    cdef bint _follow(self, int variable, int events, word lost) except -1
     @cython.locals(start=int)
     cdef int explain(self, int entry, integer amount) except -1
     @cython.locals(entry=int, variable=int)

@@ -30,9 +30,9 @@ if not cython.compiled:
         RAISED,
         SKIPPED,
     )
-    from cspkit.engine.machine import as_integer, as_word, ints, longs
+    from cspkit.engine.machine import as_integer, as_word, below, bit, ints, longs, words
     from cspkit.engine.propagator import OPTIONAL
-    from cspkit.engine.store import BOUNDS, FIXED
+    from cspkit.engine.store import BOUNDS, DOMAIN, FIXED
 
 
 class Network:
@@ -59,6 +59,21 @@ class Network:
         order = np.argsort(keys, kind="stable")
         self.watch_start = longs(self.memory, starts(np.array(keys)[order], 3 * store.count))
         self.watchers = ints(self.memory, numbers[order])
+        # Most changes find their watchers waiting already, and one `&` of two sets shows that. A
+        # set has a bit for each of the first 63 propagators; the rest share one that stays `idle`.
+        self.flag, self.idle = words(self.memory, self.count), below(64)
+        for number in range(min(self.count, 63)):
+            self.flag[number] = bit(number)
+        self.woken = words(self.memory, 3 * store.count)
+        self.linked = ints(self.memory, store.count)  # the events that set off its links
+        for variable in range(self.store.count):
+            for key in range(3 * variable, 3 * variable + 3):
+                for place in range(self.watch_start[3 * variable], self.watch_start[key + 1]):
+                    self.woken[key] |= bit(min(self.watchers[place], 63))
+            bounded = self.precedences.start[variable] < self.precedences.start[variable + 1]
+            self.linked[variable] = (
+                FIXED | BOUNDS * bounded | DOMAIN * self.links.any_but_exclusions
+            )
         self.rank = ints(self.memory, [each.rank for each in propagators])
         self.waiting = ints(self.memory, self.count)
         self.ring = 2 ** (len(propagators) + 1).bit_length()
@@ -80,6 +95,7 @@ class Network:
                 self.source = variable
                 return self._abandon()
         for variable in range(store.count):
+            self._spend(20)
             if not self._follow(variable, BOUNDS | FIXED * (store.size[variable] == 1), 0):
                 return self._abandon()
         return self.propagate()
@@ -112,12 +128,14 @@ class Network:
                 events, author = store.events[variable], store.authors[variable]
                 lost = store.lost[variable]
                 store.events[variable] = store.lost[variable] = 0
-                if not self._follow(variable, events, lost):
+                self._spend(20)
+                if self._is_followed(variable, events) and not self._follow(variable, events, lost):
                     return self._abandon()
-                end = self.watch_start[3 * variable + 1 + (events > 1) + (events >= FIXED)]
-                for place in range(self.watch_start[3 * variable], end):
-                    if self.watchers[place] != author:
-                        self._wake(self.watchers[place])
+                key = 3 * variable + (events > DOMAIN) + (events >= FIXED)
+                if self.woken[key] & self.idle:
+                    for place in range(self.watch_start[3 * variable], self.watch_start[key + 1]):
+                        if self.watchers[place] != author:
+                            self._wake(self.watchers[place])
             rank = 0
             while self.head[rank] == self.tail[rank]:
                 rank += 1
@@ -126,6 +144,7 @@ class Network:
             number = self.queues[rank * self.ring + (self.head[rank] & (self.ring - 1))]
             self.head[rank] += 1
             self.waiting[number] = 0
+            self.idle |= self.flag[number]
             if not (self._run_if_useful(number) if rank == OPTIONAL else self._run(number)):
                 return self._abandon()
 
@@ -134,9 +153,13 @@ class Network:
         others = self.propagators[self.culprit].scope if self.culprit >= 0 else [self.source]
         return [variable for variable in [self.store.victim, *others] if variable >= 0]
 
+    def _is_followed(self, variable: int, events: int) -> bool:
+        """Might `_follow` have anything to do?"""
+        watched = self.clauses.first[variable] | self.nogoods.first[variable]
+        return bool((events & self.linked[variable]) | watched | self.heeds_learnt)
+
     def _follow(self, variable: int, events: int, lost: int) -> bool:
         self.source = variable
-        self._spend(20)
         if events & FIXED and not self.links.exclude(self.store, variable):
             return False
         if self.links.any_but_exclusions and not self.links.revise(self.store, variable):
@@ -217,6 +240,7 @@ class Network:
         self.queues[rank * self.ring + (self.tail[rank] & (self.ring - 1))] = number
         self.tail[rank] += 1 - self.waiting[number]
         self.waiting[number] = 1
+        self.idle &= ~self.flag[number]
 
     def _run(self, number: int) -> bool:
         propagator = cython.cast(Propagator, self.propagators[number])
@@ -247,7 +271,7 @@ class Network:
         return self.clock.spend(0) if self.clock.credit < 0 else 0
 
     def _abandon(self) -> bool:
-        self.store.author, self.culprit = -1, self.store.reason
+        self.store.author, self.culprit, self.idle = -1, self.store.reason, below(64)
         for rank in range(3):
             while self.head[rank] < self.tail[rank]:
                 self.waiting[

@@ -50,6 +50,7 @@ cdef class Search:
     @cython.locals(room=integer)
     cdef list _refutations(self, bint whole)
     cdef bint _restart(self) except -1
+    cdef bint _back_to_root(self, bint whole) except -1
     cdef int _allow(self) except -1
     cdef bint _begin_run(self, object nogoods) except -1
     cpdef bint set_aside(self) except -1

@@ -109,13 +109,9 @@ class Search:
         """Once paused, put all that it has covered into the nogoods, so that the store is free.
         False if nothing is left.
         """
-        nogoods = self._refutations(self.found and self.cost < 0)
-        if self.learnt is not None:
-            self.learnt += nogoods
-        if self.depth:
-            self.store.undo(self.frames[MARK])
-        self.depth, self.paused, self.found, self.bounded = 0, False, False, False
-        return self._begin_run(nogoods)
+        whole = self.found and self.cost < 0
+        self.paused = self.found = self.bounded = False
+        return self._back_to_root(whole)
 
     def trust(self, variables: Iterable[int]) -> None:
         """These, and no others, have no failing value left once all the rest are fixed."""
@@ -233,13 +229,17 @@ class Search:
         return nogoods
 
     def _restart(self) -> bool:
-        nogoods = self._refutations(False)
+        self.clock.restarts += 1
+        return self._back_to_root(False)
+
+    def _back_to_root(self, whole: bool) -> bool:
+        """Begin another run, with what this one has refuted as nogoods."""
+        nogoods = self._refutations(whole)
         if self.learnt is not None:
             self.learnt += nogoods
         if self.depth:
             self.store.undo(self.frames[MARK])
         self.depth = 0
-        self.clock.restarts += 1
         return self._begin_run(nogoods)
 
     def _allow(self) -> int:

@@ -115,15 +115,10 @@ class Store:
     def contains(self, variable: int, value: int) -> bool:
         if value < self.low[variable] or value > self.high[variable]:
             return False
-        if self.width[variable]:
-            offset = value - self.base[variable]
-            return self.bits[self.first[variable] + (offset >> 6)] & bit(offset & 63) != 0
-        return self._holes(variable, value, value) == 0
+        return self.spared(variable, value)
 
     def spared(self, variable: int, value: int) -> bool:
-        """For a value within a wide variable's first bounds: has it only a bound to blame, if it
-        is gone?
-        """
+        """For a value within the first bounds: is it left, or has it only a bound to blame?"""
         if self.width[variable]:
             offset = value - self.base[variable]
             return self.bits[self.first[variable] + (offset >> 6)] & bit(offset & 63) != 0
