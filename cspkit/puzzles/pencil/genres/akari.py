@@ -36,7 +36,7 @@ class Advice(pencil.Setter):
 
     def layout(self) -> Grid:
         """The walls look the same upside down, if no other symmetry is asked for."""
-        count = round(len(self.blank.cells) * self.random.uniform(0.22, 0.28))
+        count = round(len(self.blank.cells) * self.random.uniform(0.19, 0.25))
         walls: dict[Cell, str] = {}
         while len(walls) < count:
             walls |= dict.fromkeys(self.twins(self.random.choice(self.blank.cells)), "x")
@@ -57,6 +57,9 @@ class Advice(pencil.Setter):
 
     def hidden(self, draft: Draft) -> Mapping[Cell, Any]:
         return dict.fromkeys(draft.grid.clues, "x")
+
+    def hides_first(self, place: Cell, clue: Any) -> bool:
+        return bool(clue == "0")
 
     def symmetric(self) -> bool:
         return True

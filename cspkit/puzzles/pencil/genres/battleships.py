@@ -107,7 +107,7 @@ def verify(grid: Grid) -> None:
 
 
 class Advice(pencil.Setter):
-    sides, marked = range(5, 31), 0.2
+    sides = range(5, 31)
 
     def layout(self) -> Grid:
         """The largest of the usual fleets that covers under a third of a small sea."""
@@ -116,10 +116,22 @@ class Advice(pencil.Setter):
         longest = max(n for n in range(2, 9) if n * (n + 1) * (n + 2) <= 6 * room)
         return replace(self.blank, header=tuple(range(longest, 0, -1)))
 
-    def clues(self, layout: Grid, answer: csp.Solution) -> Mapping[Cell, Any]:
-        (ship,) = self.values(layout, answer)
-        water = dict.fromkeys(layout.cells, "x")
-        return {**water, **Ships().write(layout, ship), **self.line_counts(ship)}
+    def draft(self) -> Draft | None:
+        """The ships drop anchor at random, the longest first."""
+        grid, taken = self.layout(), set[Cell]()
+        ship = dict.fromkeys(grid.cells, 0)
+        for length, count in reversed(list(enumerate(grid.header, 1))):
+            free = [cells for cells, _ in berths(grid, length)]
+            for _ in range(count):
+                if not (free := [cells for cells in free if taken.isdisjoint(cells)]):
+                    return None
+                for cell in self.random.choice(free):
+                    ship[cell] = 1
+                    taken.update([cell, *grid.touching(cell)])
+        water = dict.fromkeys(grid.cells, "x")
+        return self.clued(
+            grid, water | {**Ships().write(grid, ship), **self.line_counts(ship)}, [ship]
+        )
 
     def hidden(self, draft: Draft) -> Mapping[Cell, Any]:
         return dict.fromkeys(draft.grid.clues)

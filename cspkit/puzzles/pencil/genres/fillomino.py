@@ -1,11 +1,12 @@
 """Fillomino."""
 
 from dataclasses import replace
+from typing import Any
 
 import cspkit as csp
 from cspkit.drawing.board import Board
 from cspkit.puzzles import pencil
-from cspkit.puzzles.pencil import Draft, Grid, Rules, Unknowns, shapes
+from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns, shapes
 from cspkit.puzzles.pencil import link_codes as codes
 from cspkit.puzzles.pencil.answers import Values
 
@@ -45,7 +46,7 @@ class Advice(pencil.Setter):
 
     def draft(self) -> Draft | None:
         """Regions of one size that touch are joined, or else one takes a cell of the other."""
-        grid, sizes = self.blank, [*range(1, 9), *range(1, 7), *range(2, 6)]
+        grid, sizes = self.blank, [*range(1, 9), *range(1, 7), *range(2, 6), *range(2, 5)]
         rooms = shapes.carved(grid, self.random, sizes)
         for _ in grid.cells:
             cut = replace(grid, rooms=rooms)
@@ -59,6 +60,10 @@ class Advice(pencil.Setter):
             else:
                 rooms = shapes.shifted(cut, self.random, u, set()) or rooms
         return None
+
+    def hides_first(self, place: Cell, clue: Any) -> bool:
+        """Or a large region might be spelt out cell by cell."""
+        return bool(self.random.random() * clue > 2.5)
 
 
 @pencil.genre(

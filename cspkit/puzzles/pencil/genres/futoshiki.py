@@ -50,7 +50,7 @@ class Advice(pencil.Setter):
         clues = {}
         for cell in layout.cells:
             gaps = {x: number[cell] - number.get(step(cell, way), 99) for x, way in WAYS.items()}
-            signs = [x for x, gap in gaps.items() if gap > 0 and random.random() < 1.2 / gap**0.5]
+            signs = [x for x, gap in gaps.items() if gap > 0 and random.random() < 0.8 / gap]
             clues[cell] = "0" + "".join(signs[:2]) if signs else str(number[cell])
         return clues
 

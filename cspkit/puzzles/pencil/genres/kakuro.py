@@ -115,15 +115,23 @@ class Advice(pencil.Setter):
     sides, hides, stall = range(4, 31), False, 25
 
     def layout(self) -> Grid:
-        """Blocks that look the same upside down break the longest runs, and leave none of one."""
+        """Blocks that look the same upside down break up long runs and open spaces, in which
+        digits could change places. They leave no run of one cell.
+        """
         grid, random = self.blank, self.random
         cells = {cell for cell in grid.cells if min(cell)}
-        wanted = len(cells) * random.uniform(0.7, 0.76)
+
+        def openness(cell: Cell) -> float:
+            return len(cells.intersection(grid.touching(cell))) + 3 * random.random()
+
         for _ in paced(range(2 * len(cells))):
-            longest = max(grid.runs(cells), key=lambda run: len(run) + 3 * random.random())
-            if len(cells) <= wanted and len(longest) < 8:
+            long = [cell for run in grid.runs(cells) if len(run) > 7 for cell in run]
+            if not long and sum(map(cells.issuperset, grid.blocks)) < 0.39 * len(cells):
                 break
-            fewer, gone = set(cells), [random.choice(longest)]
+            fewer, gone = (
+                set(cells),
+                [max(random.choices(long or sorted(cells), k=4), key=openness)],
+            )
             while gone:
                 fewer -= {*gone, *((grid.rows - r, grid.columns - c) for r, c in gone)}
                 gone = [run[0] for run in grid.runs(fewer) if len(run) == 1]

@@ -25,7 +25,7 @@ class Advice(pencil.Setter):
         model.add(answer[0].any([*grid.exits(u), *grid.exits(v)]) for u, v in grid.pairs)
 
     def penalty(self, draft: Draft) -> float:
-        return 3 * len(draft.grid.clues)
+        return 1.5 * len(draft.grid.clues)
 
 
 @pencil.genre(

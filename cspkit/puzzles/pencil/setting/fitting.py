@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from cspkit.backends.base import Literals, Trials, equalities
-from cspkit.budget import Budget, keep_time
+from cspkit.budget import Budget, keep_time, paced
 from cspkit.model.evaluate import evaluate
 from cspkit.model.expressions import And, Expression, Or, Variable
 from cspkit.model.model import freeze
@@ -167,18 +167,34 @@ class Fitter:
             for rule in self._rules_at(place, clue)
         )
 
-    def clue_for(self, answer: Solution, place: Cell, random: Random) -> Any:
-        """A clue that is true there, or None."""
-        choices = self._options(place)
-        if (meaning := self._meaning(place)) is None:
-            if not isinstance(choices, range):
+    def clues_for(self, answer: Solution, random: Random) -> dict[Cell, Any]:
+        """For each place, a clue that is true there, or None."""
+        clues: dict[Cell, Any] = {}
+        counted: dict[range, list[Cell]] = {}
+        for place in paced(self.places):
+            if self._meaning(place):
+                clues[place] = self._number_meant(answer, place)
+            elif isinstance(choices := self._options(place), range):
+                counted.setdefault(choices, []).append(place)
+            else:
                 choices = random.sample(choices, len(choices))
-            return next((clue for clue in choices if self.fits(answer, place, clue)), None)
+                clues[place] = next((x for x in choices if self.fits(answer, place, x)), None)
+        for numbers, places in counted.items():
+            useful = numbers.start
+            for number in numbers:  # each costs a model, so a long run that fits nowhere ends it
+                if not places or number - useful > max(self.layout.rows, self.layout.columns):
+                    break
+                if fitting := [x for x in places if self.fits(answer, x, number)]:
+                    clues |= dict.fromkeys(fitting, number)
+                    places, useful = [x for x in places if x not in clues], number
+        return clues
+
+    def _number_meant(self, answer: Solution, place: Cell) -> int | None:
         if place not in self._meant:
-            self._meant[place] = meaning(place)
+            self._meant[place] = self._meaning(place)(place)
         meant = self._meant[place]
         number = int(answer[meant] if isinstance(meant, Expression) else meant)
-        like = UNKNOWN if UNKNOWN in choices else number
+        like = UNKNOWN if UNKNOWN in self._options(place) else number
         return number if self.allows(place, number) and self.fits(answer, place, like) else None
 
 

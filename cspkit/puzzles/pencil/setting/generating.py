@@ -207,8 +207,15 @@ def _finished(setter: Setter, budget: Budget) -> Draft:
         return draft if draft.answer and tried.undecided else draft._replace(answer=found)
 
     def mend(tried: Tried[Draft], _: Random) -> Draft | None:
+        """Several patches of doubt at once, since a large board has many and is slow to try."""
         doubts = {cell for _, place in tried.undecided for cell in setter.blank.cells_at(place)}
-        return valid(setter.mend(answered(tried), sorted(doubts)))
+        draft = first = answered(tried)
+        patches = setter.blank.pieces(doubts)
+        setter.random.shuffle(patches)
+        for patch in patches[: setter.random.randint(1, len(patches))]:
+            if draft.answer:
+                draft = valid(setter.mend(draft, patch)) or draft
+        return None if draft is first else draft
 
     return answered(
         make_board(

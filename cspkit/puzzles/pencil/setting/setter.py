@@ -74,8 +74,7 @@ class Setter:
     def clues(self, layout: Grid, answer: Solution) -> Mapping[Cell, Any]:
         """Every clue that is true of the answer, in cells and outside."""
         fitter = self.fitter(layout)
-        places = fitter.places if fitter.local else ()
-        return {place: fitter.clue_for(answer, place, self.random) for place in places}
+        return fitter.clues_for(answer, self.random) if fitter.local else {}
 
     def draft(self) -> Draft | None:
         """A first board, or None to try again."""
