@@ -242,7 +242,11 @@ def test_hints_show_mistakes_first_and_then_solve_it(start):
     player.page.tap("#hint")
     assert player.status == str(first) and player.count(".lit") == len(first.lit)
     assert player.count("#fills path") == 0 and in_view(player.page, "#status")
+    row, column = (player.page.locator(f"#rulers >> text={x}").bounding_box() for x in ("r2", "c3"))
+    assert 0 < player.at((1, 2))["y"] - row["y"] < row["height"]
+    assert 0 < player.at((1, 2))["x"] - column["x"] < column["width"]
     player.page.tap("#apply")
+    assert player.page.is_hidden("#rulers >> text=r2")
     assert player.count("#fills path") == len(marked(first.decided[0]))
     player.keys.type("ha" * len(steps))
     assert player.status.startswith("Solved, with ")

@@ -31,6 +31,7 @@ function show(message) {
     hint,
     (byKeys || inPlay().includes(typed)) && { at: cursor, side },
   );
+  $("rulers").hidden = !hint;
   const solved = isSolved();
   report(message ?? hint?.text ?? standing(), solved);
   const judging = game.solutions.length && !solved;

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from itertools import islice, repeat
 from typing import Any
 
+from cspkit.drawing.board import Board
 from cspkit.drawing.saving import PAGE_ENDINGS
 from cspkit.drawing.shapes import Group, Inset
 from cspkit.drawing.web import as_page, as_text, asset, framed, identity
 from cspkit.errors import LimitReached
 from cspkit.files import FilePath, ending_among, write_file
 from cspkit.puzzles.pencil.answers import PEN, Values
+from cspkit.puzzles.pencil.grid import Grid
 from cspkit.puzzles.pencil.hint import Hint
 from cspkit.puzzles.pencil.pieces import Printed, backdrop
 from cspkit.puzzles.pencil.playing.places import UNIT, choices_in, described, printed
@@ -101,7 +103,7 @@ def page_of(
     body = f"""<body>
 <header><h1 dir="auto">{as_text(title)}</h1><p>{about}</p></header>
 <div id="scroller"><div id="board" tabindex="0" role="application" aria-label="The board">
-{board.svg()}</div></div>
+{board.svg()}{_rulers(board, grid)}</div></div>
 <div id="dock">{_controls(kinds, hints is not None)}
 <p id="status" role="status"></p><p id="spoken" aria-live="polite"></p></div>
 <aside><p id="notice">{notice}</p><h2>Rules</h2><p dir="auto">{rules}</p>
@@ -120,6 +122,20 @@ def _step(hint: Hint, numbers: Mapping[Any, int]) -> dict[str, Any]:
         items += [(numbers[kind, place], [value]) for place, value in decided.items()]
         items += [(numbers[kind, place], list(values)) for place, values in left.items()]
     return {"text": str(hint), "lit": hint.lit, "items": items}
+
+
+def _rulers(board: Board, grid: Grid) -> str:
+    """The names that hints give to rows and columns. They keep their size as the board shrinks."""
+    axes = (
+        ("r", grid.rows, "top", board.top, board.height),
+        ("c", grid.columns, "left", board.left, board.width),
+    )
+    labels = (
+        f'<span class="{axis}" style="{side}: {(n + 0.5 - start) / span:.2%}">{axis}{n + 1}</span>'
+        for axis, count, side, start, span in axes
+        for n in range(count)
+    )
+    return f'<div id="rulers" aria-hidden="true" hidden>{"".join(labels)}</div>'
 
 
 def _notice(count: int, searched: bool, walked: bool) -> str:
