@@ -79,8 +79,7 @@ def _in_bulk(text: str) -> WordList | None:
     text, scored = text.strip() + "\n", len(opening[0]) > 1
     tidy = re.compile(rf"(?:[A-Z0-9]{{1,{MAX_WORD}}}+{';[0-9]{1,9}+' * scored}\n)++")
     texts: list[str] = []
-    distinct: set[str] = set()
-    scores, start = [], 0
+    scores, hashes, start = [], [], 0
     while start < len(text):
         end = text.find("\n", start + BLOCK) + 1 or len(text)
         if not tidy.fullmatch(block := text[start:end].upper()):
@@ -88,11 +87,12 @@ def _in_bulk(text: str) -> WordList | None:
         fields = block.replace(";", "\n").split()
         if scored:
             scores.append(np.fromstring(" ".join(fields[1::2]), np.int64, sep=" "))
-        texts += fields[:: 1 + scored]
-        distinct.update(fields[:: 1 + scored])
+        texts += (words := fields[:: 1 + scored])
+        hashes.append(np.fromiter(map(hash, words), np.int64, len(words)))
         keep_time()
         start = end
-    if len(distinct) < len(texts) or texts[-1].isdigit() or texts[-1] == "TOTAL":
+    may_repeat = not np.diff(np.sort(np.concatenate(hashes))).all()  # a set is several times slower
+    if may_repeat or texts[-1].isdigit() or texts[-1] == "TOTAL":
         return None
     column = np.concatenate(scores) if scored else np.full(len(texts), NO_SCORE)
     return from_columns(texts, column)
