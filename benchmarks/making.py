@@ -44,20 +44,21 @@ def binairo(size):
     return model, cell, list(cell.flatten())
 
 
-def one(rules, size, seed):
+def one(rules, size, grade, seed):
     model, clues, on = rules(size)
-    return model, on, csp.make_puzzle(model, clues, on, seed=seed)
+    return model, on, csp.make_puzzle(model, clues, on, seed=seed, grade=grade)
 
 
 def times(seeds):
     rows, right = [], True
-    for name, rules, size in [
-        ("Slitherlink 10×10", slitherlink, 10),
-        ("Slitherlink 15×15 (target 3 s)", slitherlink, 15),
-        ("Slitherlink 25×25", slitherlink, 25),
-        ("Binairo 14×14", binairo, 14),
+    for name, rules, size, grade in [
+        ("Slitherlink 10×10", slitherlink, 10, None),
+        ("Slitherlink 15×15 (target 3 s)", slitherlink, 15, None),
+        ("Slitherlink 25×25", slitherlink, 25, None),
+        ("Binairo 14×14", binairo, 14, None),
+        ('Slitherlink 10×10, `grade="easy"`', slitherlink, 10, "easy"),
     ]:
-        runs = [timed(partial(one, rules, size, seed)) for seed in range(seeds)]
+        runs = [timed(partial(one, rules, size, grade, seed)) for seed in range(seeds)]
         seconds = [each for each, _ in runs]
         clues = statistics.median(len(puzzle.clues) for _, (_, _, puzzle) in runs)
         rows.append([name, f"{statistics.median(seconds):.2f} s", f"{max(seconds):.2f} s", clues])

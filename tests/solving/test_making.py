@@ -13,6 +13,7 @@ import pytest
 
 import cspkit as csp
 from cspkit.backends.native import backend as native
+from cspkit.solving.deducing.grades import Grade
 from cspkit.solving.deducing.walkthrough import Walkthrough
 from tests import harness, random_models
 from tests.meanings import NUMBERS, Undefined
@@ -275,6 +276,20 @@ def test_aiming_for_a_grade():
         assert puzzle.grade == csp.hints(model, lines, assume=puzzle.clues).grade
         assert puzzle.grade.level == level and csp.unique(model, lines, assume=puzzle.clues)
     assert "grade" not in vars(csp.make_puzzle(model, sides, lines, seed=0))
+
+
+def test_an_easy_puzzle_gets_back_only_the_clues_that_it_needs():
+    """One clue alone makes it easy, and most of those that went after that one do not help."""
+    model, cell = latin(5)
+
+    def graded(puzzle, ceiling, check):
+        return Grade(0 if key in puzzle.shown else 9, 0, 0)
+
+    plain = csp.make_puzzle(model, cell, seed=0)
+    for key in [at for at in np.ndindex(5, 5) if at not in plain.shown][:4]:
+        with patch.object(csp.Puzzle, "_graded", graded):
+            easy = csp.make_puzzle(model, cell, seed=0, grade="easy")
+        assert easy.shown.keys() == {*plain.shown, key} and not easy.minimal
 
 
 @pytest.mark.parametrize(

@@ -132,9 +132,9 @@ class Maker:
         if trials.find(clues[dug.left]) is not None:
             raise WrongAnswer(f"the {self.budget.stats.backend} backend overlooked a solution")
 
-        def puzzle(restored: int) -> Puzzle:
-            """With so many of the orbits that went last put back."""
-            left = sorted(itertools.chain(dug.left, *dug.spared[::-1][:restored]))
+        def puzzle(restored: tuple[int, ...]) -> Puzzle:
+            """With these of the spared orbits put back."""
+            left = sorted(itertools.chain(dug.left, *(dug.spared[n] for n in restored)))
             conditions = [_condition(places.expressions[n], values[n]) for n in left]
             shown = {places.keys[n]: values[n] for n in left}
             minimal, known = dug.minimal and not restored, [each.condition for each in self.known]
@@ -142,7 +142,7 @@ class Maker:
                 conditions, shown, solution, minimal, self.seed, self.rules, self.on, known
             )
 
-        made = puzzle(0) if order.grade is None else self._aim(puzzle, len(dug.spared))
+        made = puzzle(()) if order.grade is None else self._aim(puzzle, len(dug.spared))
         if order.grade is not None and made.grade.level != order.grade:
             return f"the grade came out {made.grade.level}"
         if (identity := clues[[places.numbers[key] for key in made.shown]].tobytes()) in self.made:
@@ -150,22 +150,31 @@ class Maker:
         self.made.add(identity)
         return made
 
-    def _aim(self, puzzle: Callable[[int], Puzzle], most: int) -> Puzzle:
-        """The one with the fewest clues put back that is not too hard, by bisection."""
+    def _aim(self, puzzle: Callable[[tuple[int, ...]], Puzzle], spared: int) -> Puzzle:
+        """Bisect for how many of the last orbits must go back if it is not to be too hard. Most of
+        those are needless, so then try each again.
+        """
         assert self.order.grade is not None
         ceiling = LEVELS.index(self.order.grade)
 
         @cache
-        def graded(restored: int) -> Puzzle:
+        def graded(restored: tuple[int, ...]) -> Puzzle:
             self.budget.check()
             made = puzzle(restored)
             vars(made)["grade"] = made._graded(self.order.grade, self.budget.check)
             return made
 
-        def is_within(restored: int) -> bool:
+        def is_within(restored: tuple[int, ...]) -> bool:
             return LEVELS.index(graded(restored).grade.level) <= ceiling
 
-        return graded(0 if is_within(0) else bisect_left(range(most), True, key=is_within))
+        if is_within(()):
+            return graded(())
+        latest = tuple(reversed(range(spared)))
+        restored = latest[: bisect_left(range(spared), True, key=lambda n: is_within(latest[:n]))]
+        for orbit in reversed(restored) if is_within(restored) else ():
+            if is_within(fewer := tuple(each for each in restored if each != orbit)):
+                restored = fewer
+        return graded(restored)
 
     def _solution(self, random: Generator) -> Codes:
         trials = self._trials(self.narrower or self.ties.problem)
