@@ -153,6 +153,22 @@ def test_loops_are_unique_and_minimal_with_every_explanation_checked():
         assert puzzle.shown == {key: puzzle.solution[sides[key]] for key in puzzle.shown}
 
 
+def test_a_long_run_against_a_table_of_every_solution():
+    """What is learnt beside one puzzle's solution must not reach the next puzzle."""
+    model, cell = latin(5)
+    model.add(cell[0] == np.arange(5))
+    rises = cell[:-1] < cell[1:]
+    squares = np.array(
+        [each[cell] for each in csp.solutions(model, learning=False, backend="native")]
+    )
+    assert len(squares) == 1344  # 161,280 Latin squares, over the 120 orders of the first row
+    table = squares[:, :-1] < squares[:, 1:]
+    for puzzle in csp.make_puzzles(model, rises, cell, number=100, seed=0):
+        wrong = np.array([table[:, r, c] != value for (r, c), value in puzzle.shown.items()])
+        assert squares[~wrong.any(axis=0)].tolist() == [puzzle.solution[cell].tolist()]
+        assert wrong[:, wrong.sum(axis=0) == 1].any(axis=1).all()  # each alone rules one out
+
+
 def test_an_exact_cover_makes_puzzles_on_dlx():
     model, cell = latin(4)
     assert_minimal(model, cell, csp.make_puzzle(model, cell, backend="dlx", seed=1))
