@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from cspkit.analysis.comparing import minizinc_runs
 from cspkit.analysis.comparing.compare import compare as compare_backends
 from cspkit.analysis.comparing.instances import is_folder
 from cspkit.analysis.comparing.report import Comparison
@@ -79,12 +80,13 @@ def compare(
         raise click.UsageError("--measure is for a sweep; add --sizes")
     if many and sweeping:
         raise click.UsageError(f"--sizes varies one model; for several, write as in {file}:n=4..8")
+    named = [*settings.values(), *({"backend": x} for x in backends or ())]
     of_a_study = [
         *(many, sweeping, clock, report, keywords["journal"], keywords["memory_limit"]),
         keywords["repeats"] > 1,
         outputs[1:],
         *(Path(each).suffix.lower() in ENDINGS for each in outputs),
-        *map(reads_for_itself, [*settings.values(), *({"backend": x} for x in backends or ())]),
+        *map(reads_for_itself, named),
     ]
     if not any(of_a_study):
         output = outputs[0] if outputs else None
@@ -101,6 +103,8 @@ def compare(
 
     if kind is not None or file == "-":
         raise click.UsageError("each run reads its file again; name a file with its ending")
+    if clock == "cpu" and any(map(minizinc_runs.is_named, named)):
+        raise click.UsageError("MiniZinc's solvers give no CPU time; use --clock wall or search")
     compare_options.check_outputs(outputs, report)
     with progress() as show:
         study: Study = compare_backends(

@@ -64,3 +64,9 @@ def test_a_table_is_not_written_under_another_formats_name(cli, tmp_path):
     for command in SIX, ("explain", "australia", "--structure"):
         assert cli(*command, "-o", tmp_path / "a.jpg").returncode == 2
     assert not list(tmp_path.iterdir())
+
+
+def test_a_clock_that_a_solver_lacks_is_refused_before_any_run(cli, tmp_path):
+    words = "--backend", "native,minizinc:gecode", "--clock", "cpu", "--journal", tmp_path / "runs"
+    done = cli(*SIX, *words)
+    assert done.returncode == 2 and "no CPU time" in done.stderr and not list(tmp_path.iterdir())

@@ -96,6 +96,7 @@ def test_an_accident_costs_only_its_own_answer(graded, tmp_path):
     bodies = {
         "sleeps": "import time; time.sleep(600)",
         "exits": "import os; os._exit(0)",
+        "blank": "raise NotImplementedError",
         "asks": "return input('n? ')",
         "hogs": "import time; hoard = b'x' * 300_000_000; time.sleep(600)",
         "floods": "print('x' * 10**7); open('litter', 'w'); return 2 * n",
@@ -108,6 +109,7 @@ def test_an_accident_costs_only_its_own_answer(graded, tmp_path):
     rows, done = graded(files, "-e", "twice", "--memory-limit", 200)
     assert {name: (row["total"], row["notes"]) for name, row in rows.items()} == {
         "asks": ("0", "twice: raised EOFError: nobody is there to answer input()"),
+        "blank": ("0", ""),  # an untouched starter file is no accident
         "exits": ("0", "twice: ended with exit status 0"),
         "floods": ("1", ""),
         "hogs": ("0", "twice: used more than 200 MB of memory"),

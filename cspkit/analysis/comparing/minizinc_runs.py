@@ -111,8 +111,7 @@ def _follow(
     note = ""
     if process.returncode or ending == "ERROR" or "error" in told:
         status, complete = "error" if "error" in told else "crashed", False
-        said = told.get("error", {}).get("message") or errors.read_text("utf-8", "replace")[-300:]
-        note = f"MiniZinc says: {' '.join(said.split()) or 'the solver failed'}"
+        note = _complaint(told.get("error", {}), errors.read_text("utf-8", "replace"))
     bound = objective if complete else told.get("objectiveBound")
     if objective is None or not (isinstance(bound, int | float) and math.isfinite(bound)):
         bound = None
@@ -127,6 +126,20 @@ def _follow(
     )
     row = replace(row, status=status, complete=complete, note=note, stats=stats)
     return row.with_history(history.moments)
+
+
+def _complaint(error: Mapping[str, Any], printed: str) -> str:
+    """From MiniZinc's own report of an error if it made one, and else from what was printed."""
+    place = error.get("location") or {}
+    file = Path(place.get("filename", ""))
+    if error.get("what") == "type error" and file.parent.name == "std":
+        return (
+            f"MiniZinc's own {file.name} does not compile with this solver's library; "
+            "to use the standard library alone, give the solver the setting flags=-Gstd"
+        )
+    said = " ".join((error.get("message") or printed[-300:]).split()) or "the solver failed"
+    where = f"{file.name}, line {place['firstLine']}: " if file.suffix else ""
+    return f"MiniZinc says: {where}{said}"
 
 
 def _message(line: str) -> Any:

@@ -106,7 +106,8 @@ def objective(instance: str, rows: Mapping[str, Sequence[Row]]) -> Figure:
     keys, bounds = {}, []
     for number, (label, each) in enumerate(rows.items()):
         for row in each:
-            style, end = _style(number, drawstyle="steps-post"), row.seconds
+            style = _style(number, drawstyle="steps-post")
+            end = max([row.seconds, *(moment.seconds for moment in row.history)])
             if steps := _steps(row, "objective", end):
                 marked = list(range(0, len(steps[0]) - 1, len(steps[0]) // 40 + 1))
                 (keys[label],) = axes.plot(*steps, **style, markersize=4, markevery=marked)
@@ -146,7 +147,7 @@ def _steps(row: Row, name: str, end: float) -> tuple[list[float], list[float]] |
     if not firsts:
         return None
     times, values = list(firsts.values()), list(firsts)
-    return [*times, max(end, times[-1])], [*values, values[-1]]
+    return [*times, end], [*values, values[-1]]
 
 
 def _single(width: float, height: float) -> tuple[Figure, Axes]:

@@ -43,13 +43,19 @@ class Table:
         lines = [f"| {' | '.join(row)} |" for row in (header, self._sides("---", "---:"), *rows)]
         return "\n".join([_inert(self.caption), "", *lines])
 
-    def latex(self) -> str:
-        """The caption is a comment, for the writer to place."""
+    def latex(self, alone: bool) -> str:
+        """Alone, its caption is a comment, for the writer to place. Among others, it is printed."""
         header, *rows = (" & ".join(map(latex.escape, row)) + r" \\" for row in self.rows)
         kind, head = ("longtable", [r"\endhead"]) if len(rows) > LONG else ("tabular", [])
         begin = rf"\begin{{{kind}}}{{{''.join(self._sides('l', 'r'))}}}"
-        top = [f"% {one_line(self.caption)}", begin, r"\toprule", header, r"\midrule", *head]
-        return "\n".join([*top, *rows, r"\bottomrule", rf"\end{{{kind}}}"])
+        lines = [r"\toprule", header, r"\midrule", *head, *rows, r"\bottomrule", rf"\end{{{kind}}}"]
+        caption = latex.escape(self.caption)
+        if alone:
+            return "\n".join([f"% {one_line(self.caption)}", begin, *lines])
+        if head:  # a line before it could be left on another page
+            return "\n".join([begin, rf"\caption*{{{caption}}} \\", *lines])
+        above = rf"\medskip {caption}\par\nopagebreak\smallskip"
+        return "\n".join([above, begin, *lines, r"\par\medskip"])
 
     def _sides(self, left: str, right: str) -> list[str]:
         return [left] * self.words + [right] * (len(self.rows[0]) - self.words)
@@ -74,7 +80,8 @@ def as_markdown(parts: Sequence[Part]) -> str:
 
 def as_latex(parts: Sequence[Part]) -> str:
     needs = r"% Needs \usepackage[T1]{fontenc} and \usepackage{booktabs,longtable}."
-    written = (latex.escape(x) if isinstance(x, str) else x.latex() for x in parts)
+    alone = sum(isinstance(x, Table) for x in parts) == 1
+    written = (latex.escape(x) if isinstance(x, str) else x.latex(alone) for x in parts)
     return "\n\n".join([needs, *written]) + "\n"
 
 

@@ -95,7 +95,7 @@ def _defining(exercise: Exercise, submission: Submission) -> list[Program]:
 
 def _missing(exercise: Exercise, submission: Submission) -> Attempt:
     if not submission.programs:
-        return Attempt(False, "There is no .py or .ipynb file to mark.")
+        return Attempt(False, "No .py or .ipynb file could be marked.")
     names = re.findall(r"\bdef\s+(\w+)", "\n".join(each.text for each in submission.programs))
     theirs = {name.lower(): name for name in names}
     text = f"No function is named {exercise.function}. Write it as {exercise.form}."
@@ -108,7 +108,8 @@ def _missing(exercise: Exercise, submission: Submission) -> Attempt:
 def _reckoned(outcome: Outcome, exercise: Exercise, program: Program) -> Attempt:
     if outcome.ending != "returned":
         cause = f"{'raised ' * (outcome.ending == 'raised')}{outcome.cause:.200}"
-        return Attempt(False, f"In {program.name}:\nFailed: it {cause}.", cause)
+        note = "" if cause.startswith("raised NotImplementedError") else cause
+        return Attempt(False, f"In {program.name}:\nFailed: it {cause}.", note)
     if not isinstance(outcome.value, Attempt):
         raise ModelError(f"the check of {exercise.name} must return a Verdict, not {outcome.value}")
     return outcome.value

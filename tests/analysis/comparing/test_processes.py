@@ -205,3 +205,15 @@ def test_a_solver_of_minizincs():
     ]
     with pytest.raises(csp.InputError, match="--solvers"):
         csp.compare(instances, ["minizinc:unheard-of"])
+
+
+@pytest.mark.skipif(not shutil.which("fzn-gecode"), reason="MiniZinc's Gecode is not installed")
+def test_minizincs_errors_say_whether_the_model_or_the_library_is_at_fault():
+    Path("library").mkdir()
+    Path("library/fzn_all_different_int.mzn").write_text("")  # it hides the standard one
+    Path("right.mzn").write_text('include "all_different.mzn"; var 1..2: x; solve satisfy;')
+    Path("slip.mzn").write_text("var 1..2: x;\nconstraint x < y;")
+    solver = {"backend": "minizinc:gecode", "flags": "-I library"}
+    right, slip = csp.compare(["right.mzn", "slip.mzn"], [solver], time_limit=60).records()
+    assert right["note"].endswith("flags=-Gstd")
+    assert "slip.mzn, line 2: undefined identifier `y'" in slip["note"]

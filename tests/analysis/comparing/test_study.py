@@ -143,3 +143,8 @@ def test_what_the_plots_show():
     for mistake in lambda: SAMPLE.objective("easy"), lambda: SAMPLE.scatter("a", "b"):
         with pytest.raises(csp.ModelError, match="they are"):
             mistake()
+
+
+def test_several_tables_in_latex_are_told_apart():
+    printed = [line for line in SAMPLE.latex().splitlines() if not line.startswith("%")]
+    assert sum("Time to solve" in line or "with a limit of 10 s" in line for line in printed) == 2
