@@ -79,7 +79,8 @@ class Document:
             pdf.set_line_width(shape.width)
             dash = 0 if isinstance(shape, Box) else shape.width * shape.dashed
             pdf.set_dash_pattern(2 * dash, 3 * dash)
-        style = "D" * bool(shape.stroke) + "F" * bool(shape.fill)
+        if not (style := "D" * bool(shape.stroke) + "F" * bool(shape.fill)):
+            return  # it is for a terminal alone, and fpdf2 would draw it in the last colour
         if not isinstance(shape, Box):
             for run in filter(None, shape.runs):
                 pdf.polyline(list(run), polygon=bool(shape.fill), style=style)

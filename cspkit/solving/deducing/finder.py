@@ -89,6 +89,8 @@ class Finder:
         self.resting: dict[tuple[int, ...], int] = {}  # turns that sets of large rules will miss
         self._refresh(book.settle(True))
         self.unary = {rule for rule, scope in self.scopes.items() if len(scope) == 1}
+        self.large = {rule for rule in self.scopes if not self._is_local(rule)}
+        self.binary = {id for id, codes in self.left.items() if len(codes) <= 2}
         for rule, scope in self.scopes.items():
             for id in scope:
                 self.rules_on.setdefault(id, []).append(rule)
@@ -145,7 +147,7 @@ class Finder:
         if (best := max(reversed(self.direct.values()), key=rank, default=None)) is None:
             return None
         if (kind := self.kinds.get(rule := best.rules[0])) is None:
-            return best if self._is_local(rule) else self._beginning(best)
+            return self._beginning(best) if rule in self.large else best
         merged = Deduction([], apart=True)
         for each, found in self.direct.items():
             if self.kinds.get(each) == kind and len(merged.rules) < MOST_MERGED:
@@ -155,12 +157,17 @@ class Finder:
         return merged
 
     def _beginning(self, found: Deduction) -> Deduction:
-        """A large rule can go on from its own conclusions for further than a person can follow."""
-        first, decided = Deduction(found.rules), 0
+        """A large rule can go on from its own conclusions for further than a person can follow.
+        Where it chooses among many values, a step is about one of them.
+        """
+        first, decided, topic = Deduction(found.rules), 0, None
         for id in self.book.in_order(*found.rules):
             if id in found.removed and decided < MOST_DECIDED:
+                if len(rest := self.left[id] - found.removed[id]) == 1 and id not in self.binary:
+                    if rest != (topic := topic or rest):
+                        continue
                 first.removed[id] = found.removed[id]
-                decided += len(self.left[id]) - len(found.removed[id]) == 1
+                decided += len(rest) == 1
         return first
 
     def _one_of(self, found: Deduction) -> Deduction:

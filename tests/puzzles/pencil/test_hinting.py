@@ -51,6 +51,12 @@ def test_candidates_are_ruled_out_only_for_a_decision():
     assert str(second).endswith("So write 1 in r5c6; write 8 in r6c6.")
 
 
+def test_a_rule_on_the_whole_grid_is_used_for_one_number_at_a_time():
+    puzzle = pencil.read("6 6\n" + "2 - 3 - - 1\n4 - - - 2 -\n" * 3, "fillomino")
+    direct = [hint for hint in puzzle.hints() if not hint.step.cases]
+    assert {len(set(hint.decided[0].values())) for hint in direct} <= {0, 1} and direct[3:]
+
+
 def test_pictures_number_the_rows_and_columns_as_sentences_do():
     hint = next(pencil.example("tents").hints())
     assert all(name in hint.svg() and name in str(hint.board()) for name in ("r6", "c6"))
