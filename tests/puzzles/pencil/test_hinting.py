@@ -52,7 +52,7 @@ def test_candidates_are_ruled_out_only_for_a_decision():
 
 
 def test_a_rule_on_the_whole_grid_is_used_for_one_number_at_a_time():
-    puzzle = pencil.read("6 6\n" + "2 - 3 - - 1\n4 - - - 2 -\n" * 3, "fillomino")
+    puzzle = pencil.generate("fillomino", 8, seed=1)
     direct = [hint for hint in puzzle.hints() if not hint.step.cases]
     assert {len(set(hint.decided[0].values())) for hint in direct} <= {0, 1} and direct[3:]
 
