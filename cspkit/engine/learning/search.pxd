@@ -50,7 +50,7 @@ cdef class LearningSearch:
 
     @cython.locals(fresh=cython.p_longlong, same=int, end=int)
     cpdef int assume(self, object literals) except -1
-    @cython.locals(consistent=bint, overtime=integer, steered=bint, led=bint)
+    @cython.locals(consistent=bint, overtime=integer, thorough=bint, at_root=bint, led=bint)
     cpdef bint advance(self, integer until) except -1
     cdef bint _assume(self) except -1
     cdef int _open_level(self) except -1

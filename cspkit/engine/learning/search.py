@@ -148,7 +148,7 @@ class LearningSearch:
             if self.clock.work() - overtime >= until or self.conflicts > self.give_up_at:
                 self.paused = True
                 return False
-            steered = steering is not None and self.network.thorough
+            thorough, at_root = self.network.thorough, log.level == self.assumed
             led = not choices.directed and self.conflicts >= self.led_at
             if self.conflicts >= self.forget_at:
                 self.backjump(0)
@@ -163,11 +163,11 @@ class LearningSearch:
                     self._decide(self.cost, AT_MOST, self.probe)
                 else:
                     self.leap = 0
-            elif steered and not steering.consult(log.level == self.assumed):
+            elif steering is not None and thorough and not steering.consult(at_root):
                 consistent = False
             elif store.head < store.tail:  # the relaxation has left something to propagate
                 continue
-            elif steered and led and steering.advises():
+            elif steering is not None and thorough and led and steering.advises():
                 advice = steering.relaxation.advice
                 self._decide(advice.variable, advice.relation, advice.value)
             elif choices.choose():
