@@ -90,7 +90,7 @@ def _answered(row: Row, said: Any, question: str) -> Row:
         raise ModelError(f"it must return {known}, or a dict with such a status, not {said!r:.80}")
     figures = [told.pop(name, None) for name in FIGURES]
     for (name, kind), figure in zip(FIGURES.items(), figures, strict=True):
-        if figure is not None and not (isinstance(figure, kind) and abs(figure) < float("inf")):  # type: ignore[arg-type]
+        if figure is not None and not (isinstance(figure, kind) and abs(figure) < float("inf")):  # type: ignore[operator]
             number = "a whole number" if kind is Integral else "a number"
             raise ModelError(f"its {name} must be {number}, not {figure!r:.80}")
     objective, bound, searching, count, nodes = figures
