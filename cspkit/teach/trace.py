@@ -13,6 +13,7 @@ from cspkit.drawing import saving
 from cspkit.errors import LimitReached, ModelError, Unsupported
 from cspkit.files import FilePath, write_file
 from cspkit.model.display import counted
+from cspkit.model.evaluate import scope
 from cspkit.model.model import Model, freeze
 from cspkit.model.problem import Problem
 from cspkit.solving.assumptions import Assumed, Given, conditions_of, query_of
@@ -112,7 +113,9 @@ def _puzzle_and_model(given: "Model | Puzzle") -> tuple["Puzzle | None", Any]:
 
     if not isinstance(given, Puzzle):
         raise ModelError(f"expected a model or a pencil puzzle, not {given!r}")
-    return given, given.model()
+    rules = given.model()  # its guesses should be marks on the board, and not about helpers
+    rules.branch_on([scope(shown) for unknowns in rules.answer for shown in unknowns.values()])
+    return given, rules
 
 
 class Playable:

@@ -14,7 +14,7 @@ import numpy as np
 from cspkit.backends.conjuncts import conjuncts
 from cspkit.drawing.placing import arrange, is_dense, spread, untangle
 from cspkit.drawing.shapes import INK, PAPER, Box, Path, Point, Shape, Text
-from cspkit.drawing.text import estimate
+from cspkit.drawing.text import estimate, one_line
 from cspkit.model.constraints import graphs
 from cspkit.model.evaluate import scope
 from cspkit.model.expressions import Expression
@@ -26,7 +26,7 @@ from cspkit.teach.playback.layers import CELL, CLEARED, RULED_OUT, Layers, cases
 MOST_PLACED = 120  # nodes that have no place of their own
 COLOURS = "#1558c0", "#c2571a", "#15843f", "#8b45c4"
 FAINT, SOFT, SHADE = "#c9cfd8", "#566273", "#8fb3e8"
-RADIUS = 0.36  # of a node that has a name in it
+RADIUS, NAME = 0.36, 0.34  # of a node that has a name in it, and that name's size
 
 Places = Mapping[Hashable, Point]
 
@@ -65,11 +65,21 @@ def _grid_places(graph: graphs.GraphConstraint) -> Places:
 
 
 def _free_places(graph: graphs.GraphConstraint) -> Places:
-    sizes, gap = np.full((graph.size, 2), 0.9 * CELL), 0.75 * CELL
+    sizes = CELL * np.array([(0.9 + 2 * _stretch(node), 0.9) for node in graph.nodes])
+    gap = 0.75 * CELL
     points = spread(arrange(graph.size, graph.edges), sizes, gap)
     if len(graph.edges) <= FEW_EDGES and not is_dense(graph.size, graph.edges):
         points = untangle(points, sizes, graph.edges, gap)
     return dict(zip(graph.nodes, map(tuple, (points / CELL).tolist()), strict=True))
+
+
+def _name(node: Hashable) -> str:
+    return name if len(name := one_line(str(node))) <= 14 else f"{name[:13]}…"
+
+
+def _stretch(node: Hashable) -> float:
+    """How much further than a circle a node reaches to each side, to hold its name."""
+    return max(0, NAME * estimate(_name(node)) / 2 + 0.12 - RADIUS)
 
 
 class Drawing:
@@ -78,6 +88,7 @@ class Drawing:
     def __init__(self, graph: graphs.GraphConstraint, at: Places, on_grid: bool) -> None:
         self.at, self.on_grid, self.layers = at, on_grid, Layers()
         self.tiers: list[list[tuple[list[Shape], Any]]] = [[], [], [], []]
+        self.stretch = {point: 0 if on_grid else _stretch(node) for node, point in at.items()}
         lines = tuple(self.ends(graph))
         sides = all(abs(x - a) + abs(y - b) == 1 for (x, y), (a, b) in lines)
         self.as_cells = on_grid and sides and isinstance(graph, graphs.Connected | graphs.Regions)
@@ -100,7 +111,8 @@ class Drawing:
         (x, y), reach = point, self.radius + grown
         if self.as_cells:
             return Box(x - 0.5, y - 0.5, 1, 1, fill)
-        return Box(x - reach, y - reach, 2 * reach, 2 * reach, fill, stroke, 0.04, reach)
+        half = reach + self.stretch[point]
+        return Box(x - half, y - reach, 2 * half, 2 * reach, fill, stroke, 0.04, reach)
 
     def add(self, graph: graphs.GraphConstraint, colour: str) -> None:
         points = [self.at[node] for node in graph.nodes]
@@ -121,7 +133,8 @@ class Drawing:
                 self.add_number(points[node], shown)
 
     def add_node(self, point: Point, shown: Expression, colour: str) -> None:
-        self.layers.spot(shown, [point], 0.5 if self.as_cells else self.radius + 0.14)
+        ends = [(point[0] + side * self.stretch[point], point[1]) for side in (-1, 1)]
+        self.layers.spot(shown, ends, 0.5 if self.as_cells else self.radius + 0.14)
         grown = 0.12 if self.on_grid else 0
         for when, is_on in cases(shown):
             wash = (SHADE if colour == COLOURS[0] else colour) if is_on else CLEARED
@@ -137,7 +150,7 @@ class Drawing:
         if walled:  # the side that the two cells share, which is drawn where they are parted
             across = (b - y) / 2, (a - x) / 2
             ends = tuple((middle[0] + n * across[0], middle[1] + n * across[1]) for n in (-1, 1))  # type: ignore[assignment]
-        self.layers.spot(shown, ends if x == a or y == b else [middle], 0.16)
+        self.layers.spot(shown, ends if self.on_grid and (x == a or y == b) else [middle], 0.16)
         for when, is_on in cases(shown):
             self.put(1, Path((ends,), colour, 0.11) if is_on != walled else cross(ends), when=when)
 
@@ -146,7 +159,7 @@ class Drawing:
         if self.as_cells:
             self.layers.cell(shown, point)
         else:
-            x, y, size = x + self.radius + 0.15, y - self.radius, 0.3
+            x, y, size = x + self.stretch[point] + self.radius + 0.15, y - self.radius, 0.3
             self.layers.spot(shown, [(x, y)], 0.2)
         for when, value in cases(shown):
             self.put(3, Text(x, y + 0.35 * size, size, str(value), INK), when=when)
@@ -157,8 +170,9 @@ class Drawing:
             self.put(3, *(Text(xs[0] - 0.75, y + 0.1, 0.28, f"{y - 0.5:g}", SOFT) for y in ys))
             self.put(3, *(Text(x, ys[0] - 0.65, 0.28, f"{x - 0.5:g}", SOFT) for x in xs))
         for node, (x, y) in () if self.on_grid else self.at.items():
-            size = min(0.36, 0.62 / max(estimate(name := str(node)[:10]), 0.1))
-            self.put(3, Text(x, y + 0.35 * size, size, name))
+            self.put(3, Text(x, y + 0.35 * NAME, NAME, _name(node)))
         for shapes, when in (each for tier in self.tiers for each in tier):
             self.layers.add(shapes, when)
-        return self.layers.board(xs[0] - 1, ys[0] - 1, xs[-1] - xs[0] + 1.8, ys[-1] - ys[0] + 1.8)
+        left = min(x - more for (x, _), more in self.stretch.items())
+        right = max(x + more for (x, _), more in self.stretch.items())
+        return self.layers.board(left - 1, ys[0] - 1, right - left + 1.8, ys[-1] - ys[0] + 1.8)

@@ -4,6 +4,7 @@ layers  from the bottom up, pairs of a condition and shapes. The condition is pa
         variable's id and a value's position; it holds while each has that value and no other
 spots   for each variable that is on the board, its id and the box in which to point it out
 open    the variables whose spots are cells in which to pencil the values that are left
+low     whether to pencil them low in the cell, as there are clues in the cells' top corners
 box     the whole picture's left, top, width and height
 names   what to call variables whose own names would be hard to find on the board
 """
@@ -21,6 +22,7 @@ from cspkit.teach.playback.board_detection import Board
 CELL = 60  # pixels
 MOST_CASES = 400  # combinations of values for one mark that depends on several variables
 RULED_OUT, CLEARED = "#8b96a5", "#dff2e4"  # a line that is not there; a cell that is left empty
+LOW = 0.74  # of a cell's side, for low pencil marks; as in player/drawn.js
 SHAPES: dict[str, Any] = {"path": Path, "box": Box, "text": Text}
 
 When = Sequence[tuple[int, int]]

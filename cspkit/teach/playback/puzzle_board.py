@@ -15,6 +15,7 @@ from cspkit.teach.playback.layers import CLEARED, Layers, When, cases, cross
 
 AXIS, MARGIN = "#566273", 0.55
 MOST_FINISHED = 20  # solutions that are drawn whole
+CELL_IN_NAME = re.compile(r"\((\d+), (\d+)\)")
 
 
 def puzzle_board(puzzle: Puzzle, model: Rules, events: Sequence[Event]) -> Board:
@@ -27,6 +28,7 @@ def puzzle_board(puzzle: Puzzle, model: Rules, events: Sequence[Event]) -> Board
     for when, own in pieces:
         layers.add(own.marks, when)
     layers.add(paper.shapes[at:])
+    _place_helpers(model, layers)
     blank = Box(paper.left, paper.top, paper.width, paper.height, PAPER)
     for solution in [each.assignment for each in events if isinstance(each, Solved)][
         :MOST_FINISHED
@@ -41,7 +43,9 @@ def puzzle_board(puzzle: Puzzle, model: Rules, events: Sequence[Event]) -> Board
     layers.add(Text(left - 0.27, r + 0.6, 0.27, f"r{r + 1}", AXIS) for r in range(grid.rows))
     layers.add(Text(c + 0.5, top - 0.17, 0.27, f"c{c + 1}", AXIS) for c in range(grid.columns))
     size = paper.width + MARGIN + 0.15, paper.height + MARGIN + 0.15
-    return layers.board(left - MARGIN, top - MARGIN, *size) | {"names": _names(model)}
+    clues = (each for each in paper.shapes[at:] if isinstance(each, Text))
+    low = any((each.y // 1, each.x // 1) in grid and each.y % 1 < 0.4 for each in clues)
+    return layers.board(left - MARGIN, top - MARGIN, *size) | {"names": _names(model), "low": low}
 
 
 def _pieces(puzzle: Puzzle, model: Rules, layers: Layers) -> Iterator[tuple[When, Piece]]:
@@ -62,6 +66,15 @@ def _pieces(puzzle: Puzzle, model: Rules, layers: Layers) -> Iterator[tuple[When
             yield from ((when, each or blank) for when, each in own)
 
 
+def _place_helpers(model: Rules, layers: Layers) -> None:
+    """A variable that is no part of the answer is at the cell, or the pair, that ends its name."""
+    for x in model.variables:
+        cells = [(int(row), int(column)) for row, column in CELL_IN_NAME.findall(x.name)]
+        own = cells[-2:] if x.name.endswith("))") else cells[-1:]
+        if own and all(cell in model.grid for cell in own):
+            layers.spot(x, list(map(_point, own)), 0.42)
+
+
 def _point(place: tuple[float, float]) -> Point:
     return place[1] + 0.5, place[0] + 0.5
 
@@ -72,7 +85,7 @@ def _names(model: Rules) -> dict[str, str]:
     def cell(found: re.Match[str]) -> str:
         return f" {_cell((int(found[1]), int(found[2])))}"
 
-    names = {x.name: re.sub(r"\((\d+), (\d+)\)", cell, x.name) for x in model.variables}
+    names = {x.name: CELL_IN_NAME.sub(cell, x.name) for x in model.variables}
     names = {name: re.sub(r"\( (\w+),  (\w+)\)", r" \1–\2", new) for name, new in names.items()}
     for unknowns in model.answer:
         for place, x in unknowns.items():

@@ -1,5 +1,6 @@
 // A board that the drawing layer has drawn: see playback/layers.py for what it holds.
 
+const LOW = 0.74; // as there
 const SHAPES = {
   path(svg, runs, stroke, width, fill, dashed) {
     const d = runs.map((run) => `M${run.join(" ")}${fill ? "z" : ""}`).join("");
@@ -21,7 +22,7 @@ function paint(fill, stroke, width) {
 }
 
 function drawLayers(svg, run) {
-  const { layers, spots, open } = run.board,
+  const { layers, spots, open, low } = run.board,
     group = shape(svg, "g", "drawn");
   frame(svg, ...run.board.box);
   const left = run.variables.map((_, x) => run.remaining(x));
@@ -32,6 +33,9 @@ function drawLayers(svg, run) {
   for (const [x, ...place] of spots) {
     const role = run.role(x) || (run.leaving(x).length ? "changed" : "");
     if (role) box(svg, `box ${role} ${role === "broken" ? "tint" : "hollow"}`, ...place, 6);
-    if (open.includes(x) && left[x].length > 1) drawCell(svg, run, x, ...place);
+    if (!open.includes(x) || left[x].length < 2) continue;
+    const side = low ? LOW : 1,
+      corner = [place[0] + ((1 - side) * CELL) / 2, place[1] + (1 - side) * CELL];
+    drawCell(shape(svg, "g", "pencil", { transform: `translate(${corner}) scale(${side})` }), run, x, 0, 0);
   }
 }

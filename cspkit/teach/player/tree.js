@@ -14,9 +14,10 @@ function drawTree(svg, run, width, height, jump, alone) {
   for (let node = current; node; node = node.parent) path.push(node);
   path.reverse();
   run.labelLength ??= Math.min(10, longest(run.records.map((event) => event.node?.[1] ?? "")));
-  run.branchLength ??= Math.min(14, longest(run.records.map((event) => event.node?.[0] ?? "")));
+  run.branchLength ??= longest(run.records.map((event) => event.node?.[0] ?? ""));
   const labelled = Math.max(26, 12 + 10 * run.labelLength),
-    gutter = 16 + 8.5 * run.branchLength;
+    letters = Math.min(run.branchLength, width > 500 ? 22 : 14),
+    gutter = 16 + 8.5 * letters;
   const share = (width - gutter) / run.root.leaves,
     asDots = alone && share < labelled + 5 && share >= LEAST_PITCH;
   const nodeWidth = asDots ? Math.min(16, 0.85 * share) : labelled,
@@ -65,7 +66,7 @@ function drawTree(svg, run, width, height, jump, alone) {
   for (const node of [...path, ...places.keys()])
     if (node.at <= run.at) branches[node.depth] ??= node;
   for (const node of branches.slice(firstLevel + 1).filter(Boolean))
-    text(svg, onPath(node) ? "left strong" : "left soft", 0, y(node), 15, node.branch, 14);
+    text(svg, onPath(node) ? "left strong" : "left soft", 0, y(node), 15, node.branch, letters);
   for (const [x, sibling] of omitted) text(svg, "soft", x, y(sibling), 12, "…");
   const back = shape(svg, "g", ""),
     front = shape(svg, "g", "");

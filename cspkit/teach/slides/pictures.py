@@ -10,7 +10,7 @@ from cspkit.drawing.scene import Scene
 from cspkit.drawing.shapes import INK, PAPER
 from cspkit.teach.playback.board_detection import NO_CELL
 from cspkit.teach.playback.graph_layout import SWATCHES
-from cspkit.teach.playback.layers import CELL, shapes_of
+from cspkit.teach.playback.layers import CELL, LOW, shapes_of
 from cspkit.teach.playback.node_summaries import Record
 from cspkit.teach.slides.state_at_step import Moment
 
@@ -140,7 +140,9 @@ def _drawn(moment: Moment) -> Board:
         if style := _style(moment, x) or (moment.leaving(x) and (None, FOCUS, 2)):
             board.box(column, row, wide, high, None, style[1], style[2] / CELL, 0.1)
         if x in drawn["open"] and len(left[x]) > 1:
-            _cell(board, moment, x, row, column)
+            side = LOW if drawn.get("low") else 1
+            _cell(marks := Board(1, 1, margin=0), moment, x, 0, 0)
+            board.add(*marks.flattened(column + (1 - side) / 2, row + 1 - side, side))
     return board
 
 

@@ -1,10 +1,13 @@
 """Pencil puzzles and graph constraints, traced on their own boards."""
 
+import re
+
 import networkx as nx
 import pytest
 
 import cspkit as csp
-from cspkit.drawing.shapes import Text
+from cspkit.drawing.shapes import Box, Text
+from cspkit.drawing.text import estimate
 from cspkit.puzzles import pencil
 from cspkit.teach.playback.layers import CELL, Layers, shapes_of
 from cspkit.teach.playback.step_records import script_of
@@ -69,3 +72,25 @@ def test_nodes_with_no_place_have_their_names_and_do_not_overlap():
     names = [s for layer in shown(csp.trace(model))[1] for s in shapes_of(layer) if type(s) is Text]
     assert [each.text for each in names] == list("ABCDE")
     assert all(abs(a.x - b.x) + abs(a.y - b.y) > CELL for a in names for b in names if a is not b)
+
+
+def test_a_long_name_widens_its_node():
+    model, graph = csp.Model(), nx.path_graph(["Ely", "Birmingham"])
+    model.add(csp.Connected({node: model.bool(node) for node in graph}, graph))
+    shapes = [s for layer in shown(csp.trace(model))[1] for s in shapes_of(layer)]
+    short, long = (each for each in shapes if type(each) is Text)
+    widest = max((each for each in shapes if type(each) is Box), key=lambda box: box.wide)
+    assert short.size == long.size and widest.wide > long.size * estimate(long.text)
+    assert widest.x + widest.wide / 2 == pytest.approx(long.x, abs=0.2)
+
+
+def test_a_helper_is_pointed_out_at_the_cells_in_its_name():
+    script, _ = shown(csp.trace(pencil.read("2 3\n2 - 4\n- - -", "shikaku")))
+    spots = {script["variables"][x]["name"]: box for x, *box in script["board"]["spots"]}
+    assert [round(each / CELL) for each in spots["rectangle r1c2–r2c3"]] == [1, 0, 2, 2]
+
+
+def test_guesses_are_marks_on_the_board():
+    script, _ = shown(csp.trace(pencil.read("3 3\n1 - -\n- - -\n- - 9", "hidato")))
+    guessed = {each["node"][0] for each in script["records"] if "node" in each}
+    assert guessed and all(re.fullmatch(r"r\dc\d", name) for name in guessed)

@@ -131,3 +131,14 @@ def test_a_puzzle_fills_in_on_its_own_board_after_being_saved(show, page, tmp_pa
     clue, (focus,) = boxes(page, ".drawn text")[1], boxes(page, ".picture .box.focus")
     (line,) = (each for each in boxes(page, pen) if within(each, focus))
     assert line["left"] > clue["right"] and line["top"] < clue["top"] < line["bottom"]
+
+
+def test_pencil_marks_keep_clear_of_a_cages_clue(show, page):
+    show(csp.trace(pencil.example("kenken"), max_events=1))
+    clues, marks = boxes(page, ".drawn text"), boxes(page, ".pencil text")
+    middles = (
+        dict.fromkeys(["left", "right"], mark["x"] + mark["width"] / 2)
+        | dict.fromkeys(["top", "bottom"], mark["y"] + mark["height"] / 2)
+        for mark in marks
+    )
+    assert len(marks) == 125 and not any(within(at, clue) for at in middles for clue in clues)

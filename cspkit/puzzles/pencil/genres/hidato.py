@@ -56,7 +56,7 @@ def hidato(model: Rules, grid: Grid, number: Unknowns) -> None:
     count, index = len(grid.cells), {cell: place for place, cell in enumerate(grid.cells)}
     model.clue_rule("a given number stays", number.__getitem__)
     model.rule("no number repeats", csp.AllDifferent(number))
-    place = model.array("place", count, range(count))
+    place = [model.var(f"place of {n + 1}", range(count)) for n in range(count)]
     model.rule("no number repeats", csp.Inverse([each - 1 for each in number.values()], place))
     moves = np.array([(index[u], index[v]) for u in grid.cells for v in grid.touching(u)])
     for n in range(1, count):

@@ -82,7 +82,7 @@ def shikaku(model: Rules, grid: Grid, wall: Unknowns) -> None:
     covers: dict[Cell, list[csp.Expression]] = {cell: [] for cell in grid.cells}
     for clue in grid.clues:
         for rows, columns in paced(rectangles(grid, clue)):
-            chosen = model.bool(f"rectangle{rows[0], columns[0], rows[-1], columns[-1]}")
+            chosen = model.bool(f"rectangle{(rows[0], columns[0]), (rows[-1], columns[-1])}")
             for cell in product(rows, columns):
                 covers[cell].append(chosen)
     sets = {cell: set(chosen) for cell, chosen in covers.items()}
