@@ -67,17 +67,15 @@ def can_lie(grid: Grid, letter_at: Mapping[Cell, str], piece: Piece) -> bool:
     if not letter_at.keys().isdisjoint(cells):
         return False
     beside = {letter_at.get(y) for x in cells for y in grid.neighbours(x)} - {None}
+    if letter in beside or (letter_at and not beside):
+        return False
     shaded, corners = {*letter_at, *cells}, product(cells, (-1, 1), (-1, 1))
     blocks = ({(r + y, c), (r, c + x), (r + y, c + x)} for (r, c), y, x in corners)
-    return (
-        bool(beside or not letter_at)
-        and letter not in beside
-        and not any(map(shaded.issuperset, blocks))
-    )
+    return not any(map(shaded.issuperset, blocks))
 
 
 class Advice(pencil.Setter):
-    sides = range(4, 21)
+    sides, stall = range(4, 21), 25
 
     @cached_property
     def over(self) -> dict[Cell, list[Piece]]:
@@ -113,6 +111,8 @@ class Advice(pencil.Setter):
         grid, random = self.blank, self.random
         room_at = {cell: room for room in rooms for cell in room}
         for cell in paced(2 * sorted(grid.cells, key=lambda x: dist(x, first))):
+            if cell in room_at:
+                continue
             free = [x for x in self.over[cell] if room_at.keys().isdisjoint(x[0])]
             free.sort(key=lambda x: sum(dist(y, first) for y in x[0]) + 3 * random.random())
             if piece := next((x for x in free if can_lie(grid, letter_at, x)), None):

@@ -52,8 +52,9 @@ class Advice(pencil.Setter):
     sides, hides = range(4, 21), False
 
     def layout(self) -> Grid:
-        """Some ends are placed beforehand, or they would all crowd together."""
-        cells = shapes.scattered(self.blank, self.random, len(self.blank.cells) // 9)
+        """Half the ends are placed beforehand, or they would all crowd together."""
+        paths = round(len(self.blank.cells) / self.random.uniform(9, 12))
+        cells = shapes.scattered(self.blank, self.random, paths)
         return replace(self.blank, clues=dict.fromkeys(cells, 0))
 
     def rules(self, model: Rules, grid: Grid, *answer: Unknowns) -> None:
@@ -61,7 +62,7 @@ class Advice(pencil.Setter):
         (line,), end = answer, model.helpers("end", grid.cells)
         model.add(line.sum(grid.exits(cell)) + end[cell] == 2 for cell in grid.cells)
         model.add(~csp.all_of(line[u, v], end[u], end[v]) for u, v in line)
-        model.add(end.all(grid.clues), end.sum(grid.cells) <= max(len(grid.cells) * 2 // 9, 8))
+        model.add(end.all(grid.clues), end.sum(grid.cells) <= max(2 * len(grid.clues), 8))
         for a, b, c, d in grid.blocks:
             model.add(end.sum([a, b, c, d]) <= 2)
             model.add(line.sum([(a, b), (a, c), (b, d), (c, d)]) <= 2)

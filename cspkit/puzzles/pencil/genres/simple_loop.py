@@ -23,6 +23,7 @@ class Advice(pencil.Setter):
         """Blocks are not side by side."""
         super().rules(model, grid, *answer)
         model.add(answer[0].any([*grid.exits(u), *grid.exits(v)]) for u, v in grid.pairs)
+        model.add(self.seldom_abreast(answer[0]))
 
     def penalty(self, draft: Draft) -> float:
         return 1.5 * len(draft.grid.clues)

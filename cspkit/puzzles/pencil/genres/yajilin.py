@@ -58,6 +58,10 @@ class Advice(pencil.Setter):
         layout = replace(self.blank, clues=dict.fromkeys(cells, "?"))
         return self.settled(layout, self.sketch(layout))
 
+    def rules(self, model: Rules, grid: Grid, *answer: Unknowns) -> None:
+        super().rules(model, grid, *answer)
+        model.add(self.seldom_abreast(answer[0]))
+
     def sketch(self, layout: Grid) -> list[Values]:
         return [{}, {cell: int(self.random.random() < 0.8) for cell in layout.cells}]
 

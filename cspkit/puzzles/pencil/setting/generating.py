@@ -137,7 +137,8 @@ class Order:
                 orbit.append(x)
             orbits[place] = sorted(orbit) if place in grid or self._all_round else [place]
         kind: type[Setter] = self.genre.setter or Setter
-        return kind(self.genre, grid, Random(f"{self.seed} {attempt}"), orbits)
+        # With the name, so that two genres do not hide one Latin square under one seed.
+        return kind(self.genre, grid, Random(f"{self.genre.name} {self.seed} {attempt}"), orbits)
 
     @property
     def _all_round(self) -> bool:

@@ -6,8 +6,9 @@ from random import Random
 from typing import Any, NamedTuple
 
 from cspkit.errors import InputError
+from cspkit.model.expressions import And, Expression
 from cspkit.model.solution import Solution
-from cspkit.puzzles.pencil.answers import Answer, Digits, Fences, Lines, Values, Walls
+from cspkit.puzzles.pencil.answers import Answer, Digits, Fences, Lines, Unknowns, Values, Walls
 from cspkit.puzzles.pencil.clues import UNKNOWN
 from cspkit.puzzles.pencil.description import Genre
 from cspkit.puzzles.pencil.grid import Cell, Grid
@@ -163,6 +164,14 @@ class Setter:
         grid = self.blank
         places = (place for side in self.genre.outside.split() for place in grid.margin(side))
         return {place: sum(marks[cell] for cell in grid.line_from(place)) for place in places}
+
+    def seldom_abreast(self, line: Unknowns) -> Expression:
+        """A loop seldom runs beside itself. Two such places, joined the other way, make a rival."""
+        abreast = (
+            And(line[a, b] == line[c, d], line[a, c] == line[b, d], line[a, b] != line[a, c])
+            for a, b, c, d in self.blank.blocks
+        )
+        return sum(abreast) <= 2 + len(self.blank.cells) // 20  # type: ignore[return-value]
 
     def redrawn(self, layout: Grid, answer: Sequence[Values], cell: Cell) -> Draft | None:
         """With another answer, and its clues. It differs only near the cell, if that can be."""

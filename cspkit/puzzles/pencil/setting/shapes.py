@@ -113,15 +113,26 @@ def rectangles(grid: Grid, random: Random, weight: Callable[[int, int], float]) 
     """Rectangles, drawn by the weight of their height and width. It is the least bad of a few."""
 
     def attempt() -> Rooms:
+        """The most hemmed-in corner is filled first, so that few scraps are left."""
         free, rooms = set(grid.cells), []
-        for r, c in grid.cells:
-            if (r, c) in free:
-                reach = next(n for n in range(1, 10) if (r, c + n) not in free or n == 9)
-                shapes = list(product(range(1, min(grid.rows - r, 9) + 1), range(1, reach + 1)))
-                ((high, wide),) = random.choices(shapes, [weight(*x) + 1e-9 for x in shapes])
-                rooms.append(list(product(range(r, r + high), range(c, c + wide))))
-                free.difference_update(rooms[-1])
-        return rooms
+        hemmed = {cell: random.random() + len(grid.neighbours(cell)) for cell in grid.cells}
+        while hemmed:
+            keep_time()
+            r, c = min(hemmed, key=hemmed.__getitem__)
+            y, x = 1 if (r + 1, c) in free else -1, 1 if (r, c + 1) in free else -1
+            shapes, reach = [], 9
+            for high in range(1, 10):
+                row = r + y * (high - 1)
+                reach = next((n for n in range(reach) if (row, c + x * n) not in free), reach)
+                shapes += [(high, wide) for wide in range(1, reach + 1)]
+            ((high, wide),) = random.choices(shapes, [weight(*each) + 1e-9 for each in shapes])
+            rooms.append(sorted(product(range(r, r + y * high, y), range(c, c + x * wide, x))))
+            free.difference_update(rooms[-1])
+            for cell in rooms[-1]:
+                del hemmed[cell]
+                for other in free.intersection(grid.neighbours(cell)):
+                    hemmed[other] -= 1
+        return sorted(rooms)
 
     return min((attempt() for _ in range(8)), key=lambda rooms: [*map(len, rooms)].count(1))
 
