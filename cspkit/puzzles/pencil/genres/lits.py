@@ -9,7 +9,7 @@ from math import dist
 import numpy as np
 
 import cspkit as csp
-from cspkit.budget import paced
+from cspkit.budget import keep_time, paced
 from cspkit.puzzles import pencil
 from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns
 from cspkit.puzzles.pencil import link_codes as codes
@@ -122,21 +122,29 @@ class Advice(pencil.Setter):
         if len(grid.pieces(letter_at)) > 1:
             return None
 
-        def other_ways(cell: Cell, room: set[Cell]) -> int:
-            others, space = {x: n for x, n in letter_at.items() if x not in room}, room | {cell}
-            ways = (
-                x for x in self.over[cell] if space.issuperset(x[0]) and can_lie(grid, others, x)
-            )
-            return sum(len(grid.pieces([*others, *cells])) == 1 for cells, _ in ways)
+        @cache
+        def apart_from(room: frozenset[Cell]) -> tuple[dict[Cell, str], list[set[Cell]]]:
+            """The other rooms' shading, and the cells beside each of its pieces."""
+            others = {x: letter for x, letter in letter_at.items() if x not in room}
+            return others, [{y for x in z for y in grid.neighbours(x)} for z in grid.pieces(others)]
 
-        allowed = 0
+        @cache
+        def risk(cell: Cell, room: frozenset[Cell]) -> float:
+            """The new ways to lie. One that breaks a rule counts too, as its neighbours may move."""
+            others, shores = apart_from(room.intersection(letter_at))
+            ways = filter(lambda x: (room | {cell}).issuperset(x[0]), self.over[cell])
+            return random.random() / 10 + sum(
+                (1 if can_lie(grid, others, way) else 0.3)
+                * (0.7 if any(x.isdisjoint(way[0]) for x in shores) else 1)
+                for way in ways
+            )
+
         while left := [cell for cell in grid.cells if cell not in room_at]:
-            allowed += 1
-            for cell in paced(random.sample(left, len(left))):
-                beside = (room_at[x] for x in grid.neighbours(cell) if x in room_at)
-                if room := next((x for x in beside if other_ways(cell, x) < allowed), None):
-                    room.add(cell)
-                    room_at[cell], allowed = room, 0
+            keep_time()
+            offers = ((x, room_at[y]) for x in left for y in grid.neighbours(x) if y in room_at)
+            cell, room = min(offers, key=lambda x: risk(x[0], frozenset(x[1])))
+            room.add(cell)
+            room_at[cell] = room
         grid = replace(grid, rooms=grid.pieces(grid.cells, lambda u, v: room_at[u] is room_at[v]))
         return Draft(grid, [{cell: int(cell in letter_at) for cell in grid.cells}])
 
