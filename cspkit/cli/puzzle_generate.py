@@ -62,10 +62,11 @@ def generate(
     """Make new puzzles that each have exactly one solution.
 
     With -o NAME.pdf they make a booklet. With NAME.html one is saved as a page to solve it on, and
-    with NAME.svg or .png as a picture.
+    with NAME.svg or .png as a picture. NAME.txt gets the rows that the other commands read.
     """
     drawn = () if as_text or url else ENDINGS + PAGE_ENDINGS
     ending, as_json = ending_of(output, as_json, drawn)
+    as_text |= ending == ".txt" and not url
     if ending in drawn and ending != ".pdf" and count > 1:
         raise click.UsageError(f"a {ending} file holds one puzzle; write a .pdf or a .jsonl")
     order = Order(pencil.genre_named(genre), blank_of(size), any_seed(seed), symmetry, grade)

@@ -32,6 +32,7 @@ def test_a_genre_in_a_file_and_the_seed_that_is_reported(cli, files):  # noqa: F
         ("p.svg", 1, b"<svg"),
         ("p.pdf", 2, b"%PDF"),
         ("p.html", 1, b"<!"),
+        ("p.txt", 1, b"5 5\n"),
         ("p.jsonl", 2, b'{"genre'),
     ],
 )

@@ -35,6 +35,18 @@ def test_every_genre_is_unique_and_differs_from_the_last(name):
     assert one.url is None or pencil.read(one.url).rows == one.rows
 
 
+@pytest.mark.parametrize("name", GENRES)
+def test_the_smallest_and_the_narrowest_boards(name):
+    side = GENRES[name].setter.sides[0]
+    size = side if size_for(name) == (5, 5) else (side, 7)
+    assert len(answers(pencil.generate(name, size, seed=3))) == 1
+
+
+def test_two_genres_do_not_share_an_answer():
+    one, other = (pencil.generate(x, 5, seed=1).solve() for x in ("futoshiki", "skyscrapers"))
+    assert one.solutions[0].values != other.solutions[0].values
+
+
 def test_a_seed_gives_the_same_in_another_process_and_under_a_time_limit():
     program = (
         "import json, sys; from cspkit.puzzles import pencil;"

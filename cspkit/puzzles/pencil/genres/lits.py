@@ -130,7 +130,7 @@ class Advice(pencil.Setter):
 
         @cache
         def risk(cell: Cell, room: frozenset[Cell]) -> float:
-            """The new ways to lie. One that breaks a rule counts too, as its neighbours may move."""
+            """The new ways to lie. One that breaks a rule counts too, as others may move."""
             others, shores = apart_from(room.intersection(letter_at))
             ways = filter(lambda x: (room | {cell}).issuperset(x[0]), self.over[cell])
             return random.random() / 10 + sum(

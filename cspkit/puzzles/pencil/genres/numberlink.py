@@ -79,7 +79,8 @@ class Advice(pencil.Setter):
 
     def draft(self) -> Draft | None:
         """A path that touches itself has a short cut."""
-        if (draft := super().draft()) is None:
+        layout = self.layout()
+        if (draft := self.settled(layout, self.sketch(layout))) is None:
             return None
         grid, (line,) = self.blank, draft.answer
         paths = grid.pieces(grid.cells, lambda u, v: line[u, v])
