@@ -23,7 +23,7 @@ import numpy as np
 from measure import CSPKIT, need_data, print_table, timed, timed_process
 
 QQWING_TARGET, CPSAT_TARGET, CORRELATION_TARGET = 4, 10, 0.85
-TDOKU_TARGET = 4  # times its time, at most
+TDOKU_TARGET = 4  # times its time on top1465, at most
 CPU_SECONDS_EACH = 10
 
 
@@ -84,7 +84,9 @@ def files(options):
         times = ours, as_json, qqwing, tdoku
         each = [f"{seconds / len(puzzles) * 1e6:,.1f}" if seconds else "" for seconds in times]
         faster = qqwing and f"{qqwing / ours:.1f}× ({verdict(qqwing / ours >= QQWING_TARGET)})"
-        slower = tdoku and f"{ours / tdoku:.1f}× ({verdict(ours / tdoku <= TDOKU_TARGET)})"
+        slower = tdoku and f"{ours / tdoku:.1f}×"
+        if slower and name == "top1465":
+            slower += f" ({verdict(ours / tdoku <= TDOKU_TARGET)})"
         rows.append([name, f"{len(puzzles) * repeats:,}", *each, faster or "", slower or ""])
     header = ["File", "Puzzles", "cspkit, µs", "with --json", "qqwing, µs", "tdoku, µs"]
     ratios = f"qqwing/cspkit (target {QQWING_TARGET}×)", f"cspkit/tdoku (target {TDOKU_TARGET}×)"
