@@ -1,7 +1,7 @@
 """Hints: how soon they come for pencil puzzles, and how grades compare with published ratings.
 
     python benchmarks/hints.py times                # published puzzles nearest 10×10, by genre
-    python benchmarks/hints.py times masyu lits --each 10
+    python benchmarks/hints.py times masyu lits --each 3
     python benchmarks/hints.py ratings --every 5    # rated Sudoku: Spearman's correlation
 
 Times are CPU seconds from a puzzle that has been read, without imports. A walk-through that is not
@@ -45,7 +45,8 @@ def times(options: argparse.Namespace) -> None:
         puzzles = [pencil.read("\n".join(x["problem"]), genre) for x in records[: options.each]]
         results = [walked(puzzle, options.limit) for puzzle in puzzles]
         everything += results
-        rows.append([genre, median(len(each.grid.cells) for each in puzzles), *summary(results)])
+        cells = round(median(len(each.grid.cells) for each in puzzles))
+        rows.append([genre, cells, *summary(results)])
     header = ["Genre", "Cells", "First hint", "slowest", "All hints", "slowest", "Steps", "Levels"]
     print_table(header, [*rows, ["All", "", *summary(everything)]])
     quick = sum(first <= 0.2 for first, *_ in everything), sum(x[1] <= 5 for x in everything)
@@ -98,7 +99,7 @@ def main() -> None:
     )
     parser.add_argument("part", choices=["times", "ratings"])
     parser.add_argument("genres", nargs="*")
-    parser.add_argument("--each", type=int, default=5, help="puzzles of a genre")
+    parser.add_argument("--each", type=int, default=10, help="puzzles of a genre")
     parser.add_argument("--limit", type=float, default=60, help="seconds for a puzzle")
     parser.add_argument("--every", type=int, default=1, help="take one Sudoku in so many")
     parser.add_argument("--first", type=int, default=0, help="the first one's place, from 0")

@@ -155,18 +155,30 @@ def followed(book: Rulebook, rules: list[int], value: Value) -> list[Link]:
     left = {id: set(book.known.values(id)) for id in scope}
     supposed = [(value[0], left[value[0]] - {value[1]})]
     left[value[0]] = {value[1]}
-    steps, links = list[Deduction](), list[Link]()
+    steps: list[Deduction] = []
     for _ in range(ROUNDS):
         premises = [*supposed, *(each for step in steps for each in step.removed.items())]
         for rule in rules:
             if not book.given([rule], premises):
                 parts = _Run(book, [*steps, Deduction([rule])], supposed).parts({})
-                used = ((link, part) for link, part in zip(links, parts, strict=True) if part)
-                kept = [(by, {x: new[x] for x in new if x in part}) for (by, new), part in used]
-                return [*kept, (rule, {})]
+                used = (Deduction(x.rules, part) for x, part in zip(steps, parts, strict=True))
+                return _links(book, [*(x for x in used if x.removed), Deduction([rule])], supposed)
             lost = {id: left[id].difference(book.known.values(id)) for id in book.narrowed()}
             if lost := {id: codes for id, codes in lost.items() if 0 < len(codes) < len(left[id])}:
                 left |= {id: left[id] - codes for id, codes in lost.items()}
                 steps.append(Deduction([rule], lost))
-                links.append((rule, {id: min(left[id]) for id in lost if len(left[id]) == 1}))
+    return []
+
+
+def _links(book: Rulebook, steps: list[Deduction], supposed: list[Premise]) -> list[Link]:
+    """Gone through again, so that no link decides anything by way of a step that was dropped."""
+    premises, links = list(supposed), list[Link]()
+    for step in steps:
+        (rule,) = step.rules
+        if not book.given([rule], premises):
+            return [*links, (rule, {})]
+        left = {id: book.known.values(id) for id in step.removed}
+        links.append((rule, {id: codes[0] for id, codes in left.items() if len(codes) == 1}))
+        book.choose([])
+        premises += [(id, set(book.known.values(id)).difference(left[id])) for id in left]
     return []

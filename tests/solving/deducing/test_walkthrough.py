@@ -54,6 +54,10 @@ def test_random_models():
     assert sum(map(check_case, cases)) > 20
 
 
+def test_no_link_of_a_chain_rests_on_one_that_was_dropped():
+    assert check_case(random_models.themed(1089, 1000))
+
+
 def test_no_step_has_several_rules_where_one_would_do():
     model = csp.Model()
     cell = model.array("cell", (6, 6), [0, 1])
