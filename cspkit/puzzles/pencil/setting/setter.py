@@ -90,6 +90,8 @@ class Setter:
     def mend(self, draft: Draft, doubts: Sequence[Cell]) -> Draft | None:
         """A board that differs near one of the cells where its solutions do, or None to pass."""
         grid, cell = draft.grid, self.random.choice(doubts)
+        if self.genre.one_clue_a_room and not self.room_sizes and self.random.random() < 0.4:
+            return self.halved(draft, doubts)
         if grid.rooms and (not self.genre.clues or self.random.random() < 0.7):
             return self.shifted(draft, doubts)
         if self.fitter(bare(grid)).local:
@@ -199,6 +201,14 @@ class Setter:
         if not self.genre.clues and not self.genre.outside:
             return Draft(grid, draft.answer)
         return self.settled(bare(grid), draft.answer)
+
+    def halved(self, draft: Draft, doubts: Sequence[Cell]) -> Draft | None:
+        """With large rooms cut in two, which makes places for more clues."""
+        grid = bare(draft.grid)
+        for cell in self.random.choices(doubts, k=1 + len(doubts) // 15):
+            if len(grid.rooms[grid.room_of[cell]]) > 4:
+                grid = replace(grid, rooms=shapes.halved(grid, self.random, cell))
+        return None if grid.rooms == draft.grid.rooms else self.settled(grid, draft.answer)
 
     def moved(self, draft: Draft, region: Sequence[Cell]) -> Draft | None:
         """With the region's one clue in another of its cells."""

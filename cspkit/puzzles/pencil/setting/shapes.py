@@ -137,6 +137,18 @@ def rectangles(grid: Grid, random: Random, weight: Callable[[int, int], float]) 
     return min((attempt() for _ in range(8)), key=lambda rooms: [*map(len, rooms)].count(1))
 
 
+def halved(grid: Grid, random: Random, cell: Cell) -> Rooms:
+    """The rooms, with about half of this cell's own, from the cell outwards, as a new one."""
+    room = grid.rooms[grid.room_of[cell]]
+    part = [cell]
+    while len(part) < len(room) // 2:
+        beside = [y for x in part for y in grid.neighbours(x) if y in room and y not in part]
+        part.append(random.choice(beside))
+    rest = max(grid.pieces(x for x in room if x not in part), key=len)
+    others = (each for each in grid.rooms if each != room)
+    return sorted(map(sorted, [*others, rest, {*room} - {*rest}]))
+
+
 def shifted(grid: Grid, random: Random, cell: Cell, anchors: set[Cell]) -> Rooms | None:
     """The rooms, with this cell given to a neighbour's. What that cuts off from its room goes
     with it, and no anchor may.
