@@ -128,6 +128,23 @@ def test_a_genre_needs_nothing_but_its_rules(genre):
     assert len(puzzle.grid.clues) <= 15
 
 
+def test_rooms_are_cut_until_their_counts_suffice():
+    @pencil.genre(
+        clues=pencil.Numbers(0), rooms=True, one_clue_a_room=True, answer=pencil.Shading()
+    )
+    def aqre(model, grid, shaded):
+        boards.append(grid)
+        model.rule("connected", csp.Connected(shaded))
+        fours = (line[n : n + 4] for line in grid.lines for n in range(len(line) - 3))
+        model.rule("no four alike", [shaded.sum(four).isin([1, 2, 3]) for four in fours])
+        model.clue_rule("counts", lambda cell: shaded.sum(grid.rooms[grid.room_of[cell]]))
+
+    boards = []
+    puzzle = pencil.generate(aqre, 7, seed=1)
+    assert len(answers(puzzle)) == 1 and len(boards[0].rooms) < len(puzzle.grid.rooms)
+    assert all(len(x.pieces(room)) == 1 for x in boards for room in x.rooms)
+
+
 @pytest.mark.parametrize(("genre", "seed"), [*product([mines, placeless], range(3))])
 def test_by_brute_force_it_is_unique_and_no_clue_is_spare(genre, seed):
     def count(clues):
