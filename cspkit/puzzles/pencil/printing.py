@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import NamedTuple
 
 from cspkit.drawing.board import Board
@@ -180,9 +181,9 @@ class Press:
     ) -> None:
         """In order, with as many to a page as leaves their cells comfortable."""
         least, most = cells
-        # The first puzzles share the page of rules, if most of it is free.
-        shared = len(counts) > 1 and self.y < self.bottom / 2 and not heading
-        shared = shared and min(self.scales(figures, 1)) >= least
+        # The first puzzles share the title's page, if most of it is free.
+        shared = len(counts) > 1 and len(self.pages) == 1 and self.y < self.bottom / 2
+        shared = shared and not heading and min(self.scales(figures, 1)) >= least
         while figures:
             if not shared:
                 self.add_page()
@@ -191,14 +192,16 @@ class Press:
             fitting = [n for n in counts if min(self.scales(figures, n)) >= least] or counts[:1]
             count = next((n for n in fitting if n >= len(figures)), fitting[-1])
             self.cramped |= not heading and min(self.scales(figures, count)) < 11.3
-            for figure, slot in zip(figures, self.slots(count), strict=False):
+            tallest = CAPTION + most * max(board.height for _, _, board in figures[:count])
+            for figure, slot in zip(figures, self.slots(count, tallest + GAP), strict=False):
                 self.figure(figure, *slot, most, 9 if heading else 11)
             figures, shared = figures[count:], False
 
-    def slots(self, count: int) -> Iterator[tuple[float, float, float, float]]:
+    def slots(self, count: int, high: float = inf) -> Iterator[tuple[float, float, float, float]]:
         """What is left of the page, cut into rectangles: x, y, width and height."""
         columns, rows = LAYOUTS[count]
         across, down = (self.width + GAP) / columns, (self.bottom - self.y + GAP) / rows
+        down = min(down, high + GAP)
         for at in range(count):
             yield at % columns * across, self.y + at // columns * down, across - GAP, down - GAP
 
