@@ -22,7 +22,7 @@ from cspkit.solving.deducing.walkthrough import Walkthrough, budget_of
 
 SCRIPTS = "board.js", "picture.js", "advice.js", "input.js"
 MOST_SOLUTIONS = 20
-LEAST_CELL = 22  # pixels, below which the board scrolls
+LEAST_CELL = 20  # pixels, below which the board scrolls
 
 CELLS = (
     "Click or tap a cell to change it, and drag to mark several. From the keyboard, move with the "
