@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cspkit.model.constraints.counting import Count
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.domains import LARGEST
 from cspkit.model.evaluate import value_of
@@ -48,6 +49,7 @@ _SIMPLE: dict[type, Callable[..., Any]] = {
     Or: lambda *parts: reduce(np.logical_or, parts, False),
     Minimum: lambda *parts: reduce(np.minimum, parts),
     Maximum: lambda *parts: reduce(np.maximum, parts),
+    Count: lambda value, *parts: sum(part == value for part in parts),
 }
 
 

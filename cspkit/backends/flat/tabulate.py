@@ -11,6 +11,7 @@ from cspkit.backends.flat.form import Test, Tuples, Values
 from cspkit.budget import Budget
 from cspkit.model import expressions as nodes
 from cspkit.model.constraints.base import Predicate
+from cspkit.model.constraints.counting import Count, NValues
 from cspkit.model.domains import Codes, size_of
 from cspkit.model.element import Element, Where
 from cspkit.model.expressions import Expression, Maximum, Minimum, Variable
@@ -20,6 +21,7 @@ from cspkit.model.walk import bottom_up
 WITHOUT_PARAMETERS = {
     *(nodes.Sum, nodes.Product, nodes.Quotient, nodes.Remainder, nodes.Power, nodes.Absolute),
     *(nodes.And, nodes.Or, nodes.Not, nodes.Xor, nodes.Implies, Element, Where, Minimum, Maximum),
+    *(Count, NValues),
 }
 
 
