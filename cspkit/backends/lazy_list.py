@@ -27,7 +27,7 @@ class LazyList(UserList[Any]):
         return iter(self.items)
 
     def __reversed__(self) -> Iterator[Any]:
-        return reversed(self.items)
+        return iter(self.items[::-1])
 
     def __contains__(self, item: object) -> bool:
         return item in self.items

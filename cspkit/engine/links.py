@@ -36,9 +36,9 @@ class Links:
         self.memory: list[Any] = []
         count = store.count
         pairs, gaps = exclusions[:, 0] * count + exclusions[:, 1], exclusions[:, 2]
-        rows = exclusions[np.lexsort((gaps, pairs)) if gaps.any() else pairs.argsort()]
+        rows = exclusions.take(np.lexsort((gaps, pairs)) if gaps.any() else pairs.argsort(), 0)
         narrow = np.array([store.width_of(variable) == 1 for variable in range(count)])[rows[:, 1]]
-        self._merge_exclusions(store, rows[narrow])
+        self._merge_exclusions(store, rows if narrow.all() else rows[narrow])
         rows = rows[~narrow]
         self.wide_start = longs(self.memory, starts(rows[:, 0], count))
         self.wide_target = ints(self.memory, rows[:, 1])
@@ -63,16 +63,20 @@ class Links:
 
     def _merge_exclusions(self, store: Store, rows: Any) -> None:
         """Differences within 64 of each other, for one pair, become one pattern of bits."""
-        block, position = np.divmod(rows[:, 2] + 32, 64)
-        keys = np.column_stack([rows[:, :2], block])
-        heads = np.flatnonzero(np.diff(keys, axis=0, prepend=-1).any(axis=1))
+        sources, targets, gaps = rows.T
+        block, position = (gaps + 32) >> 6, (gaps + 32) & 63
+        new = np.ones(len(rows), bool)
+        new[1:] = (sources[1:] != sources[:-1]) | (targets[1:] != targets[:-1])
+        new[1:] |= block[1:] != block[:-1]
+        heads = np.flatnonzero(new)
         patterns = np.bitwise_or.reduceat(np.uint64(1) << position.astype(np.uint64), heads)
+        sources, targets = sources[heads], targets[heads]
         bases = np.array([store.base[variable] for variable in range(store.count)])
-        self.exclusion_start = longs(self.memory, starts(rows[heads, 0], store.count))
-        self.target = ints(self.memory, rows[heads, 1])
+        self.exclusion_start = longs(self.memory, starts(sources, store.count))
+        self.target = ints(self.memory, targets)
         self.pattern = words(self.memory, patterns)
-        self.shift = longs(self.memory, 64 * block[heads] - 32 - bases[rows[heads, 1]])
-        most = int(np.bincount(rows[heads, 0]).max(initial=0)) + 1
+        self.shift = longs(self.memory, 64 * block[heads] - 32 - bases[targets])
+        most = int(np.bincount(sources).max(initial=0)) + 1
         self.hit_target, self.hit_mask = ints(self.memory, most), words(self.memory, most)
 
     def exclude(self, store: Store, source: int) -> bool:

@@ -7,13 +7,16 @@ import re
 import site
 import sys
 import warnings
-from types import FrameType
+from types import CodeType, FrameType
 
 from cspkit.errors import ModelError
 
 _LANGUAGE = os.path.dirname(__file__) + os.sep
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _GALLERY = _PACKAGE + "gallery" + os.sep
+
+_LONG = 20_000  # bytes of code, as in a program that another program wrote
+_latest: tuple[CodeType | None, list[int]] = None, []
 
 _LIBRARIES = (
     "<frozen ",
@@ -58,7 +61,17 @@ def caller(depth: int = 1) -> tuple[str, int]:
     frame = sys._getframe(depth)
     if frame.f_code.co_filename.startswith(_LANGUAGE):  # seldom, and this runs for each constraint
         frame = _outside(frame)
-    return frame.f_code.co_filename, frame.f_lineno
+    return frame.f_code.co_filename, frame.f_lineno if frame.f_lasti < _LONG else _line(frame)
+
+
+def _line(frame: FrameType) -> int:
+    """`f_lineno` reads the code's table of lines from the top, each time."""
+    global _latest
+    code, lines = _latest
+    if code is not frame.f_code:
+        lines = [line or 0 for line, *_ in frame.f_code.co_positions()]
+        _latest = frame.f_code, lines
+    return lines[frame.f_lasti // 2]
 
 
 def _outside(frame: FrameType) -> FrameType:

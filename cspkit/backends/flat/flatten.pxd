@@ -1,5 +1,5 @@
 from cspkit.backends.flat.builder cimport Builder
-from cspkit.backends.flat.plain cimport difference, literals
+from cspkit.backends.flat.plain cimport difference, literals, unequal_pair
 from cspkit.backends.flat.shapes cimport is_unary
 from cspkit.backends.flat.translate cimport Translator
 from cspkit.model.expressions.base cimport Expression

@@ -14,7 +14,7 @@ from cspkit.backends.flat.differences import bound_differences
 from cspkit.backends.flat.form import CostScale, Distinct, Flat, Global, Tuples, Values
 from cspkit.backends.flat.machines import Machine, Machines
 from cspkit.backends.flat.opaque import post_test
-from cspkit.backends.flat.plain import difference, literals
+from cspkit.backends.flat.plain import difference, literals, unequal_pair
 from cspkit.backends.flat.shapes import is_unary
 from cspkit.backends.flat.tabulate import Tabulator, combinations
 from cspkit.backends.flat.terms import Affine, Symbol, Term
@@ -154,6 +154,9 @@ class Flattener:
     def _post_directly(self, node: Expression) -> bool:
         """Post the condition if it needs no helper. Returns whether it did."""
         if type(node) is Comparison:
+            if not self.as_declared and (pair := unequal_pair(node, self.builder.domains)):
+                self.builder.post(pair)
+                return True
             if (total := difference(node)) is not None:
                 self.builder.relate(total, node.relation, True)
             return total is not None

@@ -14,3 +14,6 @@ cpdef list literals(Or clause)
 cdef object _literal(Expression node)
 @cython.locals(variable=Variable, product=Product, parts=Sum)
 cdef bint _gather(Affine total, Expression node, object weight, set nested, int depth) except -1
+cdef object _new_tuple
+@cython.locals(one=Variable, other=Variable)
+cpdef unequal_pair(Comparison comparison, list domains)

@@ -5,12 +5,32 @@ each node.
 
 from typing import Any
 
+from cspkit.backends.flat.form import Linear
 from cspkit.backends.flat.terms import Affine
 from cspkit.model.expressions.arithmetic import Product, Sum
 from cspkit.model.expressions.base import BOOLEAN, SYMBOLIC, Constant, Expression, Variable
 from cspkit.model.expressions.logic import Comparison, Not, Or
 
 DEEPEST = 50  # sums that nest further, or that share a part, are left to `Translator`
+SMALL = 2**29  # far from any overflow
+_new_tuple = tuple.__new__
+
+
+def unequal_pair(comparison: Comparison, domains: list[Any]) -> Linear | None:
+    """`x != y`, the commonest constraint of all, if both still have their one open domain."""
+    if comparison.relation != "!=" or type(comparison.left) is not Variable:
+        return None
+    if type(comparison.right) is not Variable or comparison.left is comparison.right:
+        return None
+    one: Variable = comparison.left
+    other: Variable = comparison.right
+    values = domains[one.id]
+    if one.domain is not other.domain or values is not domains[other.id]:
+        return None
+    if not -SMALL < values[0] < values[-1] < SMALL:
+        return None
+    ids = (one.id, other.id) if one.id < other.id else (other.id, one.id)
+    return _new_tuple(Linear, (ids, (1, -1), "!=", 0, None))
 
 
 def difference(comparison: Comparison) -> Affine | None:

@@ -43,10 +43,10 @@ class Local(Backend):
 
         Propagating it takes time for every pair of its variables, and repairing it does not.
         """
-        conditions = (constraint.condition for constraint in problem.constraints)
-        sizes = [_size(each) for each in conditions if type(each) is AllDifferent]
+        every = problem.constraints
+        sizes = [_size(each.condition) for each in every if type(each.condition) is AllDifferent]
         largest = max(sizes, default=0)
-        return largest >= LARGE and len(problem.constraints) <= largest**2 // LARGE
+        return largest >= LARGE and len(every) <= largest**2 // LARGE
 
     def solutions(self, query: Query, budget: Budget) -> Answers:
         raise Unsupported("the local backend finds one solution, and cannot list or count them")

@@ -49,10 +49,13 @@ class Learner:
             type(each) is IndexedTable and store.width_of(each.index) > 1 for each in propagators
         )
         self.always = self.allowed and bool(setting)
-        plain = type(brancher) in (Packing, Visits)
-        self.favoured = not plain and not _mostly_distinct(flat, problem.size)
         self.directed = 0  # how many variables the model's own heuristics decide
         self.best: Sequence[int] | None = None  # the solution to improve on
+
+    @cached_property
+    def favoured(self) -> bool:
+        plain = type(self.brancher) in (Packing, Visits)
+        return not plain and not _mostly_distinct(self.flat, self.problem.size)
 
     @cached_property
     def search(self) -> "LearningSearch":

@@ -131,7 +131,8 @@ class Wiring:
         return matrix
 
     def unequal_rows(self) -> Codes:
-        return np.fromiter(chain.from_iterable(self.unequal), np.int64).reshape(-1, 3)
+        flat = chain.from_iterable(self.unequal)
+        return np.fromiter(flat, np.int64, 3 * len(self.unequal)).reshape(-1, 3)
 
     def join(self) -> tuple[Network, bool]:
         """The network, and whether its clauses could all be added."""
