@@ -49,9 +49,9 @@ def engine_colours():
 
 
 def declaring():
-    from declaring import declare
+    from declaring import Ours, ring
 
-    return lambda: bool(declare("cspkit, var", 100_000))
+    return ring(Ours(), 100_000)[0]
 
 
 def xcsp3():
