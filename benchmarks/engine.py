@@ -12,7 +12,7 @@ from functools import partial
 from itertools import combinations
 from statistics import geometric_mean
 
-from measure import print_study, print_table, study_options, timed, timed_process
+from measure import CSPKIT, print_study, print_table, study_options, timed, timed_process
 from ortools.constraint_solver import pywrapcp
 
 import cspkit as csp
@@ -152,6 +152,9 @@ def overhead_table():
     )
     work = "Import and solve a trivial model"
     rows.append([work, f"{ours:.2f} s", f"CP-SAT {peer:.2f} s ({peer / ours:.1f}×)"])
+    command = [*CSPKIT, "solve", "queens"]
+    seconds = min(timed_process(command, check=True)[0] for _ in range(5))
+    rows.append(["`cspkit solve queens`, the whole command (target 0.2 s)", f"{seconds:.2f} s", ""])
     for n in (200, 1000):
         seconds, result = timed(partial(csp.solve, csp.load("queens", n=n), backend="native"))
         assert result
