@@ -1,7 +1,7 @@
 """Akari, or Light Up."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 import cspkit as csp
@@ -9,6 +9,7 @@ from cspkit.drawing.board import Board
 from cspkit.puzzles import pencil
 from cspkit.puzzles.pencil import Cell, Draft, Grid, Rules, Unknowns
 from cspkit.puzzles.pencil import link_codes as codes
+from cspkit.puzzles.pencil.answers import marked
 
 EXAMPLE = """
 6 6
@@ -32,34 +33,40 @@ def lamp(board: Board, cell: Cell) -> None:
 
 
 class Advice(pencil.Setter):
-    marked = 0.5
-
-    def layout(self) -> Grid:
+    def draft(self) -> Draft:
         """The walls look the same upside down, if no other symmetry is asked for."""
-        count = round(len(self.blank.cells) * self.random.uniform(0.19, 0.25))
-        walls: dict[Cell, str] = {}
+        count = round(len(self.blank.cells) * self.random.uniform(0.18, 0.23))
+        walls: set[Cell] = set()
         while len(walls) < count:
-            walls |= dict.fromkeys(self.twins(self.random.choice(self.blank.cells)), "x")
-        return replace(self.blank, clues=walls)
+            walls.update(self.twins(self.random.choice(self.blank.cells)))
+        return self.lit(walls, [])
 
-    def clues(self, layout: Grid, answer: csp.Solution) -> Mapping[Cell, Any]:
-        (lamp,) = self.values(layout, answer)
-        return {cell: str(sum(lamp[x] for x in layout.neighbours(cell))) for cell in layout.clues}
+    def mend(self, draft: Draft, doubts: Sequence[Cell]) -> Draft:
+        """The lamps in doubt are placed anew, and perhaps a wall is built among them."""
+        walls = set(draft.grid.clues)
+        if self.random.random() < 0.4:
+            walls.update(self.twins(self.random.choice(doubts)))
+        return self.lit(walls, [x for x in marked(draft.answer[0]) if x not in doubts])
 
-    def mend(self, draft: Draft, doubts: Sequence[Cell]) -> Draft | None:
-        """Another answer near the doubt, and perhaps a wall there in place of one elsewhere."""
-        cell, walls = self.random.choice(doubts), set(draft.grid.clues)
-        if self.random.random() < 0.5:
-            walls -= set(self.twins(self.random.choice(sorted(walls))))
-            walls |= set(self.twins(self.random.choice(self.blank.neighbours(cell))))
-        layout = replace(self.blank, clues=dict.fromkeys(sorted(walls), "x"))
-        return self.redrawn(layout, draft.answer, cell)
+    def lit(self, walls: set[Cell], kept: list[Cell]) -> Draft:
+        """Each cell that is still dark gets a lamp, first those that a number could point out."""
+        grid, random = self.blank, self.random
+        dark, lamp = set(grid.cells) - walls, dict.fromkeys(grid.cells, 0)
+        appeal = {x: len(walls.intersection(grid.neighbours(x))) for x in grid.cells}
+        for cell in kept + sorted(grid.cells, key=lambda x: -appeal[x] - 2 * random.random()):
+            if cell in dark:
+                lamp[cell] = 1
+                dark.remove(cell)
+                for way in "nsew":
+                    dark.difference_update(takewhile(lambda x: x not in walls, grid.ray(cell, way)))
+        counts = {cell: str(sum(lamp[x] for x in grid.neighbours(cell))) for cell in walls}
+        return self.clued(grid, counts, [lamp])
+
+    def penalty(self, draft: Draft) -> float:
+        return len(draft.grid.clues)
 
     def hidden(self, draft: Draft) -> Mapping[Cell, Any]:
         return dict.fromkeys(draft.grid.clues, "x")
-
-    def hides_first(self, place: Cell, clue: Any) -> bool:
-        return bool(clue == "0")
 
     def symmetric(self) -> bool:
         return True

@@ -49,7 +49,7 @@ def taut(grid: Grid, line: Unknowns, used: Unknowns) -> Iterator[csp.Expression]
 
 
 class Advice(pencil.Setter):
-    sides, hides = range(4, 21), False
+    sides, hides = range(4, 16), False
 
     def layout(self) -> Grid:
         """Half the ends are placed beforehand, or they would all crowd together."""

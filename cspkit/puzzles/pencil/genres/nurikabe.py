@@ -74,8 +74,18 @@ class Advice(pencil.Setter):
                     rises([x for cell in island for x in grid.neighbours(cell)], island)
         if not all(land.intersection(block) or rises([*block], None) for block in grid.blocks):
             return None
+        alone = (land.intersection(block) for block in grid.blocks)
+        needed = {cell for cells in alone if len(cells) == 1 for cell in cells}
+
+        def merit(cell: Cell, island: list[Cell]) -> float:
+            """An island that must stretch to break up the sea has few other shapes."""
+            spans = [abs(cell[0] - r) + abs(cell[1] - c) for r, c in needed.intersection(island)]
+            return max(spans, default=0) + 2 * (cell not in needed) + random.random()
+
         clues = {
-            random.choice([x for x in island if x in numbered] or island): len(island)
+            max(
+                [x for x in island if x in numbered] or island, key=lambda x: merit(x, island)
+            ): len(island)
             for island in grid.pieces(land)
         }
         return self.clued(grid, clues, [{cell: int(cell not in land) for cell in grid.cells}])

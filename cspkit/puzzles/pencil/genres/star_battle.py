@@ -1,5 +1,6 @@
 """Star Battle."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
@@ -39,7 +40,7 @@ def verify(grid: Grid) -> None:
 
 
 class Advice(pencil.Setter):
-    sides, marked, stall = range(4, 18), 0.2, 300
+    sides, marked, stall = range(4, 15), 0.2, 60
 
     def layout(self) -> Grid:
         """Each row is a room, until there are stars to grow rooms round."""
@@ -55,6 +56,13 @@ class Advice(pencil.Setter):
         plots = shapes.grown(grid, random, ([cell] for cell in marked(draft.answer[0])))
         rooms = plots if grid.header == (1,) else paired(replace(grid, rooms=plots), random)
         return Draft(replace(grid, rooms=sorted(rooms)), draft.answer)
+
+    def mend(self, draft: Draft, doubts: Sequence[Cell]) -> Draft | None:
+        """Small rooms give up cells first, since a solver starts from them. None gets tiny."""
+        grid = draft.grid
+        sizes = [len(grid.rooms[grid.room_of[cell]]) for cell in doubts]
+        weights = [size**-3 if size > 3 * grid.header[0] else 1e-9 for size in sizes]
+        return self.shifted(draft, self.random.choices(doubts, weights, k=len(doubts)))
 
 
 def paired(grid: Grid, random: Random) -> list[list[Cell]]:

@@ -184,7 +184,8 @@ class Order:
 
 def _finished(setter: Setter, budget: Budget) -> Draft:
     """A draft, mended until it has one solution."""
-    genre = setter.genre
+    genre, at_once = setter.genre, 1
+    last: Tried[Draft] | None = None
 
     def valid(draft: Draft | None) -> Draft | None:
         try:
@@ -208,12 +209,17 @@ def _finished(setter: Setter, budget: Budget) -> Draft:
         return draft if draft.answer and tried.undecided else draft._replace(answer=found)
 
     def mend(tried: Tried[Draft], _: Random) -> Draft | None:
-        """Several patches of doubt at once, since a large board has many and is slow to try."""
+        """A large board has many patches of doubt. More are mended at once while that pays."""
+        nonlocal last, at_once
         doubts = {cell for _, place in tried.undecided for cell in setter.blank.cells_at(place)}
         draft = first = answered(tried)
         patches = setter.blank.pieces(doubts)
         setter.random.shuffle(patches)
-        for patch in patches[: setter.random.randint(1, len(patches))]:
+        last, at_once = (
+            tried,
+            min(at_once // 2 or 1 if tried is last else 2 * at_once, len(patches)),
+        )
+        for patch in patches[:at_once]:
             if draft.answer:
                 draft = valid(setter.mend(draft, patch)) or draft
         return None if draft is first else draft
