@@ -26,6 +26,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 def listing(items: Iterable[Any], most: int | None = 6, last: str = "and") -> str:
     """`a, b and c`, cut short if there are more than `most`."""
     listed = list(items)

@@ -110,6 +110,9 @@ class Textbook(Backend):
             if not (yield from consistency.check_backward(state, x)):
                 return False
         arcs = consistency.unassigned(state, self.network.arcs_towards(x))
+        if x in state.assignment and not state.had_choice[x]:
+            # No domain has changed. The textbook revises anyway, but a graph is slow to test.
+            arcs = [arc for arc in arcs if not arc.relation.has_graph]
         return (yield from self._ac3(state, arcs))
 
     def _ac3(self, state: State, arcs: Iterable[Arc]) -> Steps[bool]:

@@ -24,6 +24,7 @@ from cspkit.model.constraints.different import AllDifferent, AllDifferentExcept,
 from cspkit.model.constraints.graphs import GraphConstraint
 from cspkit.model.constraints.ordering import Circuit, Inverse, Ordered
 from cspkit.model.constraints.scheduling import NoOverlap
+from cspkit.model.display import shortened
 from cspkit.model.evaluate import as_function, scope
 from cspkit.model.expressions import And, Comparison, Expression, Variable
 from cspkit.model.problem import Constraint, Problem
@@ -156,7 +157,7 @@ class Arc:
         if len(self.others) == 1:
             return f"{self.variable.name} → {self.other.name}"
         name = self.relation.name
-        return f"{self.variable} → ({name if len(name) <= 40 else name[:39] + '…'})"
+        return f"{self.variable} → ({shortened(name, 40)})"
 
 
 class Network:

@@ -51,6 +51,7 @@ class State:
         self.domains = Domains({x: listed[x.domain] for x in network.variables})
         self.assignment: dict[Variable, Any] = {}
         self.depth: dict[Variable, int] = {}  # how many variables were assigned before each
+        self.had_choice: dict[Variable, bool] = {}  # more than one value, when it was assigned
         self.failures: Counter[Relation] = Counter()  # how often each relation ended a branch
         self.random = Random(query.seed or 0)
 
@@ -64,6 +65,7 @@ class State:
 
     def assign(self, x: Variable, value: Any) -> None:
         self.depth[x] = len(self.assignment)
+        self.had_choice[x] = len(self.domains[x]) > 1
         self.assignment[x] = value
         self.domains[x] = [value]
 

@@ -16,6 +16,7 @@ from cspkit.drawing.placing import arrange, is_dense, spread, untangle
 from cspkit.drawing.shapes import INK, PAPER, Box, Path, Point, Shape, Text
 from cspkit.drawing.text import estimate, one_line
 from cspkit.model.constraints import graphs
+from cspkit.model.display import shortened
 from cspkit.model.evaluate import scope
 from cspkit.model.expressions import Expression
 from cspkit.model.problem import Problem
@@ -74,7 +75,7 @@ def _free_places(graph: graphs.GraphConstraint) -> Places:
 
 
 def _name(node: Hashable) -> str:
-    return name if len(name := one_line(str(node))) <= 14 else f"{name[:13]}…"
+    return shortened(one_line(str(node)), 14)
 
 
 def _stretch(node: Hashable) -> float:

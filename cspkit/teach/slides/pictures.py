@@ -8,6 +8,7 @@ from itertools import combinations
 from cspkit.drawing.board import Board
 from cspkit.drawing.scene import Scene
 from cspkit.drawing.shapes import INK, PAPER
+from cspkit.model.display import shortened
 from cspkit.teach.playback.board_detection import NO_CELL
 from cspkit.teach.playback.graph_layout import SWATCHES
 from cspkit.teach.playback.layers import CELL, LOW, shapes_of
@@ -185,7 +186,8 @@ def _graph(moment: Moment) -> Scene:
         scene.path(way, FOCUS if lit else GONE, 5 if lit else 2)
     for hub in graph["hubs"]:
         scene.box(hub["x"] - hub["width"] / 2, hub["y"] - 14, hub["width"], 28, WASH, SOFT)
-        scene.text(hub["x"], hub["y"], 13, moment.script["relations"][hub["relation"]][:16], SOFT)
+        name = shortened(moment.script["relations"][hub["relation"]], 16)
+        scene.text(hub["x"], hub["y"], 13, name, SOFT)
     for x, card in enumerate(graph["cards"]):
         _card(scene, moment, x, card)
     return scene
@@ -197,7 +199,7 @@ def _card(scene: Scene, moment: Moment, x: int, card: Record) -> None:
     fill, outline, weight = _style(moment, x) or (None, SOFT, 1.5)
     fill = fill or (CHOSEN_WASH if x in moment.assigned else PAPER)
     scene.box(left, top, card["width"], card["height"], fill, outline, weight, 9)
-    scene.text(card["x"], top + 18, 19, moment.script["variables"][x]["name"][:18])
+    scene.text(card["x"], top + 18, 19, shortened(moment.script["variables"][x]["name"], 18))
     if not card["columns"]:
         words = labels[remaining[0]][:12] if len(remaining) == 1 else f"{len(remaining):,} left"
         scene.text(card["x"], top + 45, 16, words)

@@ -30,7 +30,7 @@ def test_graphs_keep_every_solution_and_prune(kind):
     for seed in range(3):
         model, random = on_a_graph(kind, nx.gnm_random_graph(6, 7, seed)), Random(seed)
         xs, solutions = model.variables, brute_force(model)
-        for algorithm in "backtracking", "learning":
+        for algorithm in "backtracking", "backjumping", "learning":
             assert sorted(listed(model, algorithm=algorithm)[0]) == solutions
         for _ in range(8):
             given = {x: random.choice(x.values) for x in random.sample(xs, 3)}
@@ -45,6 +45,14 @@ def test_a_loop_leaves_a_corner_by_its_other_edge():
     model = on_a_graph("Loop", nx.grid_2d_graph(5, 5))
     left = csp.propagate(model, backend="textbook", assume={"on((0, 0), (0, 1))": 1})
     assert left["on((0, 0), (1, 0))"] == [1]
+
+
+def test_a_graph_is_not_tested_again_for_a_variables_only_value():
+    model = on_a_graph("Loop", nx.cycle_graph(8))
+    model.add(model.variables[0])
+    inferred, searched = (csp.trace(model, algorithm=x) for x in ("propagate", "backtracking"))
+    assert (searched.status, searched.stats.nodes) == ("sat", 8)
+    assert searched.stats.checks == inferred.stats.checks
 
 
 @pytest.mark.parametrize("seed", range(10))
