@@ -4,6 +4,7 @@
     python benchmarks/generating.py slitherlink --size 15 --booklets folder
 
 Each time is for one call of `pencil.generate`, with its proof. CP-SAT then proves it again.
+A genre that is not made in the size is left out.
 """
 
 import argparse
@@ -55,6 +56,8 @@ def main():
     options = parser.parse_args()
     rows, slow, verdicts = [], [], []
     for genre in options.genres:
+        if options.size not in pencil.genre_named(genre).setter.sides:
+            continue
         pencil.example(genre).solve()
         runs = [
             timed(partial(pencil.generate, genre, options.size, seed=seed))

@@ -58,11 +58,7 @@ class Advice(pencil.Setter):
         return Draft(replace(grid, rooms=sorted(rooms)), draft.answer)
 
     def mend(self, draft: Draft, doubts: Sequence[Cell]) -> Draft | None:
-        """Small rooms give up cells first, since a solver starts from them. None gets tiny."""
-        grid = draft.grid
-        sizes = [len(grid.rooms[grid.room_of[cell]]) for cell in doubts]
-        weights = [size**-3 if size > 3 * grid.header[0] else 1e-9 for size in sizes]
-        return self.shifted(draft, self.random.choices(doubts, weights, k=len(doubts)))
+        return self.shrunk(draft, doubts, 3 * draft.grid.header[0])
 
 
 def paired(grid: Grid, random: Random) -> list[list[Cell]]:

@@ -92,6 +92,12 @@ class Setter:
         grid, cell = draft.grid, self.random.choice(doubts)
         if self.genre.one_clue_a_room and not self.room_sizes and self.random.random() < 0.4:
             return self.halved(draft, doubts)
+        if grid.rooms and not self.genre.clues and not self.genre.outside:
+            if not self.room_sizes and self.random.random() < 0.3:
+                return self.halved(draft, [cell])
+            if self.random.random() < 0.3:  # or a rival could never become the answer
+                draft = self.redrawn(grid, draft.answer, cell) or draft
+            return self.shrunk(draft, doubts)
         if grid.rooms and (not self.genre.clues or self.random.random() < 0.7):
             return self.shifted(draft, doubts)
         if self.fitter(bare(grid)).local:
@@ -201,6 +207,12 @@ class Setter:
         if not self.genre.clues and not self.genre.outside:
             return Draft(grid, draft.answer)
         return self.settled(bare(grid), draft.answer)
+
+    def shrunk(self, draft: Draft, doubts: Sequence[Cell], least: int = 1) -> Draft | None:
+        """Small rooms give up cells first, down to the `least`, since deductions start in them."""
+        sizes = [len(draft.grid.rooms[draft.grid.room_of[cell]]) for cell in doubts]
+        weights = [size**-3 if size > least else 1e-9 for size in sizes]
+        return self.shifted(draft, self.random.choices(doubts, weights, k=len(doubts)))
 
     def halved(self, draft: Draft, doubts: Sequence[Cell]) -> Draft | None:
         """With large rooms cut in two, which makes places for more clues."""
