@@ -9,13 +9,14 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
-from cspkit.model.display import counted
+from cspkit.model.display import counted, shortened
 
 Record = dict[str, Any]
 
 # A record's `detail` is the coarsest of these levels at which the player stops for it.
 EVERY_EVENT, CHANGES, NODES = range(3)
 
+LONGEST_NOTE = 60  # a line of a narrow pane; the list of clauses has each in full
 MOVING_ON = {"select", "backtrack", "backjump", "choose", "unhide", "uncover", "withdraw", "recap"}
 MOVING_ON |= {"analyse", "exclude", "finish"}
 
@@ -37,7 +38,7 @@ def rounds_of(
         if key not in known:
             summary = _summary(told[start], told[start + 1 : result + 1])
             if learnt:
-                note = ". ".join(step["sentence"] for step in learnt)
+                note = shortened(". ".join(step["sentence"] for step in learnt), LONGEST_NOTE)
                 summary = {**summary, "note": note, "clause": learnt[-1]["clause"]}
             known[key] = stored(summary)
         summaries.append(known[key])

@@ -175,7 +175,7 @@ def _take(recording: Stored, lines: Sequence[Numbered]) -> None:
             recording.events.append(event := decoder.event(line))
             stats.nodes, stats.checks = whole_number(line["nodes"]), whole_number(line["checks"])
             recording.tallies.append((stats.nodes, stats.checks))
-            recording.sentences[event] = str(line.get("text", ""))
+            recording.sentences[event] = str(line.get("text") or "")
             stats.solutions += event.is_solution
             stats.failures += event.kind in ("wipeout", "conflict", "violate", "stuck")
             stats.conflicts += event.kind == "analyse"

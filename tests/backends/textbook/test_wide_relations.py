@@ -48,8 +48,9 @@ def test_a_loop_leaves_a_corner_by_its_other_edge():
 
 
 def test_a_graph_is_not_tested_again_for_a_variables_only_value():
-    model = on_a_graph("Loop", nx.cycle_graph(8))
-    model.add(model.variables[0])
+    model = csp.Model()
+    used = {edge: model.bool(f"used{edge}") for edge in nx.cycle_graph(8).edges}
+    model.add(csp.Loop(used), used[0, 1])
     inferred, searched = (csp.trace(model, algorithm=x) for x in ("propagate", "backtracking"))
     assert (searched.status, searched.stats.nodes) == ("sat", 8)
     assert searched.stats.checks == inferred.stats.checks
