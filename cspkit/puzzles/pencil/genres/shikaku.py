@@ -38,10 +38,8 @@ def number_by_number(model: Rules, grid: Grid, wall: Unknowns) -> None:
     covers: dict[Cell, list[csp.Expression]] = {cell: [] for cell in grid.cells}
     for clue in grid.clues:
         choices = [set(product(*each)) for each in paced(rectangles(grid, clue))]
-        chosen, reach = (
-            model.var(f"rectangle{clue}", range(len(choices) or 1)),
-            set().union(*choices),
-        )
+        chosen = model.var(f"rectangle{clue}", range(len(choices) or 1))
+        reach = set[Cell]().union(*choices)
         pairs = [pair for pair in grid.pairs if not reach.isdisjoint(pair)]
         rows = [[(csp.ANY, 1, 0)[(u in x) + (v in x)] for u, v in pairs] for x in paced(choices)]
         fits = csp.Table(wall.at(pairs), rows, index=chosen) if pairs else bool(choices)
@@ -90,4 +88,4 @@ def shikaku(model: Rules, grid: Grid, wall: Unknowns) -> None:
         ending = [chosen for chosen in covers[u] if chosen not in sets[v]]
         model.rule("a region is a rectangle round one number, its area", wall[u, v] == sum(ending))
     for cell, each in covers.items():
-        model.rule("every cell is in exactly one rectangle", sum(each) == 1, at=cell)
+        model.rule("a region is a rectangle round one number, its area", sum(each) == 1, at=cell)
