@@ -3,7 +3,7 @@ cimport cython
 from cspkit.engine.machine cimport as_integer, integer, ints, longs, scramble, word, words
 
 cdef enum:
-    PRICE = 2
+    PRICE = 8
     LARGE = 1024
 
 

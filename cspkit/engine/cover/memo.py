@@ -15,7 +15,7 @@ from cspkit.engine.cover.problem import Cover
 if not cython.compiled:
     from cspkit.engine.machine import as_integer, ints, longs, scramble, words
 
-    PRICE = 2  # of a look-up, in nodes
+    PRICE = 8  # of a look-up, in nodes
     LARGE = 1024  # nodes; no subproblem counts for more
 
 
