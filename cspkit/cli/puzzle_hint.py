@@ -48,7 +48,7 @@ def hint(
     if len(words) > length + 1:
         raise click.UsageError("give a genre and a file, or an address, and then at most one board")
     puzzle, board = puzzle_named(words[:length]), words[length:]
-    attempt = (read_text(*board, LONGEST), source_name(*board)) if board else ()
+    attempt = (read_text(board[0], LONGEST), source_name(board[0])) if board else ()
     walk, complete = puzzle.hints(*attempt, time_limit=time_limit), False
     with suppress(LimitReached), progress("reasoning") as report:
         for step in walk:
