@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from math import floor
 from typing import Any
 
 from cspkit.backends.textbook.events import Event, Solved
@@ -44,7 +45,7 @@ def puzzle_board(puzzle: Puzzle, model: Rules, events: Sequence[Event]) -> Board
     layers.add(Text(c + 0.5, top - 0.17, 0.27, f"c{c + 1}", AXIS) for c in range(grid.columns))
     size = paper.width + MARGIN + 0.15, paper.height + MARGIN + 0.15
     clues = (each for each in paper.shapes[at:] if isinstance(each, Text))
-    low = any((each.y // 1, each.x // 1) in grid and each.y % 1 < 0.4 for each in clues)
+    low = any((floor(each.y), floor(each.x)) in grid and each.y % 1 < 0.4 for each in clues)
     return layers.board(left - MARGIN, top - MARGIN, *size) | {"names": _names(model), "low": low}
 
 
