@@ -25,5 +25,6 @@ cdef class DirectSearch:
     cpdef bint run(self, list found, Py_ssize_t most, double deadline) except -1
     @cython.locals(board=Board, last=Py_ssize_t, depth=Py_ssize_t, untried=Py_ssize_t)
     cdef _search(self, list found, Py_ssize_t most, long long pause)
+    cdef bint _is_hopeless(self) except -1
     @cython.locals(each=Filter)
     cdef bint _enter(self, Py_ssize_t depth) except -1

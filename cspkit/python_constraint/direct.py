@@ -3,7 +3,7 @@
 A model takes about a millisecond to build, and each of its solutions some microseconds to hand
 over. A problem that is small, or in which solutions are plentiful, is done in less. So every
 problem starts here, in the library's order of variables and values, with an allowance of work that
-each solution adds to. The engine takes over those that use it up.
+each solution adds to. The engine takes over those that use it up, or plainly will.
 """
 
 from collections.abc import Hashable, Iterator
@@ -16,6 +16,7 @@ from cspkit.python_constraint.filters import Board, Filter, Filters
 
 # The allowance is roughly what the engine would cost, in looks at a value.
 AT_FIRST, PER_MENTION, PER_VALUE, PER_SOLUTION = 60_000, 3_000, 12, 200
+SAMPLE = 16  # a listing is judged by its pace once it has used this part of the allowance
 STRETCH = 200_000  # the work between two looks at the clock
 
 SEARCHING, FINISHED, GIVEN_UP = 0, 1, 2
@@ -106,12 +107,24 @@ class DirectSearch:
             self.assigned[board.names[depth]] = board.given[depth] = board.left[depth][untried]
             if not self._enter(depth + 1):
                 self.failures += 1
-                if board.work > self.allowance:
+                if board.work > self.allowance or (most < 0 and self._is_hopeless()):
                     self.state = GIVEN_UP
             elif depth == last:
                 found.append(self.assigned.copy())
                 self.solutions += 1
                 self.allowance += PER_SOLUTION
+
+    def _is_hopeless(self) -> bool:
+        """Would listing the rest, at the rate so far, take twice the allowance?"""
+        earned = PER_SOLUTION * self.solutions
+        if self.board.work - earned < (self.allowance - earned) // SAMPLE:
+            return False
+        done, share = 0.0, 1.0
+        for depth in range(self.depth + 1):
+            size = len(self.board.left[depth])
+            share /= size
+            done += share * (size - 1 - self.untried[depth])
+        return bool(self.board.work - earned > 2 * (done + share) * (self.allowance - earned))
 
     def _enter(self, depth: int) -> bool:
         """Filter what `depth` values rule out, and go on to the next variable if there is one."""

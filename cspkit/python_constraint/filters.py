@@ -126,7 +126,7 @@ class Asking(Filter):
                 assigned[board.names[place]] = board.given[place]
             else:
                 self.copies.show(place, board.left[place])
-        board.work += 10 * CALL
+        board.work += 1  # the engine would have to call it too, and at a greater cost
         if not self.constraint(self.names, self.copies.by_name, assigned, True):
             return False
         for place in self.places:
@@ -205,8 +205,9 @@ class Filters:
             if _has_twins(self.domains[name]):  # hiding one would hide the other in its place
                 self._call_whole(constraint, names)
                 return
+        call = constraint.__call__  # a method is quicker to call than an object
         for place in places:
-            self.after[place + 1].append(Asking(constraint, names, places, place, self.copies))
+            self.after[place + 1].append(Asking(call, names, places, place, self.copies))
 
     def _total(self, constraint: Any, names: Any) -> bool:
         """Bound each partial sum or product. Is that all that the constraint says?"""
