@@ -55,7 +55,8 @@ cdef class Copies:
 cdef class Asking(Filter):
     cdef object constraint, names
     cdef list places
-    cdef Py_ssize_t reached
+    cdef dict assigned
+    cdef Py_ssize_t reached, size
     cdef Copies copies
 
     @cython.locals(place=Py_ssize_t, assigned=dict, hidden=list)

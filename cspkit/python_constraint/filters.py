@@ -118,14 +118,19 @@ class Asking(Filter):
     ) -> None:
         self.constraint, self.names, self.places, self.reached = constraint, names, places, reached
         self.copies = copies
+        self.assigned: dict[Hashable, Any] = {}
+        self.size = 0
 
     def run(self, board: Board) -> bool:
-        assigned = {}
+        assigned = self.assigned
+        if len(assigned) != self.size:  # the constraint left a trial in it
+            assigned.clear()
         for place in self.places:
             if place <= self.reached:
                 assigned[board.names[place]] = board.given[place]
             else:
                 self.copies.show(place, board.left[place])
+        self.size = len(assigned)
         board.work += 1  # the engine would have to call it too, and at a greater cost
         if not self.constraint(self.names, self.copies.by_name, assigned, True):
             return False
