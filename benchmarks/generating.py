@@ -70,7 +70,7 @@ def main():
         rows.append([genre, *times, density(puzzles), density(published(genre, options.size))])
         if options.booklets:
             options.booklets.mkdir(exist_ok=True)
-            pencil.booklet(puzzles, per_page=12, grades=False).save(
+            pencil.booklet(puzzles, per_page=6, grades=False).save(
                 options.booklets / f"{genre}.pdf"
             )
     print_table(["Genre", "Median", "Slowest", "In 100 cells", "Published"], rows)

@@ -125,7 +125,8 @@ class Order:
                 return made
             faults[made if isinstance(made, str) else "had been made already"] += 1
         reasons = ", ".join(f"{count} {fault}" for fault, count in faults.items())
-        raise NoPuzzle(f"of {ATTEMPTS} attempts at {self.genre.name}, {reasons}; try another size")
+        remedy = "try another size" + " or grade" * bool(self.grade)
+        raise NoPuzzle(f"of {ATTEMPTS} attempts at {self.genre.name}, {reasons}; {remedy}")
 
     def _setter(self, attempt: str) -> Setter:
         grid = self.blank
