@@ -332,7 +332,7 @@ class Masks(Matrix):
         place = self.saves * self.widest + (option >> 6)
         was = self.live[place] & bit(option & 63)
         self.live[place] ^= was
-        return was != 0
+        return bool(was)
 
     def narrow(self, count: int) -> None:
         live, clash, final, width = self.live, self.clash, self.final, self.width
