@@ -256,9 +256,16 @@ class Writer:
             circuit.literals.extend(literals)
 
     def inverse(self, node: Inverse, variables: Sequence[int]) -> None:
-        inverse = self.add().inverse
-        inverse.f_direct.extend(variables[: node.length])
-        inverse.f_inverse.extend(variables[node.length :])
+        """Pair by pair. In 9.15, presolve can call CP-SAT's own `inverse` impossible wrongly."""
+        size, domains = node.length, self.builder.domains
+        sources: list[list[int]] = [[] for _ in range(size)]
+        for i, forward in enumerate(variables[:size]):
+            self.within([forward], [1], [0, size - 1], None)
+            for j in paced([j for j in range(size) if j in domains[forward]]):
+                self.within([variables[size + j]], [1], [i, i], self.equals(forward, j))
+                sources[j].append(i)
+        for backward, able in zip(variables[size:], sources, strict=True):
+            self.builder.require([self.builder.member(backward, tuple(able))])
 
     def task(self, start: int, duration: int) -> int:
         """Add an interval, and return its number."""
