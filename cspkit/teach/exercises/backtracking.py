@@ -10,8 +10,8 @@ from typing import Any
 from cspkit.backends.textbook.network import Relation
 from cspkit.model.constraints.different import AllDifferent
 from cspkit.model.model import Model
-from cspkit.teach.exercises.small_problems import Case, tangled_cases, written
-from cspkit.teach.exercises.verdicts import MOST_LINES, Stuck, Verdict, judged, watched
+from cspkit.teach.exercises.small_problems import Case, judged_on_arcs, tangled_cases, written
+from cspkit.teach.exercises.verdicts import MOST_LINES, Stuck, Verdict, watched
 
 PIGEONS = 14
 
@@ -63,7 +63,7 @@ def check_backtrack(backtrack: Callable[..., Any]) -> Verdict:
         return None
 
     every = [*tangled_cases(), Pigeons(((0, 1),) * PIGEONS, ())]
-    return judged(backtrack, judge, "backtrack(assignment, domains, arcs)", every)
+    return judged_on_arcs(backtrack, judge, "backtrack(assignment, domains, arcs)", every)
 
 
 def _a_solution(case: Case) -> dict[Any, Any] | None:

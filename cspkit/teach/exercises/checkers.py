@@ -5,7 +5,7 @@ Each check compares the outcome with the definition, so any valid tie-break or q
 
 import warnings
 from collections import Counter, deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise, product
 from typing import Any
@@ -15,18 +15,15 @@ from cspkit.backends.user_heuristics import Domains, their_order, their_select
 from cspkit.errors import ModelError
 from cspkit.model.expressions import Variable
 from cspkit.teach.exercises.names import Name, NamedArc
-from cspkit.teach.exercises.small_problems import Case, cases
+from cspkit.teach.exercises.small_problems import Case, Judge, cases, judged_on_arcs, slow_cases
 from cspkit.teach.exercises.verdicts import Stuck, Verdict, judged, passes, watched
 
 MOST_REVISIONS = 1_000  # of one arc, which is far more than the largest case needs
 
-PARALLEL = "It is right unless two constraints join the same variables. Each has its own arcs."
 IN_SOLVER = (
     "To run it inside a solver too, use a variable only as a key or with `is`: there it is no "
     "string, and `==` builds a constraint."
 )
-
-Judge = Callable[[Case], str | None]
 
 
 def check_revise(revise: Callable[[Domains, Arc], bool]) -> Verdict:
@@ -87,7 +84,7 @@ def check_ac3(ac3: Callable[[Domains, deque[Arc], Callable[..., bool]], bool]) -
             )
         return None
 
-    return _tried_in_solver(ac3, judge, "ac3(domains, queue, revise)")
+    return _tried_in_solver(ac3, judge, "ac3(domains, queue, revise)", slow_cases())
 
 
 def check_forward_check(forward_check: Callable[..., bool]) -> Verdict:
@@ -117,7 +114,8 @@ def check_forward_check(forward_check: Callable[..., bool]) -> Verdict:
                     return f"After {x} = {value}, it {fault}."
         return None
 
-    return _on_arcs(forward_check, judge, "forward_check(variable, value, domains, arcs)")
+    form = "forward_check(variable, value, domains, arcs)"
+    return judged_on_arcs(forward_check, judge, form, cases())
 
 
 def check_select(select: Callable[..., Variable], rule: str = "mrv") -> Verdict:
@@ -170,20 +168,13 @@ def check_order(order: Callable[..., Any]) -> Verdict:
     return _tried_in_solver(order, judge, "order(variable, domains, arcs)")
 
 
-def _on_arcs(function: Callable[..., Any], judge: Judge, form: str) -> Verdict:
-    """Many books allow one constraint on a pair, so a failure says if only a second trips it."""
-    every = cases()
-    verdict = judged(function, judge, form, every)
-    single = [case for case in every if not case.has_parallel_constraints]
-    if not verdict and passes(function, judge, single):
-        return replace(verdict, message=f"{verdict.message}\n{PARALLEL}")
-    return verdict
-
-
-def _tried_in_solver(function: Callable[..., Any], judge: Judge, form: str) -> Verdict:
+def _tried_in_solver(
+    function: Callable[..., Any], judge: Judge, form: str, more: Sequence[Case] = ()
+) -> Verdict:
     """A function may be right on names or on a solver's variables. It is told if only on names."""
-    verdict = _on_arcs(function, judge, form)
-    again = [replace(case, in_solver=True) for case in cases()[:: 8 if verdict else 1]]
+    every = [*cases(), *more]
+    verdict = judged_on_arcs(function, judge, form, every)
+    again = [replace(case, in_solver=True) for case in every[:: 8 if verdict else 1]]
     with warnings.catch_warnings(action="ignore"):  # such as of a variable compared with None
         if passes(function, judge, again):
             return verdict or judged(function, judge, form, again)

@@ -11,13 +11,16 @@ from random import Random
 from typing import Any
 
 from cspkit.model.display import counted, listing
-from cspkit.teach.exercises.small_problems import Case, tangled_cases, written
-from cspkit.teach.exercises.verdicts import Verdict, judged, watched
+from cspkit.teach.exercises.small_problems import Case, judged_on_arcs, tangled_cases, written
+from cspkit.teach.exercises.verdicts import Verdict, watched
 
 Values = tuple[int, ...]  # one for each variable
 
 STARTS = 4  # for each case
 PATIENCE = 60  # steps, in which a fair choice between two variables is sure enough to take each
+
+# With all at 0, B is in the most conflicts and cannot move. Only A and C can mend them.
+TRAP = Case(((0, 1), (0,), (0, 1)), ((0, "!=", 1), (1, "!=", 2)))
 
 
 class Landscape:
@@ -97,22 +100,23 @@ def check_min_conflicts(min_conflicts: Callable[..., bool]) -> Verdict:
             )
         if broken and steps == PATIENCE:
             return (
-                f"ends at {written(assignment)}, one step from a solution. Pick at random among "
-                "the variables in conflict, and go on until the steps run out"
+                f"ends at {written(assignment)}, though a step could mend {broken[0]}. Pick at "
+                "random among all the variables in conflict, and go on until the steps run out"
             )
         return None
 
     def judge(case: Case) -> str | None:
         land, every = Landscape(case), list(product(*case.values))
         starts = sorted(Random(0).sample(every, min(STARTS, len(every))))
-        lengths = (1, 3, PATIENCE) if _is_sure_to_mend(land) else (1, 3)
+        lengths = (1, 3, PATIENCE) if case == TRAP or _is_sure_to_mend(land) else (1, 3)
         for steps, start in product(lengths, starts):
             if fault := fault_from(land, start, steps):
                 return f"From {written(land.named(start))}, with steps={steps}, it {fault}."
         return None
 
     form = "min_conflicts(assignment, domains, arcs, steps)"
-    return judged(min_conflicts, judge, form, tangled_cases())
+    every = sorted([*tangled_cases(), TRAP], key=lambda case: case.size)
+    return judged_on_arcs(min_conflicts, judge, form, every)
 
 
 def _is_sure_to_mend(land: Landscape) -> bool:

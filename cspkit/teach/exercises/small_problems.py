@@ -1,8 +1,8 @@
 """The small binary problems on which exercises are checked."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import combinations
 from numbers import Integral
@@ -14,9 +14,11 @@ from cspkit.budget import Budget
 from cspkit.model.expressions import RELATIONS
 from cspkit.model.model import Model, freeze
 from cspkit.teach.exercises.names import Name, Named
-from cspkit.teach.exercises.verdicts import one_value_fewer, without
+from cspkit.teach.exercises.verdicts import Verdict, judged, one_value_fewer, passes, without
 
 COUNT = 400
+
+PARALLEL = "It is right unless two constraints join the same variables. Each has its own arcs."
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,20 @@ class Case:
             yield Case(fewer, comparisons)
 
 
+Judge = Callable[[Case], str | None]
+
+
+def judged_on_arcs(
+    function: Callable[..., Any], judge: Judge, form: str, every: Sequence[Case]
+) -> Verdict:
+    """Many books allow one constraint on a pair, so a failure says if only a second trips it."""
+    verdict = judged(function, judge, form, every)
+    single = [case for case in every if not case.has_parallel_constraints]
+    if not verdict and passes(function, judge, single):
+        return replace(verdict, message=f"{verdict.message}\n{PARALLEL}")
+    return verdict
+
+
 def written(assignment: Mapping[Any, Any]) -> str:
     return ", ".join(sorted(f"{x} = {value}" for x, value in assignment.items()))
 
@@ -119,6 +135,11 @@ def cases() -> list[Case]:
         comparisons = [(a, random.choice(list(RELATIONS)), b) for a, b in pairs]
         drawn.append(Case(tuple(map(tuple, values)), tuple(comparisons)))
     return sorted(drawn, key=lambda case: case.size)
+
+
+def slow_cases() -> list[Case]:
+    """A cycle, round which AC-3 goes many times, as each revision removes few values."""
+    return [Case((tuple(range(12)),) * 3, ((0, "<=", 1), (1, "<=", 2), (2, "<", 0)))]
 
 
 def tangled_cases() -> list[Case]:

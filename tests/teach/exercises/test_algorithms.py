@@ -83,6 +83,7 @@ def test_other_right_answers_than_the_notebooks_pass(name, source):
     assert (found := verdict(name, source)), found
 
 
+MOST_CONFLICTED = "max(bad, key=lambda x: (conflicts(x, assignment[x]), random.random()))"
 SLIPS = {
     "forward_check": [
         ((FORWARD_CHECK, "list(domains[arc.other])", "domains[arc.other]"), "should leave"),
@@ -104,11 +105,13 @@ SLIPS = {
         ((BACKTRACK, "return None", "return assignment"), "has no value for the variable"),
         ((BACKTRACK, "if y not in assignment", ""), "RecursionError"),
         ((BACKTRACK_LOOKING_AHEAD, "y: list(values)", "y: values"), "is a solution"),
+        ((BACKTRACK, "in mine)", "in {a.other: a for a in mine}.values())"), "unless two constr"),
         ((GENERATE_AND_TEST,), "not only once the assignment is complete"),
     ],
     "min_conflicts": [
         ((MIN_CONFLICTS, "choice(bad)", "choice(list(domains))"), "changes"),
         ((MIN_CONFLICTS, "random.choice(bad)", "bad[0]"), "Pick at random"),
+        ((MIN_CONFLICTS, "random.choice(bad)", MOST_CONFLICTED), "Pick at random"),
         ((MIN_CONFLICTS, "= min(", "= max("), "From A = "),
         ((MIN_CONFLICTS, "sum(not", "any(not"), "From A = "),
         ((MIN_CONFLICTS, "return not conflicted()", "return False"), "should return True"),

@@ -150,6 +150,16 @@ def test_a_failure_says_if_only_two_constraints_on_a_pair_cause_it():
     assert "unless" not in teach.check_ac3(one_pass).message
 
 
+def test_an_ac3_that_stops_after_so_many_revisions_fails():
+    def impatient(domains, queue, revise):
+        for _ in range(3 * len(queue)):
+            if queue and revise(domains, arc := queue.popleft()):
+                queue.extend(each for each in arc.dependents if each not in queue)
+        return all(domains.values())
+
+    assert "A domain should become empty" in teach.check_ac3(impatient).message
+
+
 def ac1(domains, queue, revise):
     while [arc for arc in queue if revise(domains, arc)]:
         pass
