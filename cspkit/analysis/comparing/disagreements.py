@@ -6,7 +6,7 @@ and its bound.
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
 from typing import Any
@@ -49,17 +49,29 @@ def disagreements(
     return [replace(fault, label=label) for label, fault in faults.items()]
 
 
-def disputes(rows: Sequence[Row], expected: Any = None) -> list[Disagreement | None]:
+def disputes(
+    rows: Sequence[Row], expected: Any = None, unchecked: Collection[str] = ()
+) -> list[Disagreement | None]:
     """For each of the rows on one model, by their figures alone, what speaks against it.
 
-    `expected` is "sat", "unsat", or the optimum or count.
+    `expected` is "sat", "unsat", or the optimum or count. The solutions of the `unchecked` labels
+    were not tested on the constraints, so each is in as much doubt as the claim that it refutes.
     """
     faults = [_unexpected(row, expected) for row in rows]
     others = [row for row, fault in zip(rows, faults, strict=True) if not fault]
+    checked = [row for row in others if row.label not in unchecked]
+    standing = [row for row in others if not _refutation(row, checked)]
+
+    def fault_in(row: Row) -> str | None:
+        if fault := _refutation(row, others) or _miscount(row, others):
+            return fault
+        for claim in standing:
+            if _refutation(claim, [row]):
+                return f"{row.label}'s solution is unchecked, so it or {claim.label} may be wrong"
+        return None
+
     return [
-        Disagreement(message, label=row.label)
-        if (message := fault or _refutation(row, others) or _miscount(row, others))
-        else None
+        Disagreement(message, label=row.label) if (message := fault or fault_in(row)) else None
         for row, fault in zip(rows, faults, strict=True)
     ]
 

@@ -105,7 +105,8 @@ def _answered(row: Row, said: Any, question: str) -> Row:
         count, complete = count or int(found), status == "unsat" or bool(count)
     else:
         count, complete = None, status in ("unsat", "optimal") or (found and maximize is None)
-    complete = bool(told.pop("complete", True)) and complete
+    if not told.pop("complete", True):  # so it has proved nothing
+        status, complete = "sat" if found else "unknown", False
     try:
         details = json.loads(json.dumps(told, allow_nan=False))  # as a journal would give them back
     except (TypeError, ValueError) as error:

@@ -1,7 +1,7 @@
 """What a sweep measures, summed up over the repeats of one size."""
 
 from dataclasses import dataclass
-from statistics import median
+from statistics import fmean, median
 from typing import Any
 
 from cspkit.analysis.comparing.runs import FAILURES, Row
@@ -24,8 +24,10 @@ def measured(size: Any, rows: list[Row], measure: str) -> Point:
     complete = all(row.complete for row in rows)
     rows = [row for row in rows if row.status not in (*FAILURES, "unsupported")]
     if rows and measure == "solvable":
-        share = sum(row.status in ("sat", "optimal") for row in rows) / len(rows)
-        return Point(size, share, share, share, complete)
+        least = fmean(row.has_solution for row in rows)
+        most = fmean(row.status != "unsat" for row in rows)
+        decided = any(row.status != "unknown" for row in rows)
+        return Point(size, least if decided else None, least, most, complete)
     sources = rows if measure in ("objective", "bound") else [row.stats for row in rows]
     figures = [figure for each in sources if (figure := getattr(each, measure)) is not None]
     if not figures:

@@ -13,7 +13,7 @@ from cspkit.analysis.comparing.disagreements import disputes
 from cspkit.analysis.comparing.instances import Instance
 from cspkit.analysis.comparing.report import COMPARED, Comparison
 from cspkit.analysis.comparing.runs import Row
-from cspkit.analysis.comparing.solvers import Solvers
+from cspkit.analysis.comparing.solvers import Solvers, is_foreign
 from cspkit.analysis.comparing.study import Run
 from cspkit.budget import Stats
 from cspkit.errors import ModelError
@@ -81,7 +81,8 @@ class Plan:
                 rows = [replace(x, complete=False) if x.status == "sat" else x for x in rows]
             comparison = Comparison(rows, compared, ())
             runs.append(Run(instance.label, seed, comparison, instance.size, seeded))
-        return _cross_checked(runs, expected)
+        unchecked = {label for label, own in self.solvers.items() if is_foreign(own)}
+        return _cross_checked(runs, expected, unchecked)
 
     def _settings(self, label: str, seed: int | None) -> dict[str, Any]:
         """A solver's own seed counts up with the repeats, as the shared one does."""
@@ -116,13 +117,13 @@ class Plan:
                 )
 
 
-def _cross_checked(runs: list[Run], expected: Mapping[str, Any]) -> list[Run]:
+def _cross_checked(runs: list[Run], expected: Mapping[str, Any], unchecked: set[str]) -> list[Run]:
     """The runs on one model must agree, whatever their seeds."""
     rows: dict[str, list[Row]] = {}
     for each in runs:
         rows.setdefault(each.model, []).extend(each.comparison)
     answers = {each.model: expected.get(each.instance) for each in runs}
-    faults = {model: iter(disputes(rows[model], answers[model])) for model in rows}
+    faults = {model: iter(disputes(rows[model], answers[model], unchecked)) for model in rows}
     checked = []
     for each in runs:
         own = [fault for _ in each.comparison if (fault := next(faults[each.model]))]

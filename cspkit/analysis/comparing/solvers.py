@@ -53,11 +53,14 @@ def label_of(keywords: Mapping[str, Any]) -> str:
     return " ".join(word(*each) for each in keywords.items() if each[0] != "prepare") or "auto"
 
 
+def is_foreign(settings: Mapping[str, Any]) -> bool:
+    """Is it none of cspkit's backends, so that its solutions cannot be checked?"""
+    return minizinc_runs.is_named(settings) or function_runs.is_given(settings)
+
+
 def reads_for_itself(settings: Mapping[str, Any]) -> bool:
     """Does it need the instance's file, and so a process of its own?"""
-    return (
-        minizinc_runs.is_named(settings) or function_runs.is_given(settings) or "free" in settings
-    )
+    return is_foreign(settings) or "free" in settings
 
 
 def searching(settings: Mapping[str, Any]) -> Any:

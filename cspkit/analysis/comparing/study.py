@@ -230,7 +230,10 @@ class Study:
             for each in summary
         ]
         caption = f"{counted(len(self.runs), 'run')} of each solver, with a limit of "
-        return Table(f"{caption}{self.time_limit:g} s", [list(columns.values()), *rows], 1)
+        caption += f"{self.time_limit:g} s"
+        if self.clock != "wall":
+            caption += f"; times in {CLOCKS[self.clock][1]}"
+        return Table(caption, [list(columns.values()), *rows], 1)
 
     # The plots
 
@@ -303,12 +306,13 @@ class Study:
         figures += [(f"objective {x}", partial(self.objective, x)) for x in self._optimised]
         names = distinct(_file_name(name) for name, _ in figures)
         for name, (_, draw) in zip(names, figures, strict=True):
-            plots.save(draw(), *(folder / f"{_file_name(name)}{end}" for end in (".pdf", ".png")))
+            stem = re.sub(r" \((\d+)\)", r"--\1", name)  # which is no other plot's own name
+            plots.save(draw(), *(folder / f"{stem}{end}" for end in (".pdf", ".png")))
 
 
 def _file_name(name: str) -> str:
     """One that any system and LaTeX's `includegraphics` can take."""
-    return "-".join(re.findall(r"[a-z0-9_]+", name.lower())[:12])[:100]
+    return "-".join(re.findall(r"[a-z0-9_]+", name.lower()))[:100]
 
 
 def _csv(records: Sequence[dict[str, Any]]) -> str:

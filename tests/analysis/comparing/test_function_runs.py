@@ -32,6 +32,8 @@ REACHED = {"objective": np.int64(7), "maximize": True}
         ("unsat", "one", "unsat", True, (None, None, None)),
         ("unknown", "one", "unknown", False, (None, None, None)),
         ({"status": "sat", "complete": False}, "one", "sat", False, (None, None, None)),
+        ({"status": "unsat", "complete": False}, "one", "unknown", False, (None, None, None)),
+        ({"status": "optimal", "complete": False, **REACHED}, "one", "sat", False, (None, 7, None)),
         ({"status": "unknown", "complete": True}, "one", "unknown", False, (None, None, None)),
         ({"status": "sat", "bound": 9, **REACHED}, "one", "sat", False, (None, 7, 9)),
         ({"status": "optimal", **REACHED}, "one", "optimal", True, (None, 7, 7)),
@@ -91,11 +93,17 @@ def test_it_is_checked_against_the_backends():
     def vague(name, n):
         return "sat"
 
-    study = csp.compare([("golomb", {"n": 4})], ["native", boasts, vague], seed=3)
-    assert study.disagreements == [
-        "golomb n=4, seed 3: boasts says that 7 is optimal, but native reached 6"
+    def invents(name, n):
+        return {"status": "optimal", "objective": 5, "maximize": False}
+
+    solvers = ["native", boasts, vague, invents]
+    study = csp.compare([("golomb", {"n": 4})], solvers, seed=3)
+    assert [each.removeprefix("golomb n=4, seed 3: ") for each in study.disagreements] == [
+        "native says that 6 is optimal, but invents reached 5",
+        "boasts says that 7 is optimal, but native reached 6",
+        "invents's solution is unchecked, so it or native may be wrong",
     ]
-    assert [each["solved"] for each in study.summary()] == [1, 0, 0]
+    assert [each["solved"] for each in study.summary()] == [0, 0, 0, 0]
 
 
 def test_another_program_on_a_file_of_its_own_kind(tmp_path, monkeypatch):

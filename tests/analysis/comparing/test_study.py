@@ -6,7 +6,9 @@ from xml.etree import ElementTree
 import pytest
 
 import cspkit as csp
+from cspkit.analysis.comparing import plots
 from cspkit.analysis.comparing.disagreements import disputes
+from cspkit.analysis.comparing.measures import Point, measured
 from cspkit.analysis.comparing.runs import History, Moment, Row
 from cspkit.analysis.comparing.study import Run
 
@@ -104,6 +106,33 @@ def test_an_expected_answer_clears_the_solver_that_gives_it():
     assert [bool(fault) for fault in faults] == [True, False]
 
 
+@pytest.mark.parametrize(
+    ("third", "expected", "in_doubt"),
+    [("unknown", None, "ab"), ("sat", None, "a"), ("unknown", "sat", "a"), ("unsat", "unsat", "b")],
+)
+def test_an_unchecked_solution_settles_nothing(third, expected, in_doubt):
+    faults = disputes([row("a", "unsat"), row("b", "sat"), row("c", third)], expected, {"b"})
+    assert "".join(fault.label for fault in faults if fault) == in_doubt
+
+
+def test_the_totals_name_their_clock():
+    assert "10 s; times in seconds of search" in SAMPLE.timed("search").markdown()
+
+
+def test_a_run_that_was_cut_short_is_not_counted_as_unsolvable():
+    rows = [row("a", status) for status in ("unknown", "unknown", "sat", "unsat")]
+    assert measured(1, rows, "solvable") == Point(1, 0.25, 0.25, 0.75, False)
+    assert measured(1, rows[:2], "solvable").value is None
+
+
+def test_each_plot_has_a_file_of_its_own(tmp_path, monkeypatch):
+    saved = []
+    monkeypatch.setattr(plots, "save", lambda figure, *paths: saved.append(paths[0].name))
+    names = "a", "A", "a 2", "long " * 30 + "1", "long " * 30 + "2"
+    study(*((name, row("x", "optimal", 1, 7)) for name in names)).report(tmp_path)
+    assert len(set(saved)) == 1 + len(names)
+
+
 def test_a_flood_of_solutions_makes_a_short_history_that_ends_on_the_last():
     history = History(-1000.0)
     for objective in range(10_000):
@@ -114,11 +143,11 @@ def test_a_flood_of_solutions_makes_a_short_history_that_ends_on_the_last():
 def test_a_report_has_every_table_and_plot_and_names_stay_text(tmp_path):
     csp.Study(SAMPLE.runs[:3], 10.0).report(tmp_path / "new")
     files = {path.name: path for path in (tmp_path / "new").iterdir()}
-    plots = ["cactus", "scatter-a-b_c-x-i", "objective-a-b_c-x-i"]
+    drawn = ["cactus", "scatter-a-b_c-x-i", "objective-a-b_c-x-i"]
     assert files.keys() == {
         *("runs.csv", "summary.csv", "objective.csv"),
         *(name + end for name in ("summary", "instances") for end in (".md", ".tex")),
-        *(name + end for name in plots for end in (".pdf", ".png")),
+        *(name + end for name in drawn for end in (".pdf", ".png")),
     }
     runs = list(csv.DictReader(files["runs.csv"].read_text().splitlines()))
     assert [runs[3][name] for name in ("instance", "objective", "bound")] == [f"'{ODD}", "9", "5"]
