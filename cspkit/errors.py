@@ -22,7 +22,7 @@ class WrongAnswer(CspError):
 
 
 class NoPuzzle(CspError):
-    """No puzzle could be made as asked. The message says what stood in the way."""
+    """No puzzle could be made as asked, or graded. The message says what stood in the way."""
 
 
 class InputError(CspError, ValueError):

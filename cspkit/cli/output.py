@@ -1,6 +1,7 @@
 """What commands print: results on standard output, everything else on standard error."""
 
 import json
+import os
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator
@@ -8,12 +9,14 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from dataclasses import asdict
 from enum import IntEnum
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, TextIO, cast
 
 import numpy as np
 
 from cspkit.budget import Stats
 from cspkit.cli.spinner import SPINNER, Screen
+from cspkit.errors import InputError
 from cspkit.files import JSON_ENDINGS, TEXT_ENDINGS, ending_among, replacing
 from cspkit.model.display import counted
 
@@ -94,6 +97,18 @@ def destination(path: str | None) -> Iterator[TextIO]:
             yield stream
         if not scratch.stat().st_size:
             raise _NothingWritten
+
+
+def check_output(path: str | None, *inputs: str) -> None:
+    """Before any work is done, refuse a file that is one of the `inputs` or cannot be written."""
+    if path is None or path == "-" or Path(path).is_char_device() or Path(path).is_fifo():
+        return
+    if os.path.exists(path) and any(
+        os.path.exists(x) and os.path.samefile(x, path) for x in inputs
+    ):
+        raise InputError("is an input too, and would be lost; give -o another name", path)
+    with destination(path):
+        pass
 
 
 def json_line(status: str, complete: bool, stats: Stats, **fields: Any) -> str:

@@ -12,6 +12,7 @@ import click
 from cspkit.cli import options
 from cspkit.cli.output import (
     Exit,
+    check_output,
     destination,
     effort,
     ending_of,
@@ -80,6 +81,7 @@ def solve(
     With -o NAME.svg, .pdf or .png, the first is saved as a picture.
     """
     _, as_json = ending_of(output, as_json, () if as_text else ENDINGS)
+    check_output(output, *words)
     problem = puzzle_named(words)
     with progress("solving") as report:
         outcome = problem.solve(progress=report, **keywords)
@@ -120,6 +122,7 @@ def check(words: Sequence[str], attempt: str, as_json: bool, output: str | None)
     The exit status is 0 for a solution, and 1 for an attempt that is wrong or unfinished.
     """
     _, as_json = ending_of(output, as_json, ENDINGS)
+    check_output(output, *words, attempt)
     problem = puzzle_named(words)
     text = read_text(attempt, LONGEST)
     with progress("checking"):
@@ -150,6 +153,8 @@ def draw(words: Sequence[str], as_text: bool, url: bool, as_json: bool, output: 
     With -o NAME.svg, .pdf or .png, it is saved as a picture, and with NAME.html as for `play`.
     """
     ending, as_json = ending_of(output, as_json, () if as_text or url else ENDINGS + PAGE_ENDINGS)
+    if not as_text:  # which only tidies a file
+        check_output(output, *words)
     problem = puzzle_named(words)
     if ending in PAGE_ENDINGS:
         return save_page(problem, str(output))

@@ -9,7 +9,7 @@ import click
 
 from cspkit.budget import Budget
 from cspkit.cli import options
-from cspkit.cli.output import Exit, destination, ending_of, progress, say
+from cspkit.cli.output import Exit, check_output, destination, ending_of, progress, say
 from cspkit.cli.puzzle_pages import layout, save_booklet, save_page
 from cspkit.drawing.saving import ENDINGS, PAGE_ENDINGS
 from cspkit.errors import InputError, LimitReached, NoPuzzle
@@ -74,17 +74,24 @@ def generate(
         raise InputError(f"puzz.link has no address for {order.genre.name}; use --text")
     if ending == ".pdf":
         check_printable(look["title"], look["font"], order.genre.words)
+    check_output(output)
     budget = Budget(time_limit)
     made = _made(order, count, budget)
-    if ending in drawn:
-        if puzzles := [solution.puzzle for solution in made]:
+    try:
+        if ending not in drawn:
+            with destination(output) as stream:
+                for number, each in enumerate(made):
+                    text = _record(each, order) if as_json else _text(each.puzzle, as_text, url)
+                    stream.write("\n" * (number > 0 and "\n" in text) + f"{text}\n")
+                    stream.flush()
+        elif puzzles := [solution.puzzle for solution in made]:
             _save(puzzles, str(output), ending, look)
-    else:
-        with destination(output) as stream:
-            for number, solution in enumerate(made):
-                text = _record(solution, order) if as_json else _text(solution.puzzle, as_text, url)
-                stream.write("\n" * (number > 0 and "\n" in text) + f"{text}\n")
-                stream.flush()
+    except KeyboardInterrupt:
+        if done := budget.stats.solutions:
+            say(f"--seed {order.seed} --count {done} gives the puzzles so far again")
+        raise
+    if ending == ".txt" and not url and budget.stats.solutions > 1:
+        say("the other commands read one puzzle from a .txt file; `booklet` takes a .jsonl of many")
     say(f"made {counted(budget.stats.solutions, 'puzzle')} with --seed {order.seed}")
     return Exit.SOLVED if budget.stats.solutions == count else Exit.CUT_SHORT
 

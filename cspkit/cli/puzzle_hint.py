@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cspkit.cli import options
-from cspkit.cli.output import Exit, destination, ending_of, progress, say
+from cspkit.cli.output import Exit, check_output, destination, ending_of, progress, say
 from cspkit.cli.puzzle_argument import puzzle_named
 from cspkit.drawing.saving import ENDINGS, rendered
 from cspkit.errors import LimitReached
@@ -44,6 +44,7 @@ def hint(
     With -o NAME.svg or .png, the last step is saved as a picture; a .pdf has a page for each.
     """
     ending, as_json = ending_of(output, as_json, ENDINGS)
+    check_output(output, *words)
     length = 1 if is_address(words[0]) else 2
     if len(words) > length + 1:
         raise click.UsageError("give a genre and a file, or an address, and then at most one board")

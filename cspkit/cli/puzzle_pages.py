@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from cspkit.cli import options
-from cspkit.cli.output import Exit, exit_status, progress, say
+from cspkit.cli.output import Exit, check_output, exit_status, progress, say
 from cspkit.cli.puzzle_argument import puzzle_named
 from cspkit.drawing.saving import PAGE_ENDINGS
 from cspkit.errors import InputError
@@ -28,6 +28,8 @@ layout = options.together(
         type=click.Choice(PER_PAGE),
         help="Puzzles on a page of a PDF. [default: as many as are comfortable]",
     ),
+    click.option("--answers/--no-answers", default=True, help="At a PDF's back. [default: on]"),
+    click.option("--grades/--no-grades", default=True, help="By a PDF's puzzles. [default: on]"),
 )
 time_limit = click.option(
     "--time-limit",
@@ -50,6 +52,7 @@ def play(words: Sequence[str], output: str, **keywords: Any) -> Exit:
     It is one file, which needs no network and keeps the solver's progress.
     """
     ending_among(output, PAGE_ENDINGS)
+    check_output(output, *words)
     return save_page(puzzle_named(words), output, **keywords)
 
 
@@ -64,8 +67,6 @@ def save_page(puzzle: pencil.Puzzle, output: str, **keywords: Any) -> Exit:
 @click.command()
 @click.argument("words", nargs=-1, required=True, metavar="PUZZLES")
 @layout
-@click.option("--answers/--no-answers", default=True, help="Answers at the back. [default: on]")
-@click.option("--grades/--no-grades", default=True, help="A grade by each puzzle. [default: on]")
 @time_limit
 @click.option("-o", "--output", required=True, metavar="FILE", help="The booklet, as NAME.pdf.")
 def booklet(words: Sequence[str], output: str, **keywords: Any) -> Exit:
@@ -76,6 +77,7 @@ def booklet(words: Sequence[str], output: str, **keywords: Any) -> Exit:
     for its example.
     """
     ending_among(output, [".pdf"])
+    check_output(output, *words)
     return save_booklet(list(_puzzles_named(words)), output, **keywords)
 
 

@@ -48,6 +48,7 @@ def test_files(cli, tmp_path, name, count, start):
         ("masyu --size big", 2, "a size is rows and then columns"),
         ("masyu --size 2x2", 2, "cells a side, not 2×2"),
         ("masu", 2, "did you mean masyu?"),
+        ("masyu --count 99999 -o nowhere/p.pdf", 2, "cannot be written"),
         ("kenken --url", 2, "puzz.link has no address for kenken"),
         ("masyu --count 2 -o p.svg", 2, "holds one puzzle"),
         ("masyu --time-limit 0 -o p.svg", 3, "made 0 puzzles"),
@@ -60,3 +61,32 @@ def test_a_failure_says_why_and_spoils_no_file(cli, files, tmp_path, words, stat
     assert (done.returncode, done.stdout) == (status, "")
     assert message in done.stderr
     assert [path.read_text() for path in kept] == ["mine", "mine"]
+
+
+def test_a_genre_file_without_its_ending(cli, files):  # noqa: F811
+    files("mines.py", MINES)
+    assert "did you mean the file mines.py?" in cli("puzzle", "generate", "mines").stderr
+
+
+def test_a_booklet_without_answers(cli, tmp_path):
+    done = cli("puzzle", "generate", "tents", "--no-answers", "-o", tmp_path / "p.pdf")
+    assert "wrote 1 puzzle on 1 page " in done.stderr
+
+
+def test_ctrl_c_says_how_to_have_the_puzzles_again(cli, files):  # noqa: F811
+    impatient = f"""{MINES}
+
+class Impatient(pencil.Setter):
+    made = []
+
+    def suits(self, draft):
+        if self.made:
+            raise KeyboardInterrupt
+        self.made.append(draft)
+        return True
+
+
+object.__setattr__(mines, "setter", Impatient)
+"""
+    done = cli("puzzle", "generate", files("mines.py", impatient), "--count", 3, "--seed", 5)
+    assert done.returncode == 130 and "--seed 5 --count 1 gives" in done.stderr

@@ -48,3 +48,21 @@ def test_a_pdf_has_a_page_for_each_step(cli, tmp_path):
 def test_a_board_with_nothing_undecided(cli, files, board, remark):  # noqa: F811
     done = cli("puzzle", "hint", "nurikabe", files("p.txt", "1 3\n2 - -"), files("b.txt", board))
     assert remark in done.stderr
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "hint nurikabe p.txt -o p.txt",
+        "hint nurikabe p.txt b.txt -o ./b.txt",
+        "solve nurikabe p.txt -o p.txt",
+        "check nurikabe p.txt b.txt -o b.txt",
+        "draw nurikabe p.txt -o p.txt",
+    ],
+)
+def test_an_input_is_not_written_over(cli, files, tmp_path, words):  # noqa: F811
+    texts = {"p.txt": "1 3\n2 - -", "b.txt": "? ? ?"}
+    kept = [tmp_path / files(*each) for each in texts.items()]
+    done = cli("puzzle", *words.split())
+    assert done.returncode == 2 and "give -o another name" in done.stderr
+    assert [path.read_text() for path in kept] == [*texts.values()]

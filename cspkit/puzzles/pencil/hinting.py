@@ -4,11 +4,13 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Generator, Hashable, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
 from cspkit.budget import Budget
-from cspkit.model.evaluate import scope
+from cspkit.model.constraints.graphs import Regions, pieces
+from cspkit.model.evaluate import evaluate, scope
 from cspkit.model.expressions import Comparison, Constant, Expression, Variable
 from cspkit.model.model import freeze
 from cspkit.model.problem import Constraint
@@ -20,6 +22,7 @@ from cspkit.puzzles.pencil.rules import Rule, Rules
 from cspkit.puzzles.pencil.searching import answers_of
 from cspkit.puzzles.pencil.sentences import Teller
 from cspkit.solving.deducing.question import Question
+from cspkit.solving.deducing.steps import Step
 
 FEW_CELLS = 4  # in a pair or a block
 
@@ -31,6 +34,7 @@ class Hinting:
             x: (kind, place) for kind, each in enumerate(model.answer) for place, x in each.items()
         }
         self.scope = cache(lambda constraint: scope(constraint.condition))
+        self.edge_scopes = cache(lambda constraint: [*map(scope, constraint.condition.operands)])
         undecided = dict.fromkeys(self.grid.cells, UNKNOWN)
         self.printed = self._by_variable([each.read(self.grid, undecided) for each in sheet.kinds])
         self.clues: list[Expression] = []
@@ -110,11 +114,36 @@ class Hinting:
             rubbed_out = step.wrong.keys() - self.printed.keys()
             known = {x: value for x, value in known.items() if x not in rubbed_out} | step.decided
             notes = {x: values for x, values in (notes | left).items() if x not in known}
+            grown = {each: self._grown(each, step, known) for each in step.constraints}
             lit = {cell for each in step.constraints for cell in self._cells(each)}
+            lit.update(cell for regions in grown.values() for each in regions for cell in each)
             for x in (x for link in step.chain for x in link.decided) if lit else step.removed:
                 lit.update(self.grid.cells_at(self.places[x][1]))
             parts = map(self._by_place, (step.decided, left, step.wrong, known, notes))
-            yield Hint(teller.sentence(step, known, notes), step, self.sheet, sorted(lit), *parts)
+            sentence = replace(teller, grown=grown).sentence(step, known, notes)
+            yield Hint(sentence, step, self.sheet, sorted(lit), *parts)
+
+    def _grown(self, rule: Constraint, step: Step, known: Mapping[Any, int]) -> list[list[Cell]]:
+        """Those of a rule's `Regions` that the step adds to. Each begins with a cell to name."""
+        if not isinstance(test := rule.condition, Regions) or step.chain:
+            return []
+        joins = zip(test.edges, test.operands, self.edge_scopes(rule), strict=False)
+        joined = {
+            edge: any(x in step.decided for x in variables)
+            for edge, join, variables in joins
+            if all(x in known for x in variables) and evaluate(join, known.__getitem__)
+        }
+        piece = pieces(test.size, joined)
+        regions: dict[int, list[Any]] = {piece[u]: [] for (u, _), new in joined.items() if new}
+        for node, cell in enumerate(test.nodes):
+            if piece[node] in regions and cell in self.grid.cells:
+                regions[piece[node]].append(cell)
+        fresh = {self.places[x][1] for x in step.decided}
+        return sorted(
+            sorted(cells, key=lambda cell: (cell in fresh, cell not in self.grid.clues, cell))
+            for cells in regions.values()
+            if cells
+        )
 
     def _shortlisted(self, budget: Budget) -> dict[Any, int] | None:
         """A solution, from a genre that knows a short cut to one."""

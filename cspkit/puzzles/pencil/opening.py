@@ -44,6 +44,9 @@ def genre_named(name: GenreName) -> Genre:
     """A shipped genre by any of its names, or the genre that a `.py` file defines."""
     if isinstance(name, Genre):
         return name
+    if not isinstance(name, str | os.PathLike):
+        kinds = "a name, a .py file or a function under @pencil.genre(...)"
+        raise InputError(f"a genre is {kinds}, not {name!r:.60}")
     if (name := os.fspath(name)).lower().endswith(".py"):
         return _from_file(name)
     if re.fullmatch("[a-z][a-z_]{,30}", name) and (FOLDER / f"{name}.py").is_file():
@@ -53,6 +56,8 @@ def genre_named(name: GenreName) -> Genre:
         return known[_squeezed(name)]
     near = get_close_matches(_squeezed(name), known, 1, 0.75)
     advice = f"did you mean {known[near[0]].name}?" if near else "`cspkit puzzle list` names them"
+    if os.path.isfile(f"{name}.py"):
+        advice = f"did you mean the file {name}.py?"
     raise InputError(f"there is no genre {name[:60]!r}; {advice}")
 
 

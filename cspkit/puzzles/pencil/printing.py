@@ -13,9 +13,11 @@ from cspkit.drawing.shapes import INK, Text
 from cspkit.drawing.text import wrap
 from cspkit.errors import InputError, LimitReached
 from cspkit.files import FilePath, ending_among, write_file
+from cspkit.model.display import counted
 from cspkit.puzzles.pencil.description import Genre
 from cspkit.puzzles.pencil.opening import example
 from cspkit.puzzles.pencil.puzzle import Outcome, Puzzle
+from cspkit.solving.options import Options
 
 MARGIN, GAP, CAPTION, GREY = 42.0, 22.0, 18.0, "#555555"
 # So many to a page, in columns and rows. Only answers are set more than six to a page.
@@ -42,7 +44,8 @@ class Booklet:
     _font: FilePath | None = None
 
     def __repr__(self) -> str:
-        return f"<Booklet: {len(self.outcomes)} puzzles on {len(self.pages)} pages>"
+        puzzles, pages = counted(len(self.outcomes), "puzzle"), counted(len(self.pages), "page")
+        return f"<Booklet: {puzzles} on {pages}>"
 
     def save(self, path: FilePath) -> None:
         from cspkit.drawing.pdf import Document
@@ -52,7 +55,7 @@ class Booklet:
 
 
 def booklet(
-    puzzles: Iterable[Puzzle],
+    puzzles: Puzzle | Iterable[Puzzle],
     *,
     title: str | None = None,
     paper: str = "a4",
@@ -61,16 +64,18 @@ def booklet(
     answers: bool = True,
     grades: bool = True,
     time_limit: float | None = 60,
-    progress: Callable[[str], None] = lambda words: None,
+    progress: Callable[[str], None] | None = None,
 ) -> Booklet:
     """The limit is on solving each puzzle, and again on grading it."""
     if per_page not in (None, *PER_PAGE):
         raise InputError(f"a page holds 1, 2, 4 or 6 puzzles, not {per_page!r}")
     size = paper_size(paper)
     check_printable(title, font)
-    puzzles = list(puzzles)  # which may take long, if they are being made
+    Options(time_limit=time_limit)
+    # Listing them may take long, if they are being made.
+    puzzles = list(puzzles) if isinstance(puzzles, Iterable) else [puzzles]
     if not puzzles or not all(isinstance(each, Puzzle) for each in puzzles):
-        raise InputError("a booklet needs a list of one or more puzzles")
+        raise InputError("a booklet needs one or more pencil puzzles")
     genres = {(x.genre.title, x.genre.words): x for x in puzzles}
     usual = puzzles[0].genre.title if len(genres) == 1 else "Puzzles"
     press = Press(size, title or usual, font)
@@ -80,7 +85,8 @@ def booklet(
     )
     outcomes, unsolved, solved, notes = [], [], [], []
     for number, puzzle in enumerate(puzzles, 1):
-        progress(f"solving and grading puzzle {number} of {len(puzzles)}")
+        if progress is not None:
+            progress(f"solving and grading puzzle {number} of {len(puzzles)}")
         outcomes.append(outcome := puzzle.solve(time_limit=time_limit))
         heading, doubt = f"{number}. {puzzle.genre.title}", _doubt(outcome)
         grade = _grade(puzzle, time_limit) if grades and not doubt else ""

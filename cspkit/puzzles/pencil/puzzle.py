@@ -1,5 +1,6 @@
 """A puzzle of any genre, and what can be asked of it: solve, check, draw and write."""
 
+import reprlib
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from cspkit.budget import Budget, Stats
 from cspkit.drawing.board import Board
 from cspkit.drawing.saving import ENDINGS, PAGE_ENDINGS, Drawn
-from cspkit.errors import LimitReached
+from cspkit.errors import InputError, LimitReached
 from cspkit.files import TEXT_ENDINGS, FilePath, ending_among
 from cspkit.puzzles.pencil import text_format
 from cspkit.puzzles.pencil.addresses import address_of
@@ -82,22 +83,39 @@ class Puzzle(Pictured):
         budget.stats.seconds = time.perf_counter() - budget.started
         return Outcome(self, found, complete, budget.stats)
 
-    def check(self, attempt: "str | Marks", source: str | None = None) -> "Verdict":
+    def check(self, attempt: "Attempt", source: str | None = None) -> "Verdict":
         """The rules that an attempt breaks. It is written as a solution is, with ? if undecided."""
         model = self.model()
-        values: Sequence[Values]
-        if isinstance(attempt, str):
-            values, finished = text_format.read_answer(self.genre, self.grid, attempt, source)
-        else:
-            values = attempt.values
+        values, finished = self._read(attempt, source)
+        if finished is None:
             finished = list(map(len, values)) == list(map(len, model.answer))
         faults = faults_in(model, values, finished)
         lit = [cell for fault in faults for cell in fault.cells]
         return Verdict(Marks(self, values, lit), faults, finished)
 
+    def _read(self, attempt: "Attempt", source: str | None) -> tuple[Sequence[Values], bool | None]:
+        """Its values, and if it is text, whether that leaves nothing undecided."""
+
+        def form(puzzle: Puzzle) -> Any:
+            kinds = [type(each).__name__ for each in puzzle.genre.answer]
+            return puzzle.grid.rows, puzzle.grid.columns, kinds
+
+        if isinstance(attempt, Marks):
+            if form(attempt.puzzle) != form(self):
+                raise InputError(f"{attempt!r} do not fit {self!r}")
+            return attempt.values, None
+        if isinstance(attempt, list | tuple) and all(isinstance(row, str) for row in attempt):
+            attempt = "\n".join(attempt)
+        if not isinstance(attempt, str):
+            raise InputError(
+                "an attempt is text, a list of its rows, or one of an outcome's .solutions, "
+                f"not {reprlib.repr(attempt)}"
+            )
+        return text_format.read_answer(self.genre, self.grid, attempt, source)
+
     def hints(
         self,
-        board: "str | Marks | None" = None,
+        board: "Attempt | None" = None,
         source: str | None = None,
         *,
         time_limit: float | None = None,
@@ -107,9 +125,8 @@ class Puzzle(Pictured):
         from cspkit.puzzles.pencil.hinting import Hinting
         from cspkit.solving.deducing.walkthrough import Walkthrough, budget_of
 
-        budget, values = budget_of(time_limit), board.values if isinstance(board, Marks) else []
-        if isinstance(board, str):
-            values, _ = text_format.read_answer(self.genre, self.grid, board, source)
+        budget = budget_of(time_limit)
+        values = [] if board is None else self._read(board, source)[0]
 
         def steps() -> Generator["Hint", None, str]:
             model = self.genre.model(self.grid, for_hints=True)
@@ -181,6 +198,9 @@ class Marks(Pictured):
         if self.lit:
             board.highlight(self.lit)
         return board
+
+
+Attempt = str | Sequence[str] | Marks
 
 
 @dataclass(frozen=True, repr=False)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
@@ -11,7 +11,8 @@ from cspkit.model.problem import Constraint
 from cspkit.puzzles.pencil.grid import Cell
 from cspkit.puzzles.pencil.hint import Sheet
 from cspkit.puzzles.pencil.rules import Rule
-from cspkit.puzzles.pencil.wording import area_in_words, places_at
+from cspkit.puzzles.pencil.wording import area_in_words, named, places_at
+from cspkit.solving.deducing.finder import COUNTLESS
 from cspkit.solving.deducing.steps import NO_SOLUTION, Link, Step
 
 MOST_PLACES = 4  # that a sentence names for one rule
@@ -28,6 +29,8 @@ class Teller:
     sheet: Sheet
     places: Mapping[Any, tuple[int, Any]]  # each variable's kind of answer, and its place
     area: Callable[[Constraint], list[Cell]]  # where a rule applies, if anywhere in particular
+    # For the step in hand, the regions that each rule adds to.
+    grown: Mapping[Constraint, list[list[Cell]]] = field(default_factory=dict)
 
     def sentence(self, step: Step, known: Values, notes: Candidates) -> str:
         """What is `known` and in the `notes` is as it stands after the step."""
@@ -51,7 +54,7 @@ class Teller:
             more = f" By the same rules, {conclusion(rest)}." if rest else ""
             return f"{self._chain(step)} So {end}.{more}"
         whole, reasons = conclusion(step.removed), self._reasons(step.constraints)
-        if step.difficulty >= BEYOND_PEOPLE:
+        if step.difficulty >= BEYOND_PEOPLE or step.cases >= COUNTLESS:
             return f"No short argument was found here. A long search shows that you must {whole}."
         rules = " ".join(f"{each[:1].upper()}{each[1:]}." for each in reasons)
         if step.cases > 1:
@@ -87,6 +90,8 @@ class Teller:
             if len(places) > MOST_PLACES:
                 places = [f"in {len(places)} places"]
             asides = [", ".join(places)] if places else []
+            if heads := [named(x[0]) for each in each_use for x in self.grown.get(each, ())]:
+                asides = [f"the region{'s' * (len(heads) > 1)} at {listing(heads, MOST_PLACES)}"]
             if isinstance(each_use[0], Rule) and each_use[0].is_lemma:
                 asides.append("the other rules imply this")
             reasons.append(f"{label} ({'; '.join(asides)})" if asides else label)

@@ -17,7 +17,7 @@ def difficulty(rules: float, cases: int) -> float:
 
 @dataclass(frozen=True, order=True)
 class Grade:
-    """Grades compare by `score`, which no further step can lower."""
+    """Grades compare by `score`, which no further step can lower. One also equals its `level`."""
 
     score: float
     hardest: float  # the greatest `difficulty` of a step
@@ -33,6 +33,14 @@ class Grade:
     @property
     def level(self) -> str:
         return LEVELS[bisect_right(THRESHOLDS, self.score)]
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Grade):
+            return vars(self) == vars(other)
+        return self.level == other if isinstance(other, str) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.level)
 
     def __float__(self) -> float:
         return self.score

@@ -10,8 +10,9 @@ from cspkit.budget import Budget
 from cspkit.engine.rulebook import Rulebook
 from cspkit.errors import LimitReached, ModelError
 from cspkit.model.domains import plain
-from cspkit.model.expressions import Variable
+from cspkit.model.expressions import Variable, warn_if_foreign
 from cspkit.model.problem import Constraint, Problem
+from cspkit.model.solution import Solution
 from cspkit.solving.assumptions import Assumed, Given, divided
 from cspkit.solving.deducing.finder import SHORT, Deduction, Finder
 from cspkit.solving.deducing.grades import difficulty
@@ -51,7 +52,10 @@ class Question:
             variable(id): [*map(variable(id).domain.value, sorted(codes))]
             for id, codes in given.forbid.items()
         }
-        self.board = {x: plain(each) for x, each in problem.pairs(board or {}) if each is not None}
+        entries = problem.pairs(dict(board) if isinstance(board, Solution) else board or {})
+        self.board = {x: plain(each) for x, each in entries if each is not None}
+        for x, value in self.board.items():
+            warn_if_foreign(x, value)
         self.rules, self.budget = [*rules, *([clue] for clue in self.clues)], budget
         constraints = tuple(each for rule in self.rules for each in rule)
         self.problem = replace(problem, constraints=constraints, objective=None)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterator
 from typing import Any, Generic, Protocol, TypeVar
 
 from cspkit.budget import Budget
-from cspkit.errors import ModelError
+from cspkit.errors import LimitReached, ModelError, NoPuzzle
 from cspkit.model.display import counted
 from cspkit.model.model import Model, freeze
 from cspkit.model.problem import Problem
@@ -49,19 +49,28 @@ class Walkthrough(Generic[Item]):
             self.status = end.value or self.status
             raise
         except BaseException as error:
+            if isinstance(error, LimitReached):
+                error.count = len(self.steps)
             self._error = error
             raise
         return self.steps[-1]
 
     def grade_up_to(self, ceiling: str | None) -> Grade:
-        """The grade, or that of the first steps if it is already past this level."""
+        """The grade, or that of the first steps if it is already past this level.
+
+        It raises `NoPuzzle` if the steps end with no solution or with several.
+        """
         if ceiling is not None and ceiling not in LEVELS:
             raise ModelError(f"a level is one of {', '.join(LEVELS)}, not {ceiling!r}")
         allowed = LEVELS[: LEVELS.index(ceiling or LEVELS[-1]) + 1]
         while True:
             so_far = Grade.of(step.difficulty for step in self.steps if step.difficulty)
             if so_far.level not in allowed or next(self, None) is None:
-                return so_far
+                break
+        if self.status in ("none", "several"):
+            has = "no solution" if self.status == "none" else "several solutions"
+            raise NoPuzzle(f"the puzzle has {has}, so it has no grade")
+        return so_far
 
     @property
     def grade(self) -> Grade:

@@ -8,6 +8,7 @@ import cspkit as csp
 from cspkit.puzzles import pencil
 from cspkit.puzzles.pencil.hint import LIGHT, RED
 from cspkit.puzzles.pencil.wording import cells_in_words
+from cspkit.solving.deducing.finder import Finder
 from tests.hint_checks import attempt, check_puzzle
 
 NURIKABE = "3 4\n2 - - -\n- - - 3\n1 - - -"
@@ -116,3 +117,30 @@ def test_a_ceiling_stops_the_grading():
 def test_cells_in_words():
     cells = [(0, 0), (0, 1), (0, 2), (0, 5), (1, 3), (3, 3)]
     assert cells_in_words(cells) == "r1c1–r1c3, r1c6, r2c4 and r4c4"
+
+
+def test_a_board_is_never_passed_over():
+    puzzle = pencil.read(NURIKABE, "nurikabe")
+    outcome = puzzle.solve()
+    rows = outcome.solutions[0].rows
+    assert list(puzzle.hints(rows)) == [] and puzzle.check(rows)
+    for board in outcome, {(0, 0): 1}, pencil.example("masyu").solve().solutions[0]:
+        for ask in puzzle.hints, puzzle.check:
+            with pytest.raises(csp.InputError, match=r"an attempt is text|do not fit"):
+                ask(board)
+
+
+def test_the_region_that_grows_is_named_and_lit():
+    first = next(pencil.read("2 3\n3 1 -\n- - 2", "fillomino").hints())
+    assert "(the regions at r1c1 and r2c3). So write 2 in r1c3; write 3 in r2c1" in str(first)
+    assert first.lit == [(0, 0), (0, 2), (1, 0), (1, 1), (1, 2)]
+
+
+def test_what_only_a_search_shows_is_not_passed_off_as_an_argument(monkeypatch):
+    monkeypatch.setattr(Finder, "_by_one", lambda finder: None)
+    monkeypatch.setattr(Finder, "_by_cases", lambda finder: None)
+    monkeypatch.setattr(Finder, "_fewest", lambda finder: 99)
+    monkeypatch.setattr(Finder, "_scan", lambda finder: None)
+    monkeypatch.setattr(Finder, "_split", lambda finder, wanted: None)
+    first = next(pencil.read("2 3\n3 1 -\n- - 2", "fillomino").hints())
+    assert str(first).startswith("No short argument was found here.")

@@ -8,7 +8,7 @@ import pytest
 
 from cspkit.drawing import fonts
 from cspkit.drawing.shapes import Inset, Text
-from cspkit.errors import InputError
+from cspkit.errors import InputError, ModelError
 from cspkit.puzzles import pencil
 from tests.puzzles.crossword.files.test_saving import need_font
 
@@ -121,3 +121,9 @@ def test_new_puzzles_go_straight_into_a_booklet_or_a_page(cli, tmp_path):
     ):
         lines.write_text(f"\n{wrong}")
         assert f"line 2: {cause}" in cli("puzzle", "booklet", lines, "-o", book).stderr
+
+
+def test_one_puzzle_needs_no_list_and_a_bad_limit_is_refused():
+    assert repr(pencil.booklet(corridor(2, 2), answers=False)) == "<Booklet: 1 puzzle on 1 page>"
+    with pytest.raises(ModelError, match="time_limit"):
+        pencil.booklet(corridor(2, 2), time_limit=-1)

@@ -101,7 +101,7 @@ def test_no_solution_is_said_first():
     assert (walk.status, step.removed) == ("none", {}) and "No solution" in str(step)
 
 
-@pytest.mark.parametrize("entry", [2, 7, "two"])
+@pytest.mark.parametrize("entry", [2, 7])
 def test_a_wrong_board_is_pointed_out_and_then_put_right(entry):
     model, a, b, c = chain()
     first, *rest = walk = csp.hints(model, board={a: entry, b: 2, c: None})
@@ -176,3 +176,23 @@ def test_grades_rise_with_the_hardest_step_and_the_number_of_steps():
     assert float(grade(model, free)) > float(easy) and grade(model, free).level == "fiendish"
     with pytest.raises(csp.ModelError, match="one of easy"):
         grade(model, ceiling="simple")
+
+
+def test_only_a_puzzle_with_one_solution_has_a_grade():
+    model = csp.Model()
+    x, y = model.var("x", range(3)), model.var("y", range(3))
+    model.add(x < y)
+    one = csp.hints(model, assume={y: 1}).grade
+    assert one == "easy" != Grade.of([9]) and one in {Grade.of([1])} and one != Grade.of([1, 1])
+    for clues, has in ({}, "several solutions"), ({y: 0}, "no solution"):
+        with pytest.raises(csp.NoPuzzle, match=f"has {has}, so it has no grade"):
+            grade(model, assume=clues)
+
+
+def test_a_board_may_be_a_solution_and_a_foreign_entry_is_warned_of():
+    model = csp.Model()
+    x = model.var("x", range(3))
+    model.add(x > 1)
+    assert list(csp.hints(model, board=csp.solve(model))) == []
+    with pytest.warns(UserWarning, match="'2' is not a value of x"):
+        assert next(csp.hints(model, board={x: "2"})).wrong == {x: "2"}

@@ -1,5 +1,6 @@
 """The page: a puzzle's picture, solutions and walk-through, and the scripts that play it."""
 
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -77,7 +78,8 @@ def page_of(
     walked, grade = walk is None, ""
     if walk is not None:
         with suppress(LimitReached):
-            grade, walked = walk.grade.level * (walk.status == "unique"), True
+            deque(walk, 0)
+            grade, walked = walk.grade.level if walk.status == "unique" else "", True
     choices = choices_in(model)
     given = [printed(kind, grid, each) for kind, each in zip(genre.answer, choices, strict=True)]
     kinds = list(map(described, genre.answer, repeat(grid), choices, given))
