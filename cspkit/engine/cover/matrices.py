@@ -233,6 +233,7 @@ class Masks(Matrix):
         self.clash = words(self.memory, 2 * self.rows * self.widest)
         self.killer = ints(self.memory, np.full(cover.options + 1, -1))  # see `choose`
         self.taken = cover.options  # the option last taken
+        self.offset = self.width = self.saves = 0
         self.revive()
         self.pack(self.options)
 
@@ -325,8 +326,9 @@ class Masks(Matrix):
         if position < 0:
             return -1
         self.live[self.saves * self.widest + (position >> 6)] ^= bit(position & 63)
-        self.taken = self.option_at[64 * self.offset + position]
-        return self.taken
+        option: int = self.option_at[64 * self.offset + position]
+        self.taken = option
+        return option
 
     def remove(self, option: int) -> bool:
         place = self.saves * self.widest + (option >> 6)
