@@ -3,7 +3,6 @@ cimport cython
 from cspkit.python_constraint.filters cimport Board, Filter, Filters
 
 cdef int SEARCHING, FINISHED, GIVEN_UP
-cdef double ENDLESS
 
 
 @cython.locals(ranked=list)
@@ -20,11 +19,11 @@ cdef class DirectSearch:
     cdef dict assigned
     cdef list untried, marks, after
     cdef Py_ssize_t depth
-    cdef long long allowance
+    cdef long long allowance, pause
 
-    cpdef bint run(self, list found, Py_ssize_t most, double deadline) except -1
+    cpdef bint run(self, list found, Py_ssize_t most) except -1
     @cython.locals(board=Board, last=Py_ssize_t, depth=Py_ssize_t, untried=Py_ssize_t)
-    cdef _search(self, list found, Py_ssize_t most, long long pause)
+    cdef _search(self, list found, Py_ssize_t most)
     cdef bint _is_hopeless(self) except -1
     @cython.locals(each=Filter)
     cdef bint _enter(self, Py_ssize_t depth) except -1

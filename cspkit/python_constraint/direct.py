@@ -8,19 +8,17 @@ each solution adds to. The engine takes over those that use it up, or plainly wi
 
 from collections.abc import Hashable, Iterator
 from functools import partial
-from time import perf_counter
 from typing import Any
 
-from cspkit.errors import LimitReached
+from cspkit.budget import keep_time
 from cspkit.python_constraint.filters import Board, Filter, Filters
 
 # The allowance is roughly what the engine would cost, in looks at a value.
 AT_FIRST, PER_MENTION, PER_VALUE, PER_SOLUTION = 60_000, 3_000, 12, 200
 SAMPLE = 16  # a listing is judged by its pace once it has used this part of the allowance
-STRETCH = 200_000  # the work between two looks at the clock
+STRETCH = 200_000  # the work between two pauses
 
 SEARCHING, FINISHED, GIVEN_UP = 0, 1, 2
-ENDLESS = float("inf")
 
 
 def in_the_library_s_order(domains: dict[Any, Any], vconstraints: dict[Any, Any]) -> list[Hashable]:
@@ -45,17 +43,19 @@ def without_repeats(values: Any) -> list[Any]:
 class DirectSearch:
     """An exception makes it give up: the engine can tell whether the values matter."""
 
-    def __init__(self, domains: Any, constraints: Any, vconstraints: Any, every: bool) -> None:
+    def __init__(
+        self, domains: Any, constraints: Any, vconstraints: Any, every: bool, deadline: float
+    ) -> None:
         names = in_the_library_s_order(domains, vconstraints)
         self.domains = {
             name: without_repeats(domains[name]) if every else list(domains[name]) for name in names
         }
-        self.board = Board(names, list(self.domains.values()))
+        self.board = Board(names, list(self.domains.values()), deadline)
         self.assigned: dict[Hashable, Any] = {}
         self.untried = [0] * len(names)  # for each variable, how many of its values
         self.marks = [0] * len(names)  # and where the trail stood before the first
         self.depth = self.nodes = self.failures = self.solutions = 0
-        self.allowance, self.state = AT_FIRST, SEARCHING
+        self.allowance, self.pause, self.state = AT_FIRST, STRETCH, SEARCHING
         filters = Filters(self.board, self.domains)
         self.after = filters.after
         try:
@@ -68,15 +68,19 @@ class DirectSearch:
         except Exception:
             self.state = GIVEN_UP
 
-    def run(self, found: list[Any], most: int, deadline: float) -> bool:
+    def run(self, found: list[Any], most: int) -> bool:
         """Search until `found` holds `most` solutions, or all. False if it has given up."""
         while self.state == SEARCHING and len(found) != most:
-            if deadline != ENDLESS and perf_counter() >= deadline:
-                raise LimitReached
+            self.board.check_clock()
+            if self.board.work >= self.pause:
+                keep_time()  # plain Python, in which Ctrl-C is heard and other threads get a turn
+                self.pause = self.board.work + STRETCH
             try:
-                self._search(found, most, self.board.work + STRETCH)
+                self._search(found, most)
             except Exception:
                 self.state = GIVEN_UP
+        if self.state == GIVEN_UP:
+            self.board.check_clock()  # which may be what raised
         return self.state != GIVEN_UP
 
     def not_given(self, solutions: Iterator[Any]) -> Iterator[Any]:
@@ -90,9 +94,9 @@ class DirectSearch:
             path.append((name, places, places[_key(self.board.given[depth])]))
         return filter(partial(_is_ahead, path), solutions)
 
-    def _search(self, found: list[Any], most: int, pause: int) -> None:
+    def _search(self, found: list[Any], most: int) -> None:
         board, last = self.board, len(self.untried) - 1
-        while self.state == SEARCHING and len(found) != most and board.work < pause:
+        while self.state == SEARCHING and len(found) != most and board.work < self.pause:
             depth = self.depth
             untried = self.untried[depth] - 1
             if untried < 0:

@@ -7,7 +7,10 @@ cdef Py_ssize_t CALL
 cdef class Board:
     cdef readonly list names, left, given, trail
     cdef long long work
+    cdef double deadline
+    cdef bint timed
 
+    cdef int check_clock(self) except -1
     cdef bint narrow(self, Py_ssize_t place, list kept) except -1
     cdef int undo(self, Py_ssize_t mark) except -1
 

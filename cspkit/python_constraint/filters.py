@@ -5,10 +5,12 @@ be made, beforehand, into the filters to run after each of them.
 """
 
 from collections.abc import Hashable
+from time import perf_counter
 from typing import Any
 
 import constraint as python_constraint
 
+from cspkit.errors import LimitReached
 from cspkit.model.expressions import Sum
 from cspkit.python_constraint.arithmetic import ARITHMETIC, scope_of, terms_of
 
@@ -21,11 +23,17 @@ CALL = 3  # the work of calling a function, where looking at a value is 1
 class Board:
     """The values given so far, and those left to the other variables."""
 
-    def __init__(self, names: list[Hashable], left: list[list[Any]]) -> None:
-        self.names, self.left = names, left
+    def __init__(self, names: list[Hashable], left: list[list[Any]], deadline: float) -> None:
+        self.names, self.left, self.deadline = names, left, deadline
+        self.timed = deadline != ENDLESS
         self.given: list[Any] = [None] * len(names)
         self.trail: list[Any] = []  # a place and the list that it had, and so on
         self.work = 0
+
+    def check_clock(self) -> None:
+        """Due before each call to the user's code, as nothing says how slow that is."""
+        if self.timed and perf_counter() >= self.deadline:
+            raise LimitReached
 
     def narrow(self, place: int, kept: list[Any]) -> bool:
         """Is any value left? Lists are replaced and never changed, so they keep their order."""
@@ -58,6 +66,7 @@ class Calling(Filter):
         function, given, places, kept = self.function, board.given, self.places, []
         board.work += CALL * len(board.left[self.last])
         for value in board.left[self.last]:
+            board.check_clock()
             given[self.last] = value
             if len(places) == 2:  # the commonest, and quickest with no list
                 holds = function(given[places[0]], given[places[1]])
@@ -132,6 +141,7 @@ class Asking(Filter):
                 self.copies.show(place, board.left[place])
         self.size = len(assigned)
         board.work += 1  # the engine would have to call it too, and at a greater cost
+        board.check_clock()
         if not self.constraint(self.names, self.copies.by_name, assigned, True):
             return False
         for place in self.places:

@@ -63,9 +63,9 @@ class CspkitSolver(library.Solver):
         started = perf_counter()
         deadline = started + self._limit
         if self._direct:
-            self._last = search = DirectSearch(domains, constraints, vconstraints, every)
+            self._last = search = DirectSearch(domains, constraints, vconstraints, every, deadline)
             try:
-                if search.run(found, ALL if every else 1, deadline):
+                if search.run(found, ALL if every else 1):
                     return found
             finally:
                 self._seconds = perf_counter() - started
@@ -95,10 +95,10 @@ class CspkitSolver(library.Solver):
         if not self._direct:
             yield from self._by_engine(_ordered(domains, vconstraints), constraints, True, deadline)
             return
-        self._last = search = DirectSearch(domains, constraints, vconstraints, True)
+        self._last = search = DirectSearch(domains, constraints, vconstraints, True, deadline)
         found: list[Assignment] = []
         try:
-            while search.run(found, 1, deadline):
+            while search.run(found, 1):
                 if not found:
                     return
                 yield found.pop()

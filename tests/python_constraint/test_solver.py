@@ -2,6 +2,8 @@
 
 import math
 import random
+import signal
+from collections import deque
 from functools import partial
 from itertools import product
 
@@ -227,6 +229,35 @@ def test_iteration_is_lazy_and_a_limit_is_reported():
     with pytest.raises(csp.LimitReached) as cut:
         problem.getSolutions()
     assert cut.value.count == len(cut.value.solutions) > 0
+
+
+@pytest.mark.parametrize("whole", [True, False], ids=["function", "class"])
+def test_a_time_limit_is_heeded_between_slow_calls(whole, route, monkeypatch):
+    if route == "engine":
+        pytest.skip("the engine has a clock of its own")
+    made = []  # each call takes a second
+    for module in ("filters", "solver"):
+        monkeypatch.setattr(f"cspkit.python_constraint.{module}.perf_counter", made.__len__)
+    slow = pc.FunctionConstraint(lambda a, b: not made.append(a), assigned=whole)
+    problem = solved_by(CspkitSolver(time_limit=30), dict.fromkeys("ab", range(20)), slow)
+    with pytest.raises(csp.LimitReached) as cut:
+        problem.getSolutions()
+    assert 30 <= len(made) <= 30 + 20 * (not whole) and 0 < cut.value.count < 30
+
+
+def test_ctrl_c_stops_a_listing_that_calls_no_python():
+    problem = pc.Problem(solver := CspkitSolver())
+    problem.addVariables(range(8), range(10))
+    solutions = problem.getSolutionIter()
+    next(solutions)
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0.02)
+            deque(solutions, 0)
+    finally:
+        signal.signal(signal.SIGVTALRM, before)
+    assert solver.stats.solutions < 10**8
 
 
 def solved_by(solver, domains, constraint, names=None):
