@@ -54,8 +54,11 @@ class Domain:
         )
         far_out = self.low > LARGEST or self.high < -LARGEST or (span < 2**32 and self._overflows)
         self.direct = self.integer and close and not far_out  # is each value its own code?
-        # Is it the very same, as it is not for True and 1?
-        self.plain = self.direct and (type(values) is range or {*map(type, values)} <= {int})
+
+    @cached_property
+    def plain(self) -> bool:
+        """Is each value the very same as its code, as it is not for True and 1?"""
+        return self.direct and (type(self.values) is range or {*map(type, self.values)} <= {int})
 
     @property
     def boolean(self) -> bool:

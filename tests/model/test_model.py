@@ -5,6 +5,7 @@ import pickle
 import tracemalloc
 import warnings
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -184,7 +185,7 @@ def test_a_failed_add_adds_nothing(model):
 )
 def test_an_expression_prints_as_it_is_typed(model, text):
     names = {"x": model.var("x", range(3)), "y": model.var("y", range(3)), "p": model.bool("p")}
-    assert repr(eval(text, {**vars(csp), **names})) == text
+    assert repr(eval(text, {name: getattr(csp, name) for name in csp.__all__} | names)) == text
 
 
 def test_extending_a_sum_leaves_it_as_it_was(model):
@@ -196,6 +197,11 @@ def test_extending_a_sum_leaves_it_as_it_was(model):
         "v[0] + v[1] + v[2]",
         "v[0] + v[1] + 5",
     ]
+
+
+def test_a_solution_that_an_earlier_version_pickled_opens():
+    solution = pickle.loads(Path(__file__).with_name("solution-1.pickle").read_bytes())
+    assert repr(solution) == "Solution(x=3, b=1, a=['q', 'p'])"
 
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda m: pickle.loads(pickle.dumps(m))])

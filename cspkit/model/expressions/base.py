@@ -286,6 +286,11 @@ class Variable(Expression):
         else:
             self.kind = BOOLEAN if domain.low >= 0 and domain.high <= 1 else INTEGER
 
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        """All the rest follows from these, whatever else a pickle holds."""
+        saved = state[1]
+        Variable.__init__(self, saved["owner"], saved["id"], saved["name"], saved["domain"])
+
     @property
     def values(self) -> Sequence[Any]:
         """The declared values."""
