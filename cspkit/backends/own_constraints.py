@@ -3,8 +3,9 @@
 import reprlib
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from fractions import Fraction
+from decimal import Decimal
 from itertools import islice
+from numbers import Real
 from typing import Any, TypeGuard
 
 from cspkit.backends.lazy_list import LazyList
@@ -15,7 +16,6 @@ from cspkit.model.expressions import Expression, all_of
 from cspkit.model.walk import bottom_up
 
 MANY = 100  # more values than this are not worth copying for each call
-NUMBERS = {int, bool, float, Fraction}
 
 
 def prunes(node: Expression) -> TypeGuard[GlobalConstraint]:
@@ -46,7 +46,9 @@ def pruned(node: GlobalConstraint, domains: Sequence[Sequence[Any]]) -> list[Col
 def _ascending(values: Sequence[Any]) -> Sequence[Any]:
     if type(values) is range and values.step > 0:
         return values
-    return sorted(values) if NUMBERS.issuperset(map(type, values)) else values
+    kinds = {*map(type, values)}
+    numbers = kinds == {int} or all(issubclass(kind, Real | Decimal) for kind in kinds)
+    return sorted(values) if numbers else values
 
 
 def _is_a_domain(kept: Any, left: Sequence[Any]) -> bool:

@@ -1,6 +1,11 @@
 """A constraint class of the user's: who calls `prune`, who `decompose`, and bad answers."""
 
+import copy
+import pickle
 import random
+import threading
+from decimal import Decimal
+from enum import IntEnum
 from itertools import pairwise, product
 
 import pytest
@@ -175,3 +180,57 @@ def test_bounding_a_wide_domain_looks_at_few_of_its_values():
     model.add(Apart(x, y, 5, BOUNDING[0]))
     result = csp.solve(model)
     assert result[x] + 5 <= result[y] and result.stats.checks < 5000
+
+
+@pytest.mark.parametrize("number", [Decimal, IntEnum("Rank", "one two three four")])
+@pytest.mark.parametrize("keywords", PRUNING, ids=str)
+def test_numbers_of_every_type_come_in_ascending_order(number, keywords):
+    def bounding(x, y, gap):
+        return [[value for value in x if value + gap <= y[-1]], y]
+
+    model = csp.Model()
+    x, y = (model.var(name, map(number, [4, 2, 3, 1])) for name in "xy")
+    model.add(Apart(x, y, 1, bounding))
+    assert csp.count(model, **keywords) == 6
+
+
+class Locked(Rising):
+    def __init__(self, x, y):
+        super().__init__(x, y)
+        self.lock = threading.Lock()
+
+    def __reduce__(self):
+        return Locked, tuple(self.operands)
+
+
+class Counted(Rising):
+    def __new__(cls, x, y):
+        return super().__new__(cls)
+
+    def __getnewargs__(self):
+        return tuple(self.operands)
+
+
+class Named(Rising):
+    def __init__(self, x, y):
+        super().__init__(x, y)
+        self._operands = {"less": x, "more": y}
+
+
+@pytest.mark.parametrize("kind", [Locked, Counted, Named])
+def test_a_class_may_keep_and_pickle_its_parts_in_its_own_way(kind):
+    model = csp.Model()
+    x, y = model.array("v", 2, range(4))
+    model.add(kind(x, y))
+    twins = model, copy.deepcopy(model), pickle.loads(pickle.dumps(model))
+    assert [csp.count(twin) for twin in twins] == [6, 6, 6]
+
+
+def test_a_class_that_keeps_its_operands_to_itself_is_told_so():
+    class Forgetful(Rising):
+        def __init__(self, x, y):
+            self.x, self.y = x, y
+
+    model = csp.Model()
+    with pytest.raises(csp.ModelError if csp.COMPILED else AttributeError, match="Forgetful"):
+        model.add(Forgetful(*model.array("v", 2, range(4))))

@@ -1,7 +1,7 @@
 """What every global constraint has, and the one that wraps any Python function."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from inspect import CO_VARARGS
 from types import FunctionType, MethodType
 from typing import Any
@@ -28,6 +28,14 @@ class GlobalConstraint(Expression):
             for name, method in _users_methods(type(self)).items():
                 if (copy := captured(method)) is not method:
                     vars(self).setdefault(name, partial(copy, self))
+
+    @cached_property
+    def operands(self) -> Sequence[Expression]:
+        """`__init__` stores them under this name, where no other attribute can displace them."""
+        raise ModelError(
+            f"{type(self).__name__}.__init__ must pass its expressions on, "
+            "as in super().__init__(x, y)"
+        )
 
     def __init_subclass__(cls) -> None:
         if not cls.__module__.startswith("cspkit.") and cls.__setattr__ is object.__setattr__:

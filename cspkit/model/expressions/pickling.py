@@ -27,12 +27,16 @@ _listed = _Listed()
 
 def reduced(node: Any) -> Any:
     """The `__reduce_ex__` of expressions."""
+    kind: Any = type(node)
+    if kind.__reduce__ is not object.__reduce__:  # a class of the user's has its own way
+        return node.__reduce__()
     below = _Below()
     if node not in _listed.nodes and any(map(_inner_operands, _inner_operands(node))):
         below += bottom_up(node, _listed.nodes, _inner_operands)
         below.pop()
         _listed.nodes.update(dict.fromkeys(below, below))
-    return _blank, (type(node), below or ()), node.__getstate__()
+    arguments: tuple[Any, ...] = getattr(node, "__getnewargs__", tuple)()
+    return _blank, (kind, below or (), *arguments), node.__getstate__()
 
 
 def _inner_operands(node: Any) -> list[Any]:
@@ -44,5 +48,5 @@ def _operands(node: Any) -> Any:
     return () if getattr(node, "packed", None) is not None else node.operands
 
 
-def _blank(kind: Any, below: Any) -> Any:
-    return kind.__new__(kind)
+def _blank(kind: Any, below: Any, *arguments: Any) -> Any:
+    return kind.__new__(kind, *arguments)
