@@ -81,8 +81,11 @@ def test_a_loop_and_a_missing_package_are_noted_and_a_students_own_package_is_fo
     files = {
         "Al.py": "def select(domains):\n    while True: pass",
         "Bo.py": "import absent\ndef select(domains): return absent.best(domains)",
-        "Cy/work/src/hw.py": "from src.tools import go\ndef double(n): return go(n)",
-        "Cy/work/src/tools.py": "def go(n): return 2 * n",
+        "Cy/work/src/hw.py": "from src.tools import go\nfrom .tools import A\nfrom test import B\n"
+        "from far import C\ndef double(n): return go(n) * A * B * C",
+        "Cy/work/src/tools.py": "def go(n): return 2 * n\nA = 1",
+        "Cy/work/src/test.py": "B = 1",  # which is also the name of one of Python's modules
+        "Cy/lib/far.py": "C = 1",
     }
     rows, _ = graded(files, "-e", "mrv", "-e", "twice")
     assert [(row["total"], row["notes"]) for row in rows.values()] == [

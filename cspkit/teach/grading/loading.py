@@ -14,6 +14,7 @@ import textwrap
 import traceback
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -36,6 +37,7 @@ class Statement:
     changes: set[str] = field(default_factory=set)  # names whose values may change later
     imports: set[str] = field(default_factory=set)
     is_definition: bool = True
+    is_decorated: bool = False  # so it runs code, which may register it somewhere
 
 
 def load(program: Program, function: str, modules: Collection[str] = ()) -> tuple[Any, list[str]]:
@@ -45,6 +47,8 @@ def load(program: Program, function: str, modules: Collection[str] = ()) -> tupl
     """
     module = sys.modules["submission"] = ModuleType("submission")  # dataclasses look it up
     module.__file__ = program.name
+    module.__package__ = module.__name__  # for `from .tools import ...`
+    module.__path__ = [str(Path(program.name).parent.resolve())]
     statements = [
         each for place, text in program.cells.items() for each in _statements(place, text)
     ]
@@ -75,7 +79,7 @@ def _needed(statements: list[Statement], function: str) -> list[Statement]:
     touched = {
         each: _reach(each.reads, statements) & changing
         for each in statements
-        if not each.is_definition
+        if each.is_decorated or not each.is_definition
     }
     while more := [
         each
@@ -105,6 +109,7 @@ def _statements(place: str, text: str) -> Iterator[Statement]:
         except SyntaxError as error:
             code = error
         statement = Statement(place, node.lineno, code, is_definition=isinstance(node, DEFINITIONS))
+        statement.is_decorated = bool(getattr(node, "decorator_list", None))
         if isinstance(code, SyntaxError):
             statement.binds.add(getattr(node, "name", ""))
         else:

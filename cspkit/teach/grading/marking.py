@@ -123,7 +123,10 @@ def _attempt(exercise: Exercise, program: Program, submission: Submission) -> At
         with suppress(OSError):  # a name that this system refuses, which no `import` could use
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")
-    sys.path += [str(folder.resolve()) for folder in Path(program.name).parents]
+    # Its own folder comes first, as it did for the student, who may have added any other.
+    folders = [*Path(program.name).parents, *(path.parent for path in modules)]
+    own, *others = (str(folder.resolve()) for folder in dict.fromkeys(folders))
+    sys.path = [own, *sys.path, *others]
     builtins.input = _no_input
     function, troubles = load(program, exercise.function, [path.stem for path in modules])
     place = getattr(getattr(function, "__code__", None), "co_filename", None)

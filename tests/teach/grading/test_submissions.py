@@ -121,8 +121,9 @@ def test_a_folder_with_nobody_in_it_is_refused(tmp_path):
         "def f(): return 1\ndef g(): return 7\nf = g\nif __name__ == '__main__': f = None",
         "try:\n    from missing import n\nexcept ImportError:\n    n = 7\nf = lambda: n\nx)",
         "from dataclasses import *\n@dataclass\nclass A:\n    n: int = 7\ndef f(): return A().n",
+        "T = []\ndef keep(g): T.append(g)\n@keep\ndef g(): return 7\ndef f(): return T[0]()",
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_function_gets_all_that_it_needs_and_suffers_for_nothing_else(text):
     function, troubles = load(Program("a.py", {"a.py": text}), "f")
