@@ -29,6 +29,7 @@ class Landscape:
     def __init__(self, case: Case) -> None:
         self.case, self.variables = case, list(case.domains())
         self.broken = cache(lambda values: case.broken_by(self.named(values)))
+        self.best = cache(self._best)
 
     def named(self, values: Values) -> dict[Any, int]:
         return dict(zip(self.variables, values, strict=True))
@@ -39,7 +40,7 @@ class Landscape:
     def conflicts(self, values: Values, id: int) -> int:
         return sum(any(x.id == id for x in relation.scope) for relation in self.broken(values))
 
-    def best(self, values: Values, id: int) -> list[Values]:
+    def _best(self, values: Values, id: int) -> list[Values]:
         """Where a step that picks this variable may lead."""
         moves = [(*values[:id], value, *values[id + 1 :]) for value in self.case.values[id]]
         fewest = min(len(self.broken(move)) for move in moves)
