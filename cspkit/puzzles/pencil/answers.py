@@ -5,7 +5,7 @@ for each cell. To add a kind, subclass the nearest of these.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from cspkit.drawing.board import Board
@@ -266,6 +266,9 @@ class Digits(Answer):
             return unknowns(model, self.name, self.cells(grid), values)
         array = model.array(self.name, (grid.rows, grid.columns), values)
         return Unknowns(zip(grid.cells, array.ravel(), strict=True))
+
+    def without_givens(self) -> "Digits":
+        return replace(self, given=lambda clue: None)
 
     def knows(self, token: str) -> bool:
         return token.isascii() and token.isdigit() and len(token) < 7

@@ -8,7 +8,7 @@ from typing import Any
 
 from cspkit.drawing.board import Board
 from cspkit.errors import ModelError
-from cspkit.puzzles.pencil.answers import Answer
+from cspkit.puzzles.pencil.answers import Answer, Digits
 from cspkit.puzzles.pencil.clues import Clues, Numbers, Symbols
 from cspkit.puzzles.pencil.grid import Grid
 from cspkit.puzzles.pencil.link_codes import Link
@@ -83,4 +83,7 @@ def genre(
 ) -> Callable[[Callable[..., None]], Genre]:
     """Make a genre of the function that states its rules. The keywords are `Genre`'s fields."""
     answers = tuple(answer) if isinstance(answer, Sequence) else (answer,)
+    clues = description.get("clues")
+    if isinstance(clues, Numbers) and clues.draw is Board.note:  # beside the cell's own number
+        answers = tuple(x.without_givens() if isinstance(x, Digits) else x for x in answers)
     return lambda rules: Genre(rules, answers, **description)

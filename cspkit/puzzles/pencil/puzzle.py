@@ -18,6 +18,7 @@ from cspkit.puzzles.pencil.addresses import address_of
 from cspkit.puzzles.pencil.answers import Values
 from cspkit.puzzles.pencil.checking import Fault, faults_in
 from cspkit.puzzles.pencil.description import Genre
+from cspkit.puzzles.pencil.givens import as_ruled
 from cspkit.puzzles.pencil.grid import Cell, Grid
 from cspkit.puzzles.pencil.rules import Rules
 from cspkit.puzzles.pencil.searching import answers_of
@@ -86,14 +87,16 @@ class Puzzle(Pictured):
     def check(self, attempt: "Attempt", source: str | None = None) -> "Verdict":
         """The rules that an attempt breaks. It is written as a solution is, with ? if undecided."""
         model = self.model()
-        values, finished = self._read(attempt, source)
+        values, finished = self._read(attempt, source, model)
         if finished is None:
             finished = list(map(len, values)) == list(map(len, model.answer))
         faults = faults_in(model, values, finished)
         lit = [cell for fault in faults for cell in fault.cells]
         return Verdict(Marks(self, values, lit), faults, finished)
 
-    def _read(self, attempt: "Attempt", source: str | None) -> tuple[Sequence[Values], bool | None]:
+    def _read(
+        self, attempt: "Attempt", source: str | None, model: Rules
+    ) -> tuple[Sequence[Values], bool | None]:
         """Its values, and if it is text, whether that leaves nothing undecided."""
 
         def form(puzzle: Puzzle) -> Any:
@@ -111,7 +114,7 @@ class Puzzle(Pictured):
                 "an attempt is text, a list of its rows, or one of an outcome's .solutions, "
                 f"not {reprlib.repr(attempt)}"
             )
-        return text_format.read_answer(self.genre, self.grid, attempt, source)
+        return text_format.read_answer(as_ruled(self.genre, model), self.grid, attempt, source)
 
     def hints(
         self,
@@ -126,12 +129,12 @@ class Puzzle(Pictured):
         from cspkit.solving.deducing.walkthrough import Walkthrough, budget_of
 
         budget = budget_of(time_limit)
-        values = [] if board is None else self._read(board, source)[0]
+        values = [] if board is None else self._read(board, source, self.model())[0]
 
         def steps() -> Generator["Hint", None, str]:
             model = self.genre.model(self.grid, for_hints=True)
-            hinting = Hinting(model, Sheet(self.grid, self.genre.answer, self.picture))
-            return (yield from hinting.hints(values, budget))
+            sheet = Sheet(self.grid, as_ruled(self.genre, model).answer, self.picture)
+            return (yield from Hinting(model, sheet).hints(values, budget))
 
         return Walkthrough(steps(), budget)
 

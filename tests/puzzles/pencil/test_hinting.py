@@ -5,6 +5,7 @@ import random
 import pytest
 
 import cspkit as csp
+from cspkit.drawing import Board
 from cspkit.puzzles import pencil
 from cspkit.puzzles.pencil.hint import LIGHT, RED
 from cspkit.puzzles.pencil.wording import cells_in_words
@@ -144,3 +145,36 @@ def test_what_only_a_search_shows_is_not_passed_off_as_an_argument(monkeypatch):
     monkeypatch.setattr(Finder, "_split", lambda finder, wanted: None)
     first = next(pencil.read("2 3\n3 1 -\n- - 2", "fillomino").hints())
     assert str(first).startswith("No short argument was found here.")
+
+
+@pencil.genre(clues=pencil.Numbers(1), answer=pencil.Digits())
+def sums_to_the_right(model, grid, number):
+    pencil.latin_square(model, number)
+    model.clue_rule("a clue adds two cells", lambda x: number.sum([x, pencil.step(x, "e")]))
+
+
+def test_a_clue_that_is_no_given_number_is_not_taken_for_one():
+    puzzle = pencil.read("3 3\n3 4 -\n- 3 -\n- - -", sums_to_the_right)
+    (solution,) = puzzle.solve().solutions
+    *_, last = walk = puzzle.hints()
+    assert (walk.status, list(last.values)) == ("unique", list(solution.values))
+    board = "? ? 3\n? ? ?\n? ? ?"
+    assert not puzzle.check(board).faults and not any(next(puzzle.hints(board)).wrong)
+
+
+def test_given_numbers_need_not_have_a_rule_each():
+    @pencil.genre(clues=pencil.Numbers(1), answer=pencil.Digits())
+    def latin(model, grid, number):
+        pencil.latin_square(model, number)
+        model.rule("givens stay", csp.all_of(number[x] == n for x, n in grid.clues.items()))
+
+    assert pencil.read("2 2\n1 -\n- 1", latin).check("- 2\n2 -")
+
+
+def test_a_number_is_drawn_beside_a_note_that_equals_it():
+    @pencil.genre(clues=pencil.Numbers(1, draw=Board.note), answer=pencil.Digits())
+    def cages(model, grid, number):
+        model.clue_rule("a clue adds its cage", number.__getitem__)
+
+    puzzle = pencil.read("1 1\n1", cages)
+    assert [each.svg().count(">1<") for each in (puzzle, puzzle.solve())] == [1, 2]

@@ -364,3 +364,10 @@ def test_every_genre_has_a_page_whose_givens_are_in_its_solution(genre):
     for (kind, place), value in zip(places, solution, strict=True):
         assert place.get("given", value) == value
         assert value == kind["blank"] or str(value) in kind["looks"][place["look"]]["values"]
+
+
+def test_the_board_fits_beside_the_scroll_bar_of_a_narrow_window(browser):
+    page = browser.new_page(viewport=dict(zip(("width", "height"), PHONE, strict=True)))
+    page.set_content(pencil.example("akari").page(hints=False).html)
+    assert page.locator("#scroller").evaluate("x => x.scrollWidth - x.clientWidth") == 0
+    page.close()
