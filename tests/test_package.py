@@ -1,6 +1,7 @@
 """The shape of the package: its public names, and what a plain solve imports."""
 
 import ast
+import pickle
 import subprocess
 import sys
 from importlib import import_module
@@ -48,3 +49,10 @@ def test_a_plain_solve_imports_nothing_heavy():
     assert not {"ortools", "networkx", "rich", "loky", "matplotlib", "numpy.ma"} & set(
         done.stdout.split()
     )
+
+
+def test_a_variable_has_all_its_operators_in_a_process_that_has_only_unpickled_it():
+    program = "import pickle, sys; x = pickle.load(sys.stdin.buffer); print(abs(x) + [1, 2])"
+    pickled = pickle.dumps(csp.Model().var("x", range(3)))
+    done = subprocess.run([sys.executable, "-c", program], input=pickled, capture_output=True)
+    assert done.stdout.strip() == b"[abs(x) + 1, abs(x) + 2]", done.stderr

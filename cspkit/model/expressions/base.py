@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import Enum, IntEnum
 from fractions import Fraction
 from functools import partial
+from importlib import import_module
 from numbers import Number
 from types import GeneratorType
 from typing import Any, NoReturn, Protocol, TypeVar
@@ -74,6 +75,8 @@ def builds(operator: str) -> Callable[[Build], Build]:
 def _built(operator: str, own: Expression, other: Any) -> Any:
     """What a binary operator gives. Against an array, a list or a range it broadcasts."""
     if not isinstance(other, (Expression, int)) and isinstance(other, _BROADCAST):
+        if "broadcast" not in _BUILDERS:  # as in a process that has only unpickled a variable
+            import_module("cspkit.model.arrays")
         return _BUILDERS["broadcast"](other, partial(_BUILDERS[operator], own))
     return _BUILDERS[operator](own, other)
 
