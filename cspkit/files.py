@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import shutil
 import sys
 from collections.abc import Collection, Iterable, Iterator
@@ -115,11 +116,16 @@ def make_folder(path: FilePath) -> Path:
 
 
 def csv_text(rows: Iterable[Iterable[Any]]) -> str:
-    """Text that starts like a formula gets an apostrophe, or a spreadsheet would run it."""
+    """Text that starts like a formula gets an apostrophe, or a spreadsheet would run it.
+
+    In much of Europe a spreadsheet also starts a cell after a semicolon, so there it gets a space.
+    """
 
     def inert(cell: Any) -> Any:
-        risky = isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r"))
-        return f"'{cell}" if risky else cell
+        if not isinstance(cell, str):
+            return cell
+        text = re.sub(r'(?<=;)(?="*[=+@-])', " ", cell)
+        return f"'{text}" if text.startswith(tuple("=+-@\t\r")) else text
 
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(inert, row) for row in rows)

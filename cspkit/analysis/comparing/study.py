@@ -104,8 +104,7 @@ class Study:
         return max(float(seconds), SHORTEST)
 
     def _is_solved(self, run: Run, row: Row) -> bool:
-        disputed = any(fault.label == row.label for fault in run.comparison.disagreements)
-        return row.complete and row.seconds <= self.time_limit and not disputed
+        return row.complete and row.seconds <= self.time_limit and not _is_disputed(run, row)
 
     # The data
 
@@ -137,7 +136,7 @@ class Study:
             "solved": sum(each is not None for each in times),
             "par2": fmean(each or 2 * self.time_limit for each in times),
             "geometric_mean": geometric_mean(x or max(self.time_limit, SHORTEST) for x in times),
-            "best": sum(_has_best(row, self._models[run.model]) for run, row in rows),
+            "best": sum(_has_best(run, row, self._models[run.model]) for run, row in rows),
             "failed": sum(row.status in FAILURES for _, row in rows),
         }
 
@@ -338,10 +337,17 @@ def _best(runs: Iterable[Run], solver: str | None = None) -> Row | None:
     return min(reached, key=lambda row: row.objective * (1 - 2 * row.maximize), default=None)
 
 
-def _has_best(row: Row, runs: Iterable[Run]) -> bool:
-    if row.objective is None or (best := _best(runs)) is None:
+def _is_disputed(run: Run, row: Row) -> bool:
+    return any(fault.label == row.label for fault in run.comparison.disagreements)
+
+
+def _has_best(run: Run, row: Row, runs: Iterable[Run]) -> bool:
+    """A disputed run neither has the best objective nor takes it from another."""
+    if row.objective is None or _is_disputed(run, row):
         return False
-    return not is_better(best.objective, row.objective, row.maximize)
+    rivals = (x for each in runs for x in each.comparison if not _is_disputed(each, x))
+    reached = (x.objective for x in rivals if x.objective is not None)
+    return not any(is_better(each, row.objective, row.maximize) for each in reached)
 
 
 def _known(runs: list[Run]) -> str:

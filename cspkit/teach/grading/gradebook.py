@@ -14,9 +14,6 @@ from cspkit.model.display import counted, listing
 from cspkit.teach.exercises.catalogue import Exercise
 from cspkit.teach.grading.submissions import Submission
 
-# In much of Europe a spreadsheet starts a cell after a semicolon, and would run a formula there.
-AFTER_SEMICOLON = re.compile(r'(?<=;)(?="*[=+@-])')
-
 
 @dataclass(frozen=True)
 class Attempt:
@@ -90,8 +87,7 @@ class Gradebook:
         rows = [["student", "id", *(x.name for x in self.scheme), "total", "notes", "feedback"]]
         for name, each in zip(names, self.reports, strict=True):
             marks = (f"{mark:g}" for mark in [*each.marks.values(), each.total])
-            cells = [each.student, each.id, *marks, printable("; ".join(each.notes)), name]
-            rows.append([AFTER_SEMICOLON.sub(" ", cell) for cell in cells])
+            rows.append([each.student, each.id, *marks, printable("; ".join(each.notes)), name])
         write_file(path, "\ufeff" + csv_text(rows))  # without the mark, Excel garbles accents
 
     def __repr__(self) -> str:

@@ -104,6 +104,7 @@ def test_it_is_checked_against_the_backends():
         "invents's solution is unchecked, so it or native may be wrong",
     ]
     assert [each["solved"] for each in study.summary()] == [0, 0, 0, 0]
+    assert [each["best"] for each in study.summary()] == [0, 0, 0, 0]
 
 
 def test_another_program_on_a_file_of_its_own_kind(tmp_path, monkeypatch):

@@ -11,6 +11,7 @@ from cspkit.analysis.comparing.disagreements import disputes
 from cspkit.analysis.comparing.measures import Point, measured
 from cspkit.analysis.comparing.runs import History, Moment, Row
 from cspkit.analysis.comparing.study import Run
+from cspkit.files import csv_text
 
 ODD = r"=a|b_c $\x$ <i>&%"
 
@@ -177,3 +178,7 @@ def test_what_the_plots_show():
 def test_several_tables_in_latex_are_told_apart():
     printed = [line for line in SAMPLE.latex().splitlines() if not line.startswith("%")]
     assert sum("Time to solve" in line or "with a limit of 10 s" in line for line in printed) == 2
+
+
+def test_no_formula_starts_after_a_semicolon_either():
+    assert csv_text([["=1", "a;=1", "a;b", -1]]) == "'=1,a; =1,a;b,-1\n"
