@@ -179,6 +179,7 @@ def main():
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--call"]:
         repeats, prepare = CALLS[sys.argv[2]]
+        count("queens", n=4)()  # checkouts differ in what they import only when it is first used
         print(json.dumps(timed(prepare(), repeats)))
     else:
         sys.exit(main())
