@@ -1,6 +1,5 @@
 """`cspkit puzzle play` and `booklet`: pencil puzzles for a person to solve, on screen or paper."""
 
-import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,10 +8,9 @@ import click
 
 from cspkit.cli import options
 from cspkit.cli.output import Exit, check_output, exit_status, progress, say
-from cspkit.cli.puzzle_argument import puzzle_named
+from cspkit.cli.puzzle_argument import puzzle_named, recorded
 from cspkit.drawing.saving import PAGE_ENDINGS
-from cspkit.errors import InputError
-from cspkit.files import JSON_ENDINGS, ending_among, read_text
+from cspkit.files import JSON_ENDINGS, ending_among
 from cspkit.model.display import counted
 from cspkit.puzzles import pencil
 from cspkit.puzzles.pencil.addresses import is_address
@@ -103,32 +101,10 @@ def _puzzles_named(words: Sequence[str]) -> Iterator[pencil.Puzzle]:
         if is_address(word):
             yield pencil.read(word)
         elif Path(word).suffix.lower() in JSON_ENDINGS:
-            yield from _recorded(word, genre)
+            yield from recorded(word, genre)
         elif not is_genre(word):
             yield pencil.load(word, genre)
         else:
             genre = pencil.genre_named(word)
             if following is None or is_genre(following):
                 yield pencil.example(genre)
-
-
-def _recorded(path: str, own: pencil.Genre | None) -> Iterator[pencil.Puzzle]:
-    genres = pencil.all_genres() | ({own.name: own} if own else {})
-    if not (lines := read_text(path)).strip():
-        raise InputError("is empty; `cspkit puzzle generate -o NAME.jsonl` writes puzzles", path)
-    for number, line in enumerate(lines.split("\n"), 1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-            name, text = str(record["genre"]), "\n".join(record["problem"])
-        except (ValueError, KeyError, TypeError, RecursionError):
-            cause = "is not a line of `cspkit puzzle generate --json`, with a genre and a problem"
-            raise InputError(cause, path, number) from None
-        if name not in genres:
-            cause = f"there is no genre {name[:60]!r}; if it is your own, name its .py file first"
-            raise InputError(cause, path, number)
-        try:
-            yield pencil.read(text, genres[name])
-        except InputError as error:
-            raise InputError(error.message, path, number) from None

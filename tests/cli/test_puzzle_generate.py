@@ -90,3 +90,12 @@ object.__setattr__(mines, "setter", Impatient)
 """
     done = cli("puzzle", "generate", files("mines.py", impatient), "--count", 3, "--seed", 5)
     assert done.returncode == 130 and "--seed 5 --count 1 gives" in done.stderr
+
+
+def test_the_other_commands_read_one_puzzle_from_json(cli, files):  # noqa: F811
+    record = {"genre": "mines", "problem": ["1 2", "1 -"]}
+    genre, one = files("mines.py", MINES), files("p.json", json.dumps(record))
+    assert cli("puzzle", "solve", genre, one, "--text").stdout == "1 2\n- x\n"
+    assert "the genre comes first" in cli("puzzle", "solve", one, genre).stderr
+    two = files("p.jsonl", f"{json.dumps(record)}\n" * 2)
+    assert "has several puzzles" in cli("puzzle", "hint", genre, two).stderr

@@ -121,6 +121,8 @@ class Teller:
         ways = [list(by_place.items())]
         if len(by_value) <= MOST_STRIKINGS:
             ways.append([])
+            # That a number has no second place goes without saying, if there is other news.
+            placed: list[tuple[str, list[Any]]] = []
             for value, variables in sorted(by_value.items()):
                 homes = [
                     x
@@ -128,9 +130,10 @@ class Teller:
                     if value in ([known[x]] if x in known else notes.get(x, x.domain))
                 ]
                 few = 0 < len(homes) < len(variables)
-                ways[-1].append(
+                (placed if few and not homes[1:] and homes[0] in known else ways[-1]).append(
                     (f"allow {value} only", homes) if few else (f"rule out {value}", variables)
                 )
+            ways[-1] = ways[-1] or placed
         told = ([f"{words} {self._at(each)}" for words, each in way] for way in ways)
         shortest = min(told, key=lambda parts: sum(map(len, parts)))
         if len(shortest) > MOST_STRIKINGS:
