@@ -1,24 +1,22 @@
 """Is a number in a cell that cell's answer, or only a clue, as a cage's sum is? The rules tell."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 from cspkit.model.expressions import Comparison, Constant
 from cspkit.puzzles.pencil.answers import Answer, Digits, Unknowns
 from cspkit.puzzles.pencil.clues import UNKNOWN
-from cspkit.puzzles.pencil.description import Genre
 from cspkit.puzzles.pencil.rules import Rules
 from cspkit.solving.questions import propagate
 
 
-def as_ruled(genre: Genre, model: Rules) -> Genre:
-    """The genre, with no clue read as a given number unless this model's rules make them all so."""
-    kinds = (
+def as_ruled(kinds: Sequence[Answer], model: Rules) -> list[Answer]:
+    """These, with no clue read as a given number unless the model's rules make them all so."""
+    return [
         kind.without_givens()
         if isinstance(kind, Digits) and not _are_given(kind, unknowns, model)
         else kind
-        for kind, unknowns in zip(genre.answer, model.answer, strict=True)
-    )
-    return replace(genre, answer=tuple(kinds))
+        for kind, unknowns in zip(kinds, model.answer, strict=True)
+    ]
 
 
 def _are_given(kind: Answer, unknowns: Unknowns, model: Rules) -> bool:

@@ -16,6 +16,7 @@ from cspkit.model.model import freeze
 from cspkit.model.problem import Constraint
 from cspkit.puzzles.pencil.answers import Values
 from cspkit.puzzles.pencil.clues import UNKNOWN
+from cspkit.puzzles.pencil.givens import as_ruled
 from cspkit.puzzles.pencil.grid import Cell
 from cspkit.puzzles.pencil.hint import Hint, Sheet
 from cspkit.puzzles.pencil.rules import Rule, Rules
@@ -36,7 +37,8 @@ class Hinting:
         self.scope = cache(lambda constraint: scope(constraint.condition))
         self.edge_scopes = cache(lambda constraint: [*map(scope, constraint.condition.operands)])
         undecided = dict.fromkeys(self.grid.cells, UNKNOWN)
-        self.printed = self._by_variable([each.read(self.grid, undecided) for each in sheet.kinds])
+        kinds = as_ruled(sheet.kinds, model)
+        self.printed = self._by_variable([each.read(self.grid, undecided) for each in kinds])
         self.clues: list[Expression] = []
         self.rules = self._rules()
         self.clues += [x == value for x, value in self.printed.items()]
@@ -58,12 +60,15 @@ class Hinting:
         variable, or keeps a clue's own cell empty, joins the clues: a solver takes it for granted.
         """
         rules: dict[Any, list[Constraint]] = defaultdict(list)
+        struck = Counter(
+            x for each in self.model.constraints if (x := self._struck(each)) is not None
+        )
         for each in self.model.constraints:
             if (at := _place(each)) in self.grid.clues and (blank := self._blank(each, at)):
                 self.printed |= blank
             elif at is not None:
                 rules[each.label, at].append(each)
-            elif len(self.scope(each)) == 1 and self._trims(each):
+            elif len(self.scope(each)) == 1 and self._trims(each, struck):
                 self.clues.append(each.condition)
             else:
                 rules[each].append(each)
@@ -80,10 +85,15 @@ class Hinting:
                     return {test.left: none}
         return {}
 
-    def _trims(self, rule: Constraint) -> bool:
-        (x,), test = self.scope(rule), rule.condition
-        unequal = isinstance(test, Comparison) and test.relation == "!="
-        return x not in self.places or (unequal and x.domain.size > 2)
+    def _struck(self, rule: Constraint) -> Variable | None:
+        """The variable of a rule that only takes one value from it."""
+        unequal = isinstance(rule.condition, Comparison) and rule.condition.relation == "!="
+        return self.scope(rule)[0] if unequal and len(self.scope(rule)) == 1 else None
+
+    def _trims(self, rule: Constraint, struck: Mapping[Variable, int]) -> bool:
+        """Not if a part of the answer might be decided so, for then no step would tell of it."""
+        (x,) = self.scope(rule)
+        return x not in self.places or (self._struck(rule) is x and x.domain.size > struck[x] + 1)
 
     def _is_slight(self, rule: Sequence[Constraint]) -> bool:
         """Is it too small a matter to have a step for each place where it applies?"""

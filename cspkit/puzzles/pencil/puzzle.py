@@ -4,7 +4,7 @@ import reprlib
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -114,7 +114,8 @@ class Puzzle(Pictured):
                 "an attempt is text, a list of its rows, or one of an outcome's .solutions, "
                 f"not {reprlib.repr(attempt)}"
             )
-        return text_format.read_answer(as_ruled(self.genre, model), self.grid, attempt, source)
+        genre = replace(self.genre, answer=as_ruled(self.genre.answer, model))
+        return text_format.read_answer(genre, self.grid, attempt, source)
 
     def hints(
         self,
@@ -133,7 +134,7 @@ class Puzzle(Pictured):
 
         def steps() -> Generator["Hint", None, str]:
             model = self.genre.model(self.grid, for_hints=True)
-            sheet = Sheet(self.grid, as_ruled(self.genre, model).answer, self.picture)
+            sheet = Sheet(self.grid, self.genre.answer, self.picture)
             return (yield from Hinting(model, sheet).hints(values, budget))
 
         return Walkthrough(steps(), budget)

@@ -178,3 +178,12 @@ def test_a_number_is_drawn_beside_a_note_that_equals_it():
 
     puzzle = pencil.read("1 1\n1", cages)
     assert [each.svg().count(">1<") for each in (puzzle, puzzle.solve())] == [1, 2]
+
+
+def test_a_cell_that_its_own_rules_decide_has_a_step():
+    @pencil.genre(answer=pencil.Digits(lambda grid: 3))
+    def threes(model, grid, number):
+        model.rule("a number is not small", [x != n for x in number.values() for n in (1, 2)])
+
+    *_, last = pencil.read("1 1", threes).hints()
+    assert last.values == [{(0, 0): 3}]
