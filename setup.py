@@ -1,5 +1,6 @@
 """Compiles every module in `cspkit` that has a `.pxd` beside it, or none."""
 
+import multiprocessing
 import os
 import platform
 import sys
@@ -30,7 +31,7 @@ def compiler_flags() -> list[str]:
 
 def compiled_modules() -> list[Extension]:
     sources = [path.with_suffix(".py") for path in sorted(Path("cspkit").rglob("*.pxd"))]
-    extensions = [
+    return [
         Extension(
             ".".join(source.with_suffix("").parts),
             [source.as_posix()],
@@ -39,11 +40,32 @@ def compiled_modules() -> list[Extension]:
         for source in sources
         if source.stem != "machine"  # its .pxd is all inline C; its .py is for the interpreter
     ]
-    return cythonize(extensions, build_dir="build/c", compiler_directives=DIRECTIVES, quiet=True)
 
 
 class BuildAllOrNone(build_ext):
     """Without a working C compiler, install the same modules to run interpreted."""
+
+    def build_extensions(self) -> None:
+        self._try_the_compiler()
+        forks = multiprocessing.get_start_method() == "fork"  # other workers would run this file
+        translated = cythonize(
+            self.extensions,
+            build_dir="build/c",
+            compiler_directives=DIRECTIVES,
+            nthreads=self.parallel if forks else 0,
+            quiet=True,
+        )
+        by_name = {extension.name: extension for extension in translated}
+        for extension in self.extensions:
+            extension.sources = by_name[extension.name].sources
+        super().build_extensions()
+
+    def _try_the_compiler(self) -> None:
+        """Before a minute goes in translating to C."""
+        probe = Path("build", "probe.c")
+        probe.parent.mkdir(exist_ok=True)
+        probe.write_text("#include <Python.h>\n")
+        self.compiler.compile([str(probe)], output_dir=self.build_temp)
 
     def run(self) -> None:
         self.parallel = self.parallel or os.cpu_count()

@@ -14,12 +14,16 @@ from cspkit.errors import InputError
 from cspkit.files import write_file
 
 COMMANDS = ["solve zebra", "solve send_more --all", "queens 6", "explain zebra", "tile 3x20 --all"]
+OF_A_STUDY = {".svg": "<svg", ".tex": "\\begin{tabular}", ".csv": "zebra,,native,"}
 
 
 @pytest.mark.parametrize("ending", [".svg", ".XML", ".tex", ".csv", ".html", ".docx", ".yaml"])
 @pytest.mark.parametrize("command", [*COMMANDS, "compare zebra --backend native"])
 def test_plain_text_is_not_saved_as_another_format(cli, tmp_path, command, ending):
     done = cli(*command.split(), "-o", tmp_path / f"z{ending}")
+    if command.startswith("compare") and ending in OF_A_STUDY:
+        assert done.returncode == 0 and OF_A_STUDY[ending] in (tmp_path / f"z{ending}").read_text()
+        return
     assert done.returncode == 2 and not list(tmp_path.iterdir())
     assert any(remedy in done.stderr for remedy in (".txt", "--sizes", "one tiling"))
 
