@@ -1,5 +1,6 @@
 """Declare, solve and read the values of models made of many small constraints, beside OR-Tools'
-classic solver. Each run is a new process, and its imports are not timed.
+classic solver. Each run is a new process, and its imports are not timed. The two take turns, and
+the best time of each counts.
 """
 
 import random
@@ -129,17 +130,22 @@ def run_one(tool, job):
     print(seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
 
 
-def best_of_three(tool, job):
-    command = [sys.executable, __file__, tool, job.__name__]
-    runs = [timed_process(command, check=True)[1] for _ in range(1 if job is ring else 3)]
-    return min(tuple(map(float, run.stdout.split())) for run in runs)
+def cost(tool, job):
+    _, run = timed_process([sys.executable, __file__, tool, job.__name__], check=True)
+    return tuple(map(float, run.stdout.split()))
+
+
+def best_in_turns(job):
+    rounds = {ring: 1, listing: 3}.get(job, 9)
+    runs = [cost(tool, job) for _ in range(rounds) for tool in ("Classic", "Ours")]
+    return min(runs[::2]), min(runs[1::2])
 
 
 def main():
     rows = []
     for name, job in JOBS.items():
-        (theirs, their_peak), (ours, peak) = (best_of_three(t, job) for t in ("Classic", "Ours"))
-        ratio, peaks = f"{theirs / ours:.1f}×", f"{their_peak:.0f}, {peak:.0f}"
+        (theirs, their_peak), (ours, peak) = best_in_turns(job)
+        ratio, peaks = f"{theirs / ours:.2f}×", f"{their_peak:.0f}, {peak:.0f}"
         rows.append((name, f"{theirs:.2f}", f"{ours:.2f}", ratio, peaks))
     print_table(("Job", "Classic solver, s", "Ours, s", "Faster by", "Peak MB of each"), rows)
 

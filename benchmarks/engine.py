@@ -152,9 +152,10 @@ def overhead_table():
     )
     work = "Import and solve a trivial model"
     rows.append([work, f"{ours:.2f} s", f"CP-SAT {peer:.2f} s ({peer / ours:.1f}×)"])
-    command = [*CSPKIT, "solve", "queens"]
-    seconds = min(timed_process(command, check=True)[0] for _ in range(5))
-    rows.append(["`cspkit solve queens`, the whole command (target 0.2 s)", f"{seconds:.2f} s", ""])
+    commands = [*CSPKIT, "solve", "queens"], [sys.executable, "-c", "import numpy"]
+    times = [timed_process(each, check=True)[0] for _ in range(9) for each in commands]
+    work = "`cspkit solve queens`, the whole command (target 0.2 s)"
+    rows.append([work, f"{min(times[::2]):.2f} s", f"Importing NumPy {min(times[1::2]):.2f} s"])
     for n in (200, 1000):
         seconds, result = timed(partial(csp.solve, csp.load("queens", n=n), backend="native"))
         assert result

@@ -33,10 +33,11 @@ class metered:
         stats.nodes += clock.nodes
         stats.failures += clock.failures
         stats.checks += clock.checks
-        stats.restarts += clock.restarts
-        stats.solutions += clock.solutions
-        stats.conflicts += clock.conflicts
-        stats.learnt += clock.learnt
+        if clock.restarts or clock.solutions or clock.conflicts or clock.learnt:  # seldom in a list
+            stats.restarts += clock.restarts
+            stats.solutions += clock.solutions
+            stats.conflicts += clock.conflicts
+            stats.learnt += clock.learnt
         clock.conflicts = clock.learnt = 0
         clock.nodes = clock.failures = clock.checks = clock.restarts = clock.solutions = 0
         if self.on_tally is not None:

@@ -8,7 +8,7 @@ from cspkit.budget import keep_time
 from cspkit.model.domains import Codes
 from cspkit.model.element import Where
 from cspkit.model.expressions.base import UNDEFINED, Constant, Expression, Variable, is_condition
-from cspkit.model.expressions.logic import Comparison
+from cspkit.model.expressions.logic import RELATIONS, Comparison
 from cspkit.model.walk import bottom_up
 
 DEEPEST = 50  # below this, evaluation does not recurse
@@ -49,7 +49,11 @@ class Evaluator:
         if type(node) is Comparison:  # with no tuple made for its operands
             comparison: Comparison = node
             left = self.value(comparison.left, depth + 1)
-            value = value_of(node, (left, self.value(comparison.right, depth + 1)))
+            right = self.value(comparison.right, depth + 1)
+            if type(left) is int and type(right) is int:
+                value = RELATIONS[comparison.relation](left, right)
+            else:
+                value = value_of(node, (left, right))
         else:
             value = value_of(node, tuple([self.value(each, depth + 1) for each in node.operands]))
         if depth:

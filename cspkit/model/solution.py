@@ -8,6 +8,7 @@ import numpy as np
 
 from cspkit.errors import ModelError
 from cspkit.model import display
+from cspkit.model.answer import Answer
 from cspkit.model.arrays import Array, PackedArray
 from cspkit.model.domains import Codes
 from cspkit.model.evaluate import evaluate
@@ -15,23 +16,13 @@ from cspkit.model.expressions import UNDEFINED, Expression, Variable
 from cspkit.model.problem import Problem
 
 
-class Solution:
+class Solution(Answer):
     """Index it by a variable, an array, a name, an expression, or a list or dict of those."""
-
-    def __init__(
-        self, problem: Problem, codes: Codes | None, shown: Collection[int] | None = None
-    ) -> None:
-        self._problem, self._codes = problem, codes
-        self._shown = shown  # the ids that a projection keeps
 
     def __bool__(self) -> bool:
         return self._codes is not None
 
-    def __getitem__(self, key: Any) -> Any:
-        if type(key) is Variable and key.plain and self._shown is None:  # a listing reads millions
-            codes, problem = self._codes, self._problem
-            if key.owner is problem.variables and key.id < problem.size and codes is not None:
-                return codes.item(key.id)
+    def _read(self, key: Any) -> Any:
         if isinstance(key := self._problem.find(key), Variable):
             return self._value(key)
         if isinstance(key, Expression):
@@ -107,9 +98,14 @@ class Solution:
         codes = self._codes if shown is None else self._codes[list(shown)]
         return shown, codes.astype(np.int64).tobytes()
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __reduce__(self) -> Any:
         """The constraints stay behind: no value needs them, and their functions may not pickle."""
-        return vars(self) | {"_problem": replace(self._problem, constraints=())}
+        held = {"_problem": replace(self._problem, constraints=()), "_codes": self._codes}
+        return _blank, (type(self),), vars(self) | held | {"_shown": self._shown}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            setattr(self, name, value)
 
     def __repr__(self) -> str:
         shown = (
@@ -124,6 +120,10 @@ class Solution:
         names = self.keys()
         rows = ((name, display.value(self[name])) for name in names)
         return display.block(display.table(rows, len(names), ("variable", "value")))
+
+
+def _blank(kind: type[Solution]) -> Solution:
+    return kind.__new__(kind)
 
 
 def _declarations(problem: Problem) -> list[tuple[Any, ...]]:

@@ -47,11 +47,10 @@ class FreeSearch(Backend):
         whole = on is None and variables is None
         if not (whole and self.planned_for_all):
             self.planned_for_all = False
-            decisions: list[int] = []
-            helpers: list[int] = []
-            size = self.problem.size
-            for x in range(len(self.flat.domains)) if variables is None else variables:
-                (decisions if x < size or x in self.decisive else helpers).append(x)
+            size, decisive = self.problem.size, self.decisive
+            every = range(len(self.flat.domains)) if variables is None else list(variables)
+            decisions = [x for x in every if x < size or x in decisive]
+            helpers = [x for x in every if x >= size and x not in decisive]
             tiers, projected = branching.tiers(self.problem, decisions, on)
             tiers = [branching.as_listed(self.problem, tier) for tier in tiers]
             self.brancher.plan([*tiers, helpers], projected)

@@ -131,7 +131,7 @@ def _linear(wiring: Wiring, linear: form.Linear) -> None:
     if pair and literal is None and relation != "<=":
         (x, y), (a, b) = variables, coefficients
         if difference and relation == "!=":
-            return wiring.unequal.append((x, y, -a * constant))
+            return wiring.unequal.fromlist([x, y, -a * constant])
         if difference:
             if wiring.span(x) > WIDEST_BITSET:  # so that a cycle through it is noticed
                 wiring.precedences.append((y, a * constant, x, switch, holds_at))

@@ -1,6 +1,7 @@
 cdef class Wiring:
     cdef readonly object store, domains, manner, budget, true
-    cdef public list propagators, clauses, unequal, unequal_blocks, precedences, implications, pairs
+    cdef public list propagators, clauses, unequal_blocks, precedences, implications, pairs
+    cdef readonly object unequal
     cdef list spans
     cdef readonly dict shared_rows
     cdef public object long_tables, calls

@@ -1,8 +1,8 @@
 """The parts of an engine network, collected one constraint at a time and then joined."""
 
+from array import array
 from collections.abc import Iterable, Sequence
 from enum import Enum
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -48,7 +48,7 @@ class Wiring:
         self.true = true  # a variable that is fixed to 1
         self.propagators: list[Propagator] = []
         self.clauses: list[list[tuple[int, int, int]]] = []
-        self.unequal: list[tuple[int, int, int]] = []  # x, y, d: y is not x + d
+        self.unequal = array("q")  # x, y and d, again and again: y is not x + d
         self.unequal_blocks: list[Codes] = []  # more such rows
         self.precedences: list[tuple[int, int, int, int, int]] = []
         self.implications: list[tuple[int, int, int, int]] = []
@@ -131,8 +131,7 @@ class Wiring:
         return matrix
 
     def unequal_rows(self) -> Codes:
-        flat = chain.from_iterable(self.unequal)
-        return np.fromiter(flat, np.int64, 3 * len(self.unequal)).reshape(-1, 3)
+        return np.array(self.unequal, np.int64).reshape(-1, 3)
 
     def join(self) -> tuple[Network, bool]:
         """The network, and whether its clauses could all be added."""
@@ -157,7 +156,7 @@ class Wiring:
         for one, other, matrix in self.pairs:
             key, turned = ((one, other), matrix) if one < other else ((other, one), matrix.T)
             merged[key] = merged[key] & turned if key in merged else turned
-        for one, other, difference in self.unequal if merged else ():
+        for one, other, difference in self.unequal_rows().tolist() if merged else ():
             key, gap = ((one, other), difference) if one < other else ((other, one), -difference)
             diagonal = gap + self.domains[key[0]][0] - self.domains[key[1]][0]
             if key in merged and abs(diagonal) < 64:
