@@ -77,3 +77,15 @@ def test_time_and_progress():
 def test_a_build_that_gives_no_model_is_refused():
     with pytest.raises(csp.ModelError, match="build must return a model"):
         csp.make_board(lambda board: None, start, change)
+
+
+def test_a_long_search_that_is_cut_short_says_how_near_it_came():
+    boards = iter(range(8))
+
+    def start(*_):
+        if next(boards, None) is None:
+            raise csp.LimitReached
+        return (3,) * 4
+
+    with pytest.raises(csp.LimitReached, match=r"none of 8 boards .* left 4 variables undecided"):
+        csp.make_board(build, start, start, stall=5)

@@ -13,6 +13,7 @@ from typing import Any, Generic, TypeVar
 
 from cspkit.budget import Budget, Stats
 from cspkit.errors import LimitReached, ModelError, NoPuzzle
+from cspkit.model.display import counted
 from cspkit.model.model import Model, freeze
 from cspkit.model.solution import Solution
 from cspkit.solving.making.places import Places
@@ -64,27 +65,39 @@ def make_board(
     random = Random(secrets.randbits(64) if seed is None else str(seed))
     held: Tried[Board] | None = None
     score = best = math.inf
-    improved, solvable = 0, False
-    for step in range(steps):
-        budget.check()
-        if step - improved > stall:
-            held, score, best = None, math.inf, math.inf
-        with budget.in_force():
-            board = start(random) if held is None else change(held, random)
-            tried = None if board is None else _tried(board, build(board), patience, budget)
-        if tried is None:
-            continue
-        if not tried.undecided:
-            return tried
-        doubt = sum(len(values) - 1 for values in tried.undecided.values())
-        latest, solvable = doubt + penalty(tried.board), True
-        if latest <= score + HEAT * random.expovariate(1):
-            held, score = tried, latest
-            budget.stats.details.update(boards=step + 1, undecided=len(tried.undecided))
-            if score < best:
-                best, improved = score, step
-    lacked = "exactly one solution" if solvable else "a solution"
-    raise NoPuzzle(f"none of {steps:,} boards had {lacked}")
+    improved, step = 0, 0
+    least: int | None = None  # undecided variables, on any board
+
+    def outcome(boards: int) -> str:
+        if least is None:
+            return f"none of {boards:,} boards had a solution"
+        left = f"the best left {counted(least, 'variable')} undecided"
+        return f"none of {boards:,} boards had exactly one solution, and {left}"
+
+    try:
+        for step in range(steps):
+            budget.check()
+            if step - improved > stall:
+                held, score, best = None, math.inf, math.inf
+            with budget.in_force():
+                board = start(random) if held is None else change(held, random)
+                tried = None if board is None else _tried(board, build(board), patience, budget)
+            if tried is None:
+                continue
+            if not tried.undecided:
+                return tried
+            least = min(len(tried.undecided), least or len(tried.undecided))
+            doubt = sum(len(values) - 1 for values in tried.undecided.values())
+            latest = doubt + penalty(tried.board)
+            if latest <= score + HEAT * random.expovariate(1):
+                held, score = tried, latest
+                budget.stats.details.update(boards=step + 1, undecided=len(tried.undecided))
+                if score < best:
+                    best, improved = score, step
+    except LimitReached as cut:
+        cut.reason += f" ({outcome(step)})" * (step > stall)
+        raise
+    raise NoPuzzle(outcome(steps))
 
 
 def _tried(board: Board, built: Any, patience: int | None, budget: Budget) -> Tried[Board] | None:

@@ -227,3 +227,26 @@ def test_a_puzzle_is_proved_as_it_is_printed_whatever_its_setter_says():
     genre = pencil.genre(clues=mines.clues, answer=mines.answer, setter=Careless)(mines.rules)
     assert len(answers(pencil.generate(genre, 3, seed=1))) == 1
     assert not Puzzle(genre, Grid(3, 3)).solve().unique
+
+
+def test_a_size_that_has_no_answer_is_refused_at_once():
+    @pencil.genre(clues=pencil.Numbers(0, 3), answer=pencil.Walls())
+    def dominoes(model, grid, wall):
+        model.rule("a region has two cells", csp.Regions(~wall, 2))
+        model.clue_rule("a number counts walls", lambda x: wall.sum(grid.exits(x)))
+
+    with pytest.raises(csp.NoPuzzle, match="no answer keeps the rules of dominoes on a 3×3 grid"):
+        pencil.generate(dominoes, 3, seed=0, symmetry=None)
+
+
+def test_a_genre_whose_clues_force_nothing_is_given_up(monkeypatch):
+    @pencil.genre(clues=pencil.Numbers(0, 4), answer=pencil.Shading())
+    def changes(model, grid, shaded):
+        def unlike(cell):
+            return sum(shaded[cell] != shaded[x] for x in grid.neighbours(cell))
+
+        model.clue_rule("a number counts unlike neighbours", unlike)
+
+    monkeypatch.setattr("cspkit.puzzles.pencil.setting.generating.HOPELESS", 10)
+    with pytest.raises(csp.NoPuzzle, match="on 10 boards of changes, all the clues together"):
+        pencil.generate(changes, 3, seed=0)

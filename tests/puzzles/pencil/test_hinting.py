@@ -30,6 +30,7 @@ def test_just_the_wrong_entries_of_a_board_are_pointed_out(genre):
     ("genre", "text"),
     [
         ("shikaku", "4 4\n4 - - -\n- - ? -\n- ? - -\n- - - 4"),
+        ("hidato", "3 4\n- 2 - -\n- - - -\n- - 9 -"),
         ("kakuro", "3 4\n- 9, 11, -\n,14 0 0 0\n- 0 0 0"),
         ("numberlink", "4 4\n1 - - -\n- 2 - -\n- - 1 -\n- - - 2"),
     ],
@@ -187,3 +188,11 @@ def test_a_cell_that_its_own_rules_decide_has_a_step():
 
     *_, last = pencil.read("1 1", threes).hints()
     assert last.values == [{(0, 0): 3}]
+
+
+def test_hidato_is_told_by_stretches_and_a_placed_number_is_not_struck_out_again():
+    rows = "- 11 - - 16 - -|- 12 14 21 - - 42|- - - 23 20 - 43|6 7 26 - 39 - -|- 4 - 37 - 49 -"
+    text = f"7 7|{rows}|1 - - 36 34 48 -|- - - - - - 47".replace("|", "\n")
+    first, _, _, fourth, *rest = map(str, pencil.read(text, "hidato").hints())
+    assert first.endswith("A path leads from 43 to 47. So write 45 in r5c7; write 46 in r6c7.")
+    assert fourth.endswith("So allow 44 only in r4c6 and r4c7.") and len(rest) < 30

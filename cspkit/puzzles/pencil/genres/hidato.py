@@ -1,6 +1,7 @@
 """Hidato."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,8 @@ EXAMPLE = """
 - - 24 - -
 - 14 - - 19
 """
+
+STRETCH = 4  # moves, that a hint takes in at once
 
 
 class Advice(pencil.Setter):
@@ -59,5 +62,16 @@ def hidato(model: Rules, grid: Grid, number: Unknowns) -> None:
     place = [model.var(f"place of {n + 1}", range(count)) for n in range(count)]
     model.rule("no number repeats", csp.Inverse([each - 1 for each in number.values()], place))
     moves = np.array([(index[u], index[v]) for u in grid.cells for v in grid.touching(u)])
-    for n in range(1, count):
-        model.rule(f"{n} touches {n + 1}", csp.Table([place[n - 1], place[n]], moves))
+    touch = {n: csp.Table([place[n - 1], place[n]], moves) for n in range(1, count)}
+    if not model.for_hints:
+        for n, rule in touch.items():
+            model.rule(f"{n} touches {n + 1}", rule)
+        return
+    # A person follows a short stretch between two given numbers as a whole.
+    for first, last in pairwise(sorted({1, count, *(n for n in grid.clues.values() if n < count)})):
+        for low in range(first, last, STRETCH):
+            high = min(low + STRETCH, last)
+            name = (
+                f"a path leads from {low} to {high}" if high > low + 1 else f"{low} touches {high}"
+            )
+            model.rule(name, csp.all_of(touch[n] for n in range(low, high)))

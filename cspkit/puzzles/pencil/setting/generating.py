@@ -1,6 +1,7 @@
 """`generate`: new puzzles of any genre, each proved to have one solution."""
 
 import itertools
+import math
 import re
 import secrets
 from collections import Counter
@@ -36,6 +37,7 @@ Size = int | str | tuple[int, int]
 
 ATTEMPTS = 50  # finished boards, for each puzzle
 PATIENCE = 2000  # conflicts, to tell what a board forces
+HOPELESS = 300  # boards that force nothing, with all their clues, before a genre is given up
 RESTORED = 0, 0.05, 0.12, 0.25, 0.4, 0.6  # shares of the hidden clues, to make a puzzle easier
 
 
@@ -50,14 +52,14 @@ def generate_many(
     count: int | None = None,
     *,
     seed: int | None = None,
-    symmetry: str = "none",
+    symmetry: str | None = None,
     grade: str | None = None,
     time_limit: float | None = None,
     progress: Callable[[Stats], None] | None = None,
 ) -> Iterator[Puzzle]:
     """So many different puzzles, lazily. It may raise `NoPuzzle` or `LimitReached`."""
     Options(time_limit=time_limit, seed=seed)
-    order = Order(genre_named(genre), blank_of(size), any_seed(seed), symmetry, grade)
+    order = Order(genre_named(genre), blank_of(size), any_seed(seed), symmetry or "none", grade)
     made = order.solutions(Budget(time_limit, progress))
     return (each.puzzle for each in itertools.islice(made, whole("count", count)))
 
@@ -96,7 +98,7 @@ class Order:
         check_size(self.genre, rows, columns)
         if self.grade not in (None, *LEVELS):
             raise InputError(f"grade must be one of {', '.join(LEVELS)}")
-        if self.symmetry not in SYMMETRIES:
+        if self.symmetry not in [*SYMMETRIES]:
             raise InputError(f"symmetry must be one of {', '.join(SYMMETRIES)}")
         if self.symmetry in ("rotate90", "diagonal") and rows != columns:
             raise InputError(f"the symmetry {self.symmetry} needs a square, not {rows}×{columns}")
@@ -185,8 +187,30 @@ class Order:
 
 def _finished(setter: Setter, budget: Budget) -> Draft:
     """A draft, mended until it has one solution."""
-    genre, at_once = setter.genre, 1
+    genre, at_once, barren = setter.genre, 1, 0.0
     last: Tried[Draft] | None = None
+
+    def shows_all() -> bool:
+        """Has a draft every clue that its answer allows, on the only layout that there is?"""
+        return genre.setter is None and not genre.rooms and setter.fitter(setter.layout()).local
+
+    def start(_: Random) -> Draft | None:
+        if (draft := setter.draft()) is None and shows_all():
+            size = f"{setter.blank.rows}×{setter.blank.columns}"
+            raise NoPuzzle(
+                f"no answer keeps the rules of {genre.name} on a {size} grid; "
+                "try another size, or look for rules that contradict each other"
+            )
+        return valid(draft)
+
+    def check_hope(tried: Tried[Draft]) -> None:
+        nonlocal barren
+        barren += 1 if len(tried.undecided) == sum(map(len, tried.on)) else -math.inf
+        if barren == HOPELESS and shows_all():
+            raise NoPuzzle(
+                f"on {HOPELESS} boards of {genre.name}, all the clues together forced no mark; "
+                "look for a missing rule, or a change that keeps them all, such as swapping colours"
+            )
 
     def valid(draft: Draft | None) -> Draft | None:
         try:
@@ -212,6 +236,7 @@ def _finished(setter: Setter, budget: Budget) -> Draft:
     def mend(tried: Tried[Draft], _: Random) -> Draft | None:
         """A large board has many patches of doubt. More are mended at once while that pays."""
         nonlocal last, at_once
+        check_hope(tried)
         doubts = {cell for _, place in tried.undecided for cell in setter.blank.cells_at(place)}
         draft = first = answered(tried)
         patches = setter.blank.pieces(doubts)
@@ -228,7 +253,7 @@ def _finished(setter: Setter, budget: Budget) -> Draft:
     return answered(
         make_board(
             build,
-            lambda _: valid(setter.draft()),
+            start,
             mend,
             penalty=setter.penalty,
             stall=setter.stall,
