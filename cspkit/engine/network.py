@@ -6,6 +6,7 @@ when the queues are empty, nothing more can be inferred.
 """
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import cython
@@ -54,10 +55,12 @@ class Network:
         self.count = len(propagators)
         # A variable's watchers are listed from those that any change wakes to those that only
         # its being fixed does, so each event wakes a prefix of the list.
-        keys = [3 * x + each.event // 2 for each in propagators for x in each.scope]
-        numbers = np.repeat(np.arange(self.count), [len(each.scope) for each in propagators])
-        order = np.argsort(keys, kind="stable")
-        self.watch_start = longs(self.memory, starts(np.array(keys)[order], 3 * store.count))
+        scopes = [each.scope for each in propagators]
+        numbers = np.repeat(np.arange(self.count), [len(scope) for scope in scopes])
+        events = np.array([each.event for each in propagators], np.int64) // 2
+        keys = 3 * np.fromiter(chain.from_iterable(scopes), np.int64) + events[numbers]
+        order = np.argsort(keys * len(keys) + np.arange(len(keys)))  # a stable sort is slower
+        self.watch_start = longs(self.memory, starts(keys[order], 3 * store.count))
         self.watchers = ints(self.memory, numbers[order])
         # Most changes find their watchers waiting already, and one `&` of two sets shows that. A
         # set has a bit for each of the first 63 propagators; the rest share one that stays `idle`.

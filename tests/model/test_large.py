@@ -77,3 +77,20 @@ def test_no_edge_of_a_triangle_is_taken_for_a_lone_one():
     edges = [*in_triangles, *(rng.sample(range(3000), 2) for _ in range(3000))]
     kept = {*map(tuple, without_lone_edges(np.array(edges)).tolist())}
     assert in_triangles <= kept and len(kept) < 1000
+
+
+def test_a_shifted_or_scaled_variable_that_is_written_again_means_the_same():
+    model = csp.Model()
+    x, y = model.var("x", range(-3, 4)), model.var("y", range(-3, 4))
+    steps = [1, True, 1.0, 0.5, -1, *range(2, 12)] * 2
+    for values in product(range(-3, 4), [-2, 3]):
+        result = csp.solve(model, assume=dict(zip((x, y), values, strict=True)))
+        a, b = values
+        for k in steps:
+            written = [x + k, x * k, (x + k) + y, k * x * y, x - k, (x + k) - (x + k), x + k]
+            assert result[written] == [a + k, a * k, a + k + b, k * a * b, a - k, 0, a + k]
+    model.add((x + 1) + (x + 1) + abs(x + 1) == 3 * y, (x + 1) * (x + 1) > 1)
+    expected = sum(
+        2 * a + abs(a) == 3 * b and a * a > 1 for a in range(-2, 5) for b in range(-3, 4)
+    )
+    assert csp.count(model) == csp.count(model, backend="cpsat") == expected

@@ -51,9 +51,15 @@ class Linear(Propagator):
         terms = [(coefficients[term], variables[term]) for term in range(len(variables))]
         terms.sort(reverse=True)
         event = DOMAIN if equation and len(terms) <= 9 and widest < 64 else BOUNDS
-        Propagator.__init__(self, [term[1] for term in terms] + [switch], event, CHEAP)
-        self.coefficient: memoryview = longs(self.memory, tuple([term[0] for term in terms]))
-        self.terms, self.positives = len(terms), len([term for term in terms if term[0] > 0])
+        scope, weights, self.positives = [], [], 0
+        for weight, variable in terms:
+            scope.append(variable)
+            weights.append(weight)
+            self.positives += weight > 0
+        scope.append(switch)
+        Propagator.__init__(self, scope, event, CHEAP)
+        self.coefficient: memoryview = longs(self.memory, tuple(weights))
+        self.terms = len(terms)
         self.constant, self.equation = constant, equation
         self.switch, self.holds_at = switch, holds_at
         self.idempotent = switch not in variables

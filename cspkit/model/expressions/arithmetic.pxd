@@ -1,5 +1,5 @@
 from cspkit.model.expressions.base cimport (
-    Constant, Expression, as_expression, is_condition, numeric
+    Constant, Expression, Variable, as_expression, is_condition, numeric
 )
 from cspkit.model.expressions.chain cimport Chain, joined
 
@@ -14,3 +14,4 @@ cdef class Product(Chain):
 
 cpdef Expression add(Expression left, object value)
 cpdef Expression multiply(Expression left, object value)
+cdef Expression _view(object operator, Variable variable, Constant constant)

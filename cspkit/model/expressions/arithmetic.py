@@ -10,6 +10,7 @@ from cspkit.model.expressions.base import (
     Constant,
     Expression,
     Kind,
+    Variable,
     as_expression,
     builds,
     integer,
@@ -18,6 +19,7 @@ from cspkit.model.expressions.base import (
 )
 from cspkit.model.expressions.chain import Chain, joined
 
+MOST_VIEWS = 8  # kept for one variable
 MAX_EXPONENT = 10_000  # Python cannot be interrupted while it works out a vast power
 
 
@@ -51,6 +53,8 @@ def add(left: Expression, value: Any) -> Expression:
     right = numeric(value)
     if type(right) is Constant and right.value == 0 and not is_condition(left):
         return numeric(left)  # the built-in `sum` starts from 0
+    if type(left) is Variable and type(right) is Constant:
+        return _view(Sum, left, right)
     return joined(Sum, left, right)
 
 
@@ -60,7 +64,24 @@ def multiply(left: Expression, value: Any) -> Expression:
         return as_expression(left.value * right.value)
     if isinstance(right, Constant) and not isinstance(left, Product):
         left, right = right, left
+    if type(left) is Constant and type(right) is Variable:
+        return _view(Product, right, left)
     return joined(Product, left, right)
+
+
+def _view(operator: type[Chain], variable: Variable, constant: Constant) -> Expression:
+    """`variable + constant` or `constant * variable`. Loops write the same few again and again, and
+    much of their time would go in the garbage collector's visits to the copies.
+    """
+    if variable._views is None:
+        variable._views = {}
+    key = 2 * constant.value + (operator is Sum) if type(constant.value) is int else None
+    view = variable._views.get(key)
+    if view is None:
+        view = Sum(variable, constant) if operator is Sum else Product(constant, variable)
+        if key is not None and len(variable._views) < MOST_VIEWS:
+            variable._views[key] = view
+    return view
 
 
 builds("+")(add)

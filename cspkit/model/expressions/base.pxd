@@ -17,6 +17,7 @@ cdef class Constant(Expression):
 cdef class Variable(Expression):
     cdef public object id, name, domain
     cdef public bint direct, plain
+    cdef dict _views
 
 
 cdef object _built(str operator, Expression own, object other)

@@ -278,16 +278,20 @@ class Variable(Expression):
     It has a `name` and its declared `values`. Its value in a solution is `solution[x]`.
     """
 
-    __slots__ = ("direct", "domain", "id", "name", "plain")
+    __slots__ = ("_views", "direct", "domain", "id", "name", "plain")
 
     def __init__(self, owner: Owner, id: int, name: str, domain: Domain) -> None:
         self.id = id  # its place in the model's order of declaration
         self.name, self.domain, self._operands, self.owner = name, domain, (), owner
         self.direct, self.plain = domain.direct, domain.plain  # at hand, as they are often asked
+        self._views: dict[Any, Expression] | None = None  # such as x + 1 and 2 * x, to use again
         if not domain.integer:
             self.kind = SYMBOLIC
         else:
             self.kind = BOOLEAN if domain.low >= 0 and domain.high <= 1 else INTEGER
+
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        return None, {"owner": self.owner, "id": self.id, "name": self.name, "domain": self.domain}
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
         """All the rest follows from these, whatever else a pickle holds."""
