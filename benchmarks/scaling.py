@@ -3,7 +3,7 @@
 `python benchmarks/scaling.py [WORD ...]` runs those with one of the words in their name. Each copy
 of a constraint has four variables of its own, one of which is tied to the copy before. A run
 declares the model, solves it and reads the values, in a new process whose imports are not counted.
-Target: about ten times the time and the memory.
+The best of three counts. Target: about ten times the time and the memory.
 """
 
 import resource
@@ -41,7 +41,7 @@ CONSTRAINTS = {
     "`**`": lambda x: x[0] ** 2 == x[1] + x[2],
     "`abs`": lambda x: abs(x[0] - x[1]) == x[2] + 1,
     "`isin`": lambda x: x[1].isin([1, 3]),
-    "`&`, `or` and `~`": lambda x: (x[0] < x[1]) & (x[2] > 0) | ~(x[3] < 3),
+    "And, or and not": lambda x: (x[0] < x[1]) & (x[2] > 0) | ~(x[3] < 3),
     "`^`": lambda x: (x[0] < x[1]) ^ (x[2] < x[3]),
     "`implies`": lambda x: (x[0] <= x[1]).implies(x[2] > x[3]),
     "`element`": lambda x: csp.element([x[0], x[1], 3, x[0]], x[2]) == x[3] + 1,
@@ -93,8 +93,9 @@ def run_one(name, copies):
 
 
 def cost(name, copies):
-    _, run = timed_process([sys.executable, __file__, "--one", name, copies], check=True)
-    return tuple(map(float, run.stdout.split()))
+    command = [sys.executable, __file__, "--one", name, copies]
+    runs = [timed_process(command, check=True)[1] for _ in range(3)]
+    return min(tuple(map(float, run.stdout.split())) for run in runs)
 
 
 def rows(words):

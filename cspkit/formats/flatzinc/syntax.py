@@ -37,7 +37,7 @@ _INTEGER = re.compile(r"[-+]?(?:[0-9]{1,99}|0x[0-9A-Fa-f]{1,99}|0o[0-7]{1,99})")
 _FLOAT = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?(?:[Ee][-+]?[0-9]+)?")
 _CALL = re.compile(rf"({_NAME})\s*(?:\((.*)\)|\[(.*)\])?", re.S | re.A)
 _PLAIN = r"[-\w]++(?:,[-\w]++)*+"
-_ONE_LIST = re.compile(rf"(?:({_PLAIN}),)?\[({_PLAIN})\](?:,({_PLAIN}))?")
+_LINEAR = re.compile(rf"(?:({_PLAIN}),)?(?:\[({_PLAIN})\],(?=\[))?\[({_PLAIN})\](?:,({_PLAIN}))?")
 _DEFINES = re.compile(r"::\s*defines_var\s*\(([^()]*)\)\s*")
 
 
@@ -135,10 +135,16 @@ class _Values(dict[str, Any]):
         raise Malformed(f"expected a number, a name, a set or an array, not {_shown(text)}")
 
     def listed(self, text: str) -> list[Any]:
-        if "[" in text and (around := _ONE_LIST.fullmatch(text)):  # as a linear constraint has
-            before, inside, after = (part.split(",") if part else [] for part in around.groups())
+        if "[" in text and (around := _LINEAR.fullmatch(text)):  # as a linear constraint has
+            before, weights, inside, after = around.groups()
             value = self.__getitem__
-            return [*map(value, before), [*map(value, inside)], *map(value, after)]
+            found = [*map(value, before.split(","))] if before else []
+            if weights:
+                found.append([*map(value, weights.split(","))])
+            found.append([*map(value, inside.split(","))])
+            if after:
+                found += map(value, after.split(","))
+            return found
         nested = "[" in text or "{" in text or "(" in text or '"' in text
         pieces = _split(text, ",") if nested else text.split(",")
         if not pieces[-1].strip():
