@@ -70,7 +70,7 @@ class Decoder(Evaluator):
     """The same, for a backend's answer."""
 
     def __init__(self, codes: Codes) -> None:
-        super().__init__(memoryview(codes).__getitem__)
+        super().__init__(codes.data.__getitem__)
 
     def _variable(self, variable: Variable) -> Any:
         code = self.assigned(variable.id)  # type: ignore[arg-type]
