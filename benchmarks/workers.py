@@ -23,6 +23,7 @@ from cspkit.backends.native.backend import Native
 from cspkit.budget import Budget
 from cspkit.model.model import freeze
 from cspkit.puzzles import queens
+from cspkit.puzzles.tiling import Puzzle
 from cspkit.solving.parallel.parts import PARTS_A_WORKER, divide
 
 TARGET = 1.7  # on two cores
@@ -82,7 +83,24 @@ def speed_ups(workers, pairs, only):
             rows.append([name, *times, *spread, f"{TARGET}×" if targeted else ""])
     header = ["Whole command", "1 worker", f"{workers} workers", "Speed-up", "Range", "Target"]
     print_table(header, rows)
+    if any("pentomino" in name for name, *_ in rows):
+        short_call(workers, pairs)
     return met
+
+
+def short_call(workers, pairs):
+    """The pentominoes again, without the start-up of a command."""
+    puzzle = Puzzle("6x10", "pentominoes")
+
+    def seconds(workers):
+        started = time.perf_counter()
+        assert puzzle.count(workers=workers) == 9356
+        return time.perf_counter() - started
+
+    runs = [(seconds(1), seconds(workers)) for _ in range(pairs)]
+    alone, shared = map(median, zip(*runs, strict=True))
+    ratio = median(one / many for one, many in runs)
+    print(f"\nThe pentominoes' call takes {alone:.2f} s alone, {shared:.2f} s shared: {ratio:.2f}×")
 
 
 def scaling(n):
