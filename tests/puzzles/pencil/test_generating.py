@@ -250,3 +250,18 @@ def test_a_genre_whose_clues_force_nothing_is_given_up(monkeypatch):
     monkeypatch.setattr("cspkit.puzzles.pencil.setting.generating.HOPELESS", 10)
     with pytest.raises(csp.NoPuzzle, match="on 10 boards of changes, all the clues together"):
         pencil.generate(changes, 3, seed=0)
+
+
+def test_an_answer_in_one_corner_is_taken_only_if_the_rules_want_it():
+    def rules(model, grid, mine, inside):
+        mines.rules(model, grid, mine)
+        model.add(mine.sum(grid.cells) == 4, [mine[x] == 0 for x in grid.cells if max(x) >= inside])
+
+    def rows_reached(inside, seed):
+        declare = pencil.genre(clues=pencil.Numbers(0, 8), answer=pencil.Shading())
+        genre = declare(lambda model, grid, mine: rules(model, grid, mine, inside))
+        model = genre.model(pencil.generate(genre, 4, seed=seed).grid)
+        return len({row for (row, _), mine in csp.solve(model)[model.answer][0].items() if mine})
+
+    assert min(rows_reached(4, seed) for seed in range(12)) == 3
+    assert rows_reached(2, 0) == 2

@@ -36,6 +36,7 @@ from cspkit.solving.options import Options, whole
 Size = int | str | tuple[int, int]
 
 ATTEMPTS = 50  # finished boards, for each puzzle
+CHOOSY = 6  # of those, the first refuse an answer that leaves most of the board empty
 PATIENCE = 2000  # conflicts, to tell what a board forces
 HOPELESS = 300  # boards that force nothing, with all their clues, before a genre is given up
 RESTORED = 0, 0.05, 0.12, 0.25, 0.4, 0.6  # shares of the hidden clues, to make a puzzle easier
@@ -122,7 +123,7 @@ class Order:
         faults = Counter[str]()
         for attempt in range(ATTEMPTS):
             with budget.in_force():
-                made = self._attempt(self._setter(f"{number} {attempt}"), budget)
+                made = self._attempt(self._setter(f"{number} {attempt}"), attempt < CHOOSY, budget)
             if isinstance(made, Marks) and made.puzzle.grid not in seen:
                 return made
             faults[made if isinstance(made, str) else "had been made already"] += 1
@@ -147,10 +148,10 @@ class Order:
     def _all_round(self) -> bool:
         return set(self.genre.outside.split()) == set(MARGINS)
 
-    def _attempt(self, setter: Setter, budget: Budget) -> Marks | str:
+    def _attempt(self, setter: Setter, choosy: bool, budget: Budget) -> Marks | str:
         """A puzzle's solution, or else what went wrong."""
         draft = _finished(setter, budget)
-        if not setter.suits(draft):
+        if not setter.suits(draft) or (choosy and not _is_spread(draft)):
             return "came out trivial"
         proved = cache(partial(self._proved, budget))
 
@@ -183,6 +184,17 @@ class Order:
         if not outcome.complete:
             raise LimitReached
         return outcome.solutions[0] if outcome.unique else None
+
+
+def _is_spread(draft: Draft) -> bool:
+    """Do its marks reach over half of the rows, and of the columns? The commonest value is none."""
+    grid, marked = draft.grid, set[Cell]()
+    for values in draft.answer:
+        for usual, _ in Counter(values.values()).most_common(1):
+            places = (place for place, value in values.items() if value != usual)
+            marked.update(cell for place in places for cell in grid.cells_at(place))
+    rows, columns = ({cell[axis] for cell in marked} for axis in (0, 1))
+    return 2 * len(rows) > grid.rows and 2 * len(columns) > grid.columns
 
 
 def _finished(setter: Setter, budget: Budget) -> Draft:
