@@ -213,13 +213,13 @@ class Filters:
             self.after[places[at] + 1].append(Comparing(places, at, equal))
 
     def _ask(self, constraint: Any, names: Any) -> None:
-        places = sorted({self.place[name] for name in names})
-        if self.copies is None:
-            self.copies = Copies(self.domains)
         for name in names:
             if _has_twins(self.domains[name]):  # hiding one would hide the other in its place
                 self._call_whole(constraint, names)
                 return
+        places = sorted({self.place[name] for name in names})
+        if self.copies is None:
+            self.copies = Copies(self.domains)
         call = constraint.__call__  # a method is quicker to call than an object
         for place in places:
             self.after[place + 1].append(Asking(call, names, places, place, self.copies))

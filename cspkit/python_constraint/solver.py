@@ -11,6 +11,7 @@ import constraint as library
 from cspkit.budget import Stats
 from cspkit.errors import LimitReached, Unsupported
 from cspkit.python_constraint.direct import DirectSearch, in_the_library_s_order
+from cspkit.python_constraint.filters import ENDLESS
 from cspkit.python_constraint.function_reading import may_change
 from cspkit.python_constraint.translate import Translation
 from cspkit.solving.options import Keywords, Options
@@ -18,7 +19,6 @@ from cspkit.solving.solver import Solver
 
 Assignment = dict[Any, Any]
 ALL = -1  # as a number of solutions
-ENDLESS = float("inf")
 
 
 class CspkitSolver(library.Solver):

@@ -268,6 +268,20 @@ def solved_by(solver, domains, constraint, names=None):
     return problem
 
 
+def agreed_solutions(kind, arguments, domains, names, seed):
+    """Those of brute force, having asserted that ours are the same."""
+    meant, ours = (
+        solved_by(solver, domains, kind(*arguments), names)
+        for solver in (BruteForce(), CspkitSolver())
+    )
+    try:
+        expected = as_set(meant.getSolutions())
+    except ValueError:  # its preprocessing trips on an emptied domain
+        return set()
+    assert as_set(ours.getSolutions()) == expected, seed
+    return expected
+
+
 @pytest.mark.parametrize("kind", ARITHMETIC, ids=lambda kind: kind.__name__)
 def test_each_sum_and_product_means_what_the_library_says_of_whole_assignments(kind):
     """This also pins the private attributes that are read. Its pruning is no guide."""
@@ -280,16 +294,7 @@ def test_each_sum_and_product_means_what_the_library_says_of_whole_assignments(k
         arguments, names = ([bound], "abc") if ARITHMETIC[kind].bound else (["d", "abc"], "abcd")
         if "Sum" in kind.__name__:
             arguments.append(weights and weights + [1] * (len(names) - 3))
-        meant, ours = (
-            solved_by(solver, domains, kind(*arguments), names)
-            for solver in (BruteForce(), CspkitSolver())
-        )
-        try:
-            expected = as_set(meant.getSolutions())
-        except ValueError:  # its preprocessing trips on an emptied domain
-            continue
-        assert as_set(ours.getSolutions()) == expected, seed
-        found += bool(expected)
+        found += bool(agreed_solutions(kind, arguments, domains, names, seed))
     assert found > 5
 
 
@@ -440,12 +445,4 @@ def test_positive_values_and_a_variable_named_twice(kind):
         arguments = [] if kind not in ARITHMETIC else [rng.choice([6, 8, 12, 24])]
         if kind in ARITHMETIC and not ARITHMETIC[kind].bound:
             arguments, names = ["d", names], "abcd"
-        meant, ours = (
-            solved_by(solver, domains, kind(*arguments), names)
-            for solver in (BruteForce(), CspkitSolver())
-        )
-        try:
-            expected = as_set(meant.getSolutions())
-        except ValueError:  # its preprocessing trips on an emptied domain
-            continue
-        assert as_set(ours.getSolutions()) == expected, seed
+        agreed_solutions(kind, arguments, domains, names, seed)

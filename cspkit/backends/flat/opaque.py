@@ -1,7 +1,6 @@
 """Conditions known only by their definition, such as a `Predicate`, as `Test` primitives."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from typing import Any
@@ -11,7 +10,7 @@ from cspkit.backends.flat.form import Test
 from cspkit.backends.flat.symbols import as_symbol
 from cspkit.backends.flat.tabulate import combinations
 from cspkit.backends.flat.terms import Symbol, Term
-from cspkit.backends.flat.values import is_sparse
+from cspkit.backends.flat.values import intersect, is_sparse
 from cspkit.backends.own_constraints import pruned
 from cspkit.model.constraints.base import GlobalConstraint, Predicate
 from cspkit.model.domains import size_of
@@ -49,8 +48,7 @@ def post_test(
         for (slot, decode), values in zip(slots, worth, strict=True):
             codes = domains[slot]
             if decode is int and isinstance(values, range):
-                start, stop = bisect_left(codes, values.start), bisect_left(codes, values.stop)
-                domains[slot] = codes[start:stop]
+                domains[slot] = intersect(codes if type(codes) is range else tuple(codes), values)
             else:
                 domains[slot] = [code for code in codes if decode(code) in values]
         return domains

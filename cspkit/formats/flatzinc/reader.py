@@ -104,8 +104,6 @@ def _names(program: Program, annotations: Any) -> dict[Unknown, str]:
 
 def _origin(item: Item, source: str) -> tuple[str | None, str, int]:
     """Its name, file and line. A path, if MiniZinc kept them, starts in the user's model."""
-    if not item.annotations:
-        return None, source, item.line
     label, place = None, None
     for name, arguments in item.annotations:
         if arguments and isinstance(text := arguments[0], str):

@@ -248,11 +248,7 @@ class Translation:
         if sort == "INT" and len(values) < 10 and {*map(type, values)} == {int}:
             return values
         if len(values) < 10:
-            terms = self.terms
-            return [
-                terms[x] if type(x) is Unknown and x.sort == sort else self.term(sort, x)
-                for x in values
-            ]
+            return [self.term(sort, value) for value in values]
         if (key := (id(values), sort)) not in self._arrays:
             self._arrays[key] = [self.term(sort, value) for value in values]
         return self._arrays[key]
